@@ -1,0 +1,80 @@
+//! `cargo xtask bench`: times the real executable from outside, on generated levels.
+
+mod level;
+mod measure;
+mod report;
+mod verify;
+mod workload;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+
+use self::measure::Subject;
+use self::report::Row;
+use self::workload::Workload;
+use crate::cargo;
+use crate::system::{self, needs};
+use crate::workspace::Workspace;
+
+/// Entities in the small level and the large one.
+const SIZES: [usize; 2] = [10_000, 100_000];
+
+#[derive(Debug, clap::Args)]
+pub struct Options {
+    /// What to measure [default: everything]
+    #[arg(value_name = "WORKLOAD")]
+    workloads: Vec<Workload>,
+    /// How often to time each level. The best time counts
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// Measure this `moonlet` instead of building one
+    #[arg(long, value_name = "FILE")]
+    executable: Option<PathBuf>,
+}
+
+pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
+    let player = match &options.executable {
+        Some(executable) => executable.clone(),
+        None => {
+            system::ensure(&[needs::BUILD])?;
+            cargo::build_player(workspace)?
+        }
+    };
+    let workloads = match options.workloads.as_slice() {
+        [] => Workload::value_variants(),
+        chosen => chosen,
+    };
+    let mut rows = Vec::new();
+    for &workload in workloads {
+        eprintln!("Measuring {workload}");
+        let row = measure_workload(workspace, &player, workload, options.rounds);
+        rows.push(row.with_context(|| format!("cannot measure {workload}"))?);
+    }
+    print!("{}", report::markdown(&rows, options.rounds));
+    eprintln!("The levels are in {}", levels_folder(workspace).display());
+    Ok(())
+}
+
+fn measure_workload(
+    workspace: &Workspace,
+    player: &Path,
+    workload: Workload,
+    rounds: u32,
+) -> Result<Row> {
+    let scripts = workspace.root.join("xtask").join("bench");
+    let [small, large] = SIZES.map(|count| {
+        let folder = levels_folder(workspace).join(format!("{workload}-{count}"));
+        level::write(&folder, &scripts, workload, count).map(|level| Subject { player, level })
+    });
+    let subjects = [small?, large?];
+    verify::run(&subjects[0], workload, SIZES[0])?;
+    let figures = measure::run(&subjects, rounds)?;
+    Ok(Row { workload, figures })
+}
+
+/// The levels stay there afterwards, for profiling.
+fn levels_folder(workspace: &Workspace) -> PathBuf {
+    workspace.target.join("bench")
+}
