@@ -1,9 +1,8 @@
 //! `cargo xtask lint`
 
-use std::path::Path;
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
 use crate::system::{self, needs};
 use crate::workspace::Workspace;
@@ -12,37 +11,48 @@ use crate::{process, python};
 pub fn run(workspace: &Workspace) -> Result<()> {
     system::ensure(&[needs::LINT])?;
     let python = python::environment(workspace)?;
-    let files = python_files(&workspace.root)?;
+    let files = python_files(workspace)?;
     let sources: Vec<_> = files
         .iter()
         .filter(|file| !is_test(file))
         .cloned()
         .collect();
 
-    let check = |tool: &[&str], files: &[String]| {
-        let mut command = Command::new(&python);
-        command.arg("-m").args(tool).args(files);
-        process::run(command.current_dir(&workspace.root))
-    };
     // All three run before any failure counts, so that one pass shows every problem.
-    let results = [
-        check(&["ruff", "check"], &files),
-        check(&["ruff", "format", "--check"], &files),
-        check(&["mypy"], &sources),
-    ];
-    results.into_iter().collect()
+    let mut failed = Vec::new();
+    for (tool, files) in [
+        ("ruff check", &files),
+        ("ruff format --check", &files),
+        ("mypy", &sources),
+    ] {
+        let status = Command::new(&python)
+            .arg("-m")
+            .args(tool.split(' '))
+            .args(files)
+            .current_dir(&workspace.root)
+            .status()
+            .with_context(|| format!("cannot start `{tool}`"))?;
+        if !status.success() {
+            failed.push(tool);
+        }
+    }
+    ensure!(failed.is_empty(), "`{}` failed", failed.join("` and `"));
+    Ok(())
 }
 
 /// The files that Git tracks or would track.
-fn python_files(root: &Path) -> Result<Vec<String>> {
+fn python_files(workspace: &Workspace) -> Result<Vec<String>> {
     let listing = process::read(
         Command::new("git")
             .args(["ls-files", "-z", "--cached", "--others"])
             .args(["--exclude-standard", "*.py"])
-            .current_dir(root),
+            .current_dir(&workspace.root),
     )?;
-    // Git goes on listing a deleted file until the deletion is staged.
-    let files = listing.split('\0').filter(|file| root.join(file).is_file());
+    // Git still lists a file whose deletion is not staged, and a target folder of another name.
+    let files = listing.split('\0').filter(|file| {
+        let path = workspace.root.join(file);
+        path.is_file() && !path.starts_with(&workspace.target)
+    });
     Ok(files.map(String::from).collect())
 }
 
