@@ -57,12 +57,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn measure_workload(
-    workspace: &Workspace,
-    player: &Path,
-    workload: Workload,
-    rounds: u32,
-) -> Result<Row> {
+fn measure_workload(workspace: &Workspace, player: &Path, workload: Workload, rounds: u32) -> Result<Row> {
     let scripts = workspace.root.join("xtask").join("bench");
     let [small, large] = SIZES.map(|count| {
         let folder = levels_folder(workspace).join(format!("{workload}-{count}"));

@@ -12,11 +12,9 @@ use crate::workspace::Workspace;
 
 /// Builds `moonlet` and says where it is.
 pub fn build_player(workspace: &Workspace) -> Result<PathBuf> {
-    // `--examples` makes Cargo count the features that dev-dependencies turn on, as `cargo test`
-    // does. Without it, crates below Fyrox get other features and all above them is built twice.
     let messages = process::read(
         on_workspace(workspace, "build")
-            .args(["--bin", "moonlet", "--examples"])
+            .args(["--bin", "moonlet"])
             .arg("--message-format=json-render-diagnostics"),
     )?;
     player_in(&messages).context("Cargo built no `moonlet` executable")

@@ -10,8 +10,6 @@ use crate::{cargo, process};
 pub fn run(workspace: &Workspace) -> Result<()> {
     system::ensure(&[needs::BUILD])?;
     process::run(
-        cargo::on_workspace(workspace, "test")
-            .args(["--test", "generated"])
-            .env("MOONLET_REGENERATE", "1"),
+        cargo::on_workspace(workspace, "test").args(["--test", "generated"]).env("MOONLET_REGENERATE", "1"),
     )
 }

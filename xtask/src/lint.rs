@@ -12,19 +12,11 @@ pub fn run(workspace: &Workspace) -> Result<()> {
     system::ensure(&[needs::LINT])?;
     let python = python::environment(workspace)?;
     let files = python_files(workspace)?;
-    let sources: Vec<_> = files
-        .iter()
-        .filter(|file| !is_test(file))
-        .cloned()
-        .collect();
+    let sources: Vec<_> = files.iter().filter(|file| !is_test(file)).cloned().collect();
 
     // All three run before any failure counts, so that one pass shows every problem.
     let mut failed = Vec::new();
-    for (tool, files) in [
-        ("ruff check", &files),
-        ("ruff format --check", &files),
-        ("mypy", &sources),
-    ] {
+    for (tool, files) in [("ruff check", &files), ("ruff format --check", &files), ("mypy", &sources)] {
         let status = Command::new(&python)
             .arg("-m")
             .args(tool.split(' '))

@@ -49,11 +49,8 @@ fn has_display() -> bool {
 
 /// Adds what it takes to end with a picture, except where the user chose otherwise.
 fn with_screenshot(flags: &[String], picture: &Path) -> Vec<String> {
-    let defaults = [
-        ("--frames", "120"),
-        ("--size", "1280x720"),
-        ("--screenshot", &picture.to_string_lossy()),
-    ];
+    let defaults =
+        [("--frames", "120"), ("--size", "1280x720"), ("--screenshot", &picture.to_string_lossy())];
     let added = defaults
         .into_iter()
         .filter(|(name, _)| !has_flag(flags, name))
@@ -62,9 +59,7 @@ fn with_screenshot(flags: &[String], picture: &Path) -> Vec<String> {
 }
 
 fn has_flag(flags: &[String], name: &str) -> bool {
-    flags
-        .iter()
-        .any(|flag| flag.split('=').next() == Some(name))
+    flags.iter().any(|flag| flag.split('=').next() == Some(name))
 }
 
 fn flag_value<'a>(flags: &'a [String], name: &str) -> Option<&'a str> {
@@ -88,20 +83,14 @@ mod tests {
     #[test]
     fn takes_a_screenshot_by_default() {
         let flags = completed("");
-        assert_eq!(
-            flags.join(" "),
-            "--frames 120 --size 1280x720 --screenshot hello.png"
-        );
+        assert_eq!(flags.join(" "), "--frames 120 --size 1280x720 --screenshot hello.png");
         assert_eq!(flag_value(&flags, "--screenshot"), Some("hello.png"));
     }
 
     #[test]
     fn the_users_flags_replace_the_defaults() {
         let flags = completed("--frames 3 --screenshot=a=b.png");
-        assert_eq!(
-            flags.join(" "),
-            "--size 1280x720 --frames 3 --screenshot=a=b.png"
-        );
+        assert_eq!(flags.join(" "), "--size 1280x720 --frames 3 --screenshot=a=b.png");
         assert_eq!(flag_value(&flags, "--screenshot"), Some("a=b.png"));
     }
 }

@@ -17,8 +17,8 @@ const REQUIREMENTS: &str = "requirements-dev.txt";
 /// Brings the environment up to date and gives its interpreter.
 pub fn environment(workspace: &Workspace) -> Result<PathBuf> {
     let requirements = workspace.root.join(REQUIREMENTS);
-    let wanted = fs::read(&requirements)
-        .with_context(|| format!("cannot read {}", requirements.display()))?;
+    let wanted =
+        fs::read(&requirements).with_context(|| format!("cannot read {}", requirements.display()))?;
 
     // Another task may be setting up the same folder.
     fs::create_dir_all(&workspace.target)?;
@@ -61,18 +61,15 @@ fn create(folder: &Path, target: &Path) -> Result<()> {
     let uv_python = interpreter(&uv_folder);
     process::run(pip_install(&uv_python).arg("uv"))?;
     process::run(
-        Command::new(uv_python)
-            .args(["-m", "uv", "venv", "--seed", "--python", VERSION])
-            .arg(folder),
+        Command::new(uv_python).args(["-m", "uv", "venv", "--seed", "--python", VERSION]).arg(folder),
     )
 }
 
 /// An interpreter of this name that can make environments, from PATH or else from apt.
 fn find_or_install(name: &str) -> Result<Option<PathBuf>> {
     // Debian ships `ensurepip`, without which `venv` fails, in a package of its own.
-    let works = |python: &PathBuf| {
-        process::succeeds(Command::new(python).args(["-c", "import ensurepip, venv"]))
-    };
+    let works =
+        |python: &PathBuf| process::succeeds(Command::new(python).args(["-c", "import ensurepip, venv"]));
     let candidates = [PathBuf::from(name), Path::new("/usr/bin").join(name)];
     let package = format!("{name}-venv");
     if !candidates.iter().any(works) && apt::is_present() && apt::offers(&package) {

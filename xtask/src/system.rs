@@ -31,10 +31,8 @@ fn missing(groups: &[&[Need]], passes: impl Fn(Probe) -> bool) -> Vec<Need> {
 }
 
 fn advice(missing: &[Need]) -> String {
-    let lines: String = missing
-        .iter()
-        .map(|need| format!("\n  {} (Debian calls it {})", need.probe, need.package))
-        .collect();
+    let lines: String =
+        missing.iter().map(|need| format!("\n  {} (Debian calls it {})", need.probe, need.package)).collect();
     format!("install these with your system's package manager, then try again:{lines}")
 }
 

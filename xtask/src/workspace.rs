@@ -22,9 +22,6 @@ impl Workspace {
             let path = metadata[key].as_str().map(PathBuf::from);
             path.with_context(|| format!("`cargo metadata` gave no `{key}`"))
         };
-        Ok(Self {
-            root: folder("workspace_root")?,
-            target: folder("target_directory")?,
-        })
+        Ok(Self { root: folder("workspace_root")?, target: folder("target_directory")? })
     }
 }

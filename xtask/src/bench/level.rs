@@ -46,14 +46,8 @@ fn manifest(workload: Workload, count: usize) -> Value {
 }
 
 /// Bits 0, 1 and 2 of a corner's number say whether it lies on the positive side of X, Y and Z.
-const CUBE_FACES: [[u16; 4]; 6] = [
-    [1, 3, 7, 5],
-    [0, 4, 6, 2],
-    [2, 6, 7, 3],
-    [0, 1, 5, 4],
-    [4, 5, 7, 6],
-    [0, 2, 3, 1],
-];
+const CUBE_FACES: [[u16; 4]; 6] =
+    [[1, 3, 7, 5], [0, 4, 6, 2], [2, 6, 7, 3], [0, 1, 5, 4], [4, 5, 7, 6], [0, 2, 3, 1]];
 
 fn glb(count: usize) -> Result<Vec<u8>> {
     const FLOAT: u32 = 5126;
@@ -123,10 +117,7 @@ mod tests {
         let document: Value = serde_json::from_slice(&bytes[20..][..number(12)? as usize])?;
         let row = &manifest(Workload::Rhai, 3)["entities"][2];
         assert_eq!(document["nodes"][2]["extras"]["bjs_id"], row["id"]);
-        assert_eq!(
-            row["components"],
-            json!([{"type": "SCRIPT", "script": "Mover", "vars": {"speed": 3.0}}])
-        );
+        assert_eq!(row["components"], json!([{"type": "SCRIPT", "script": "Mover", "vars": {"speed": 3.0}}]));
         Ok(())
     }
 

@@ -30,31 +30,19 @@ struct Quantity {
     value: fn(&Figures, entities: usize) -> Option<f64>,
 }
 
-const FRAME: Quantity = Quantity {
-    unit: "ms/frame",
-    decimals: 2,
-    value: |figures, _| Some(figures.frame_seconds * 1e3),
-};
+const FRAME: Quantity =
+    Quantity { unit: "ms/frame", decimals: 2, value: |figures, _| Some(figures.frame_seconds * 1e3) };
 const ENTITY: Quantity = Quantity {
     unit: "ns/entity",
     decimals: 0,
     value: |figures, entities| Some(figures.frame_seconds * 1e9 / entities as f64),
 };
-const IDLE_FRAME: Quantity = Quantity {
-    unit: "µs/frame",
-    decimals: 3,
-    value: |figures, _| Some(figures.frame_seconds * 1e6),
-};
-const LOAD: Quantity = Quantity {
-    unit: "Seconds",
-    decimals: 3,
-    value: |figures, _| Some(figures.load_seconds),
-};
-const MEMORY: Quantity = Quantity {
-    unit: "Peak MB",
-    decimals: 1,
-    value: |figures, _| figures.peak_megabytes,
-};
+const IDLE_FRAME: Quantity =
+    Quantity { unit: "µs/frame", decimals: 3, value: |figures, _| Some(figures.frame_seconds * 1e6) };
+const LOAD: Quantity =
+    Quantity { unit: "Seconds", decimals: 3, value: |figures, _| Some(figures.load_seconds) };
+const MEMORY: Quantity =
+    Quantity { unit: "Peak MB", decimals: 1, value: |figures, _| figures.peak_megabytes };
 
 impl Quantity {
     fn headings(&self) -> [String; 3] {

@@ -23,12 +23,8 @@ pub fn install(packages: &[&str]) -> Result<()> {
     let names = packages.join(" ");
     eprintln!("Installing missing system packages: {names}");
     update();
-    process::run(
-        apt_get_as_root()
-            .args(["install", "--yes", "--no-install-recommends"])
-            .args(packages),
-    )
-    .with_context(|| format!("run `apt-get install {names}` as root, then try again"))
+    process::run(apt_get_as_root().args(["install", "--yes", "--no-install-recommends"]).args(packages))
+        .with_context(|| format!("run `apt-get install {names}` as root, then try again"))
 }
 
 /// A fresh machine has no package lists, or stale ones.

@@ -27,9 +27,7 @@ impl Probe {
             Self::Program(name) => is_on_path(name),
             _ if !cfg!(target_os = "linux") => true,
             Self::LinuxProgram(name) => is_on_path(name),
-            Self::Headers(module) => {
-                process::succeeds(Command::new("pkg-config").args(["--exists", module]))
-            }
+            Self::Headers(module) => process::succeeds(Command::new("pkg-config").args(["--exists", module])),
             // Some systems keep no list. There, only trying can tell.
             Self::Library(name) => LIBRARIES.as_ref().is_none_or(|list| lists(list, name)),
         }

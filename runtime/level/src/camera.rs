@@ -1,0 +1,83 @@
+//! Cameras, and the manifest's `camera` block.
+
+use std::f32::consts::PI;
+
+use crate::{Data, Field, FieldKind};
+
+/// How a camera projects the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lens {
+    /// Far things look smaller.
+    Perspective {
+        /// The vertical field of view, in radians.
+        fov: f32,
+    },
+    /// Parallel lines stay parallel.
+    Orthographic {
+        /// Half the height of the picture, in metres.
+        half_height: f32,
+    },
+}
+
+/// A camera. It looks along its entity's −Z.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// Perspective or orthographic.
+    pub lens: Lens,
+    /// In metres: nothing nearer is drawn.
+    pub near: f32,
+    /// In metres: nothing farther is drawn.
+    pub far: f32,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { lens: Lens::Perspective { fov: 0.8 }, near: 0.1, far: 1000.0 }
+    }
+}
+
+impl Camera {
+    /// A camera with the nearest values that still give a projection.
+    pub fn new(lens: Lens, near: f32, far: f32) -> Self {
+        let lens = match lens {
+            Lens::Perspective { fov } => Lens::Perspective { fov: fov.clamp(1e-3, PI - 1e-2) },
+            Lens::Orthographic { half_height } => {
+                Lens::Orthographic { half_height: half_height.abs().clamp(1e-6, 1e12) }
+            }
+        };
+        let near = near.clamp(1e-6, 1e12);
+        Self { lens, near, far: far.clamp(near * 1.01, 1e15) }
+    }
+
+    pub(crate) fn schema() -> Field {
+        let number = |name, doc| Field::optional(name, FieldKind::Float, doc).at_least(0.0);
+        let fields = vec![
+            Field::optional("type", FieldKind::choice(&["PERSP", "ORTHO", "PANO"]), "The lens."),
+            number("clipStart", "Nearest distance drawn, in metres."),
+            number("clipEnd", "Farthest distance drawn, in metres."),
+            Field::bool("active", false, "Whether the level starts with this camera."),
+            number("fov", "Vertical field of view, in radians.").between(0.0, std::f64::consts::PI),
+            number("orthoScale", "Width of an orthographic picture, in metres."),
+        ];
+        Field::optional("camera", FieldKind::Record(fields), "Adjusts the camera in the glb.")
+    }
+
+    /// The glb's camera, if it has one, as a `camera` block adjusts it.
+    pub(crate) fn adjusted(exported: Option<Self>, block: &Data) -> Self {
+        let number = |key| block.get(key).and_then(Data::as_number).map(|number| number as f32);
+        let camera = exported.unwrap_or_default();
+        let lens = match (block.get("type").and_then(Data::as_text).map(|name| &**name), camera.lens) {
+            (Some("ORTHO") | None, lens @ Lens::Orthographic { .. }) => lens,
+            // Blender's scale spans the picture's width, and only the glb knows its shape.
+            (Some("ORTHO"), _) => {
+                Lens::Orthographic { half_height: number("orthoScale").unwrap_or(6.0) / 2.0 * 9.0 / 16.0 }
+            }
+            (_, Lens::Perspective { fov }) => Lens::Perspective { fov: number("fov").unwrap_or(fov) },
+            (_, Lens::Orthographic { .. }) => {
+                number("fov").map_or(Self::default().lens, |fov| Lens::Perspective { fov })
+            }
+        };
+        Self::new(lens, number("clipStart").unwrap_or(camera.near), number("clipEnd").unwrap_or(camera.far))
+    }
+}

@@ -1,0 +1,161 @@
+//! A level as it was authored: a manifest joined with its model, or a model alone.
+
+use std::sync::Arc;
+
+use crate::manifest::{Manifest, row_schema};
+use crate::model::Model;
+use crate::reader::Names;
+use crate::{
+    AssetPath, Camera, Component, ComponentRegistry, Data, Files, Light, Pose, Problem, Reader,
+    SceneSettings, Shape, Text, assemble,
+};
+
+/// The most ancestors that an entity may have.
+pub const MAX_HIERARCHY_DEPTH: usize = 4096;
+
+/// One node of the model, with what its manifest row adds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LevelEntity {
+    /// Unique in the level, and the same from export to export.
+    pub id: Text,
+    /// The object's name in Blender.
+    pub name: Text,
+    /// An earlier index of [`Level::entities`].
+    pub parent: Option<usize>,
+    /// Relative to the parent.
+    pub pose: Pose,
+    /// Its own flag; a hidden ancestor hides it too.
+    pub visible: bool,
+    /// Its own mesh.
+    pub shape: Option<Shape>,
+    /// Its lamp.
+    pub light: Option<Light>,
+    /// Its camera.
+    pub camera: Option<Camera>,
+    /// The rows of known types.
+    pub components: Arc<[Component]>,
+    /// Blender's custom properties, without the exporter's own.
+    pub extras: Data,
+    /// Its place in the manifest's `entities`, for reports.
+    pub row: Option<usize>,
+    /// The row's checked `light`, `camera` and `animation` blocks.
+    pub blocks: Data,
+}
+
+/// A loaded level. Playing never changes it.
+#[non_exhaustive]
+pub struct Level {
+    /// The manifest or model.
+    pub path: AssetPath,
+    /// The file's name without its extensions.
+    pub name: Text,
+    /// Whether this is a model with no manifest, which may need a camera and a light.
+    pub is_bare_model: bool,
+    /// The `scene` block.
+    pub scene: SceneSettings,
+    /// The checked `debug`, `materials` and `detailMaps`.
+    pub settings: Data,
+    /// Parents come before their children.
+    pub entities: Vec<LevelEntity>,
+    /// The index of the entity whose camera the level starts with.
+    pub active_camera: Option<usize>,
+    manifest_text: String,
+    names: Names,
+}
+
+impl Level {
+    /// Loads what it can of a `.scene.json`, `.glb` or `.gltf`, and lists the rest in `problems`.
+    pub fn load(
+        files: &Files,
+        path: &AssetPath,
+        registry: &ComponentRegistry,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Self> {
+        if path.ends_with(".glb") || path.ends_with(".gltf") {
+            Self::from_model(files, path, problems)
+        } else if path.ends_with(".json") {
+            Self::from_manifest(files, path, registry, problems)
+        } else {
+            let hint = "a level is a .scene.json, .glb or .gltf file".to_owned();
+            problems
+                .push(Problem::error("unknown-format", "this is not a level").in_file(path).with_hint(hint));
+            None
+        }
+    }
+
+    /// A cursor at the manifest's root, for checks that need more than this crate knows.
+    pub fn reader<'a>(&'a self, problems: &'a mut Vec<Problem>) -> Reader<'a> {
+        Reader::new(&self.path, &self.manifest_text, Some(&self.names), problems)
+    }
+
+    /// A cursor that reports nothing, for reading again what has been checked.
+    pub fn silent_reader(&self) -> Reader<'_> {
+        Reader::new(&self.path, "", None, None)
+    }
+
+    fn from_model(files: &Files, path: &AssetPath, problems: &mut Vec<Problem>) -> Option<Self> {
+        let model = Model::load(files, path, problems)?;
+        let mut level = Self::new(path, assemble::entities(model, &[], &[], problems), Data::Nil);
+        level.is_bare_model = true;
+        level.active_camera =
+            level.entities.iter().position(|entity| entity.camera.is_some() && entity.visible);
+        level.scene.ambient_color = crate::Color::rgb(0.25, 0.25, 0.25);
+        // glTF says nothing of shadows, and in Blender every lamp casts them.
+        for light in level.entities.iter_mut().filter_map(|entity| entity.light.as_mut()) {
+            light.casts_shadows = true;
+        }
+        Some(level)
+    }
+
+    fn from_manifest(
+        files: &Files,
+        path: &AssetPath,
+        registry: &ComponentRegistry,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Self> {
+        let text = files.read_text(path).map_err(|problem| problems.push(*problem)).ok()?;
+        let manifest = Manifest::parse(files, path, &text, problems)?;
+        let model = manifest.model.as_ref().and_then(|model| Model::load(files, model, problems));
+
+        let reader = &mut Reader::new(path, &text, None, &mut *problems);
+        let settings = manifest.settings(reader);
+        let rows = manifest.rows(reader);
+        let nodes = model.as_ref().map(|model| assemble::match_rows(model, &rows, reader));
+        let entities =
+            model.zip(nodes.as_ref()).map(|(model, nodes)| assemble::entities(model, &rows, nodes, problems));
+        let mut level = entities.map(|entities| Self::new(path, entities, settings));
+
+        // With no model the level cannot play, but its rows' problems still belong in this run.
+        let names = level.as_ref().map(|level| &level.names);
+        let reader = &mut Reader::new(path, &text, names, problems);
+        let schema = row_schema();
+        let bodies: Vec<_> = (rows.iter())
+            .map(|row| reader.at_row(row.index, Some(row.name), |reader| row.body(reader, &schema, registry)))
+            .collect();
+
+        let loaded = level.as_mut()?;
+        for (node, body) in nodes?.into_iter().zip(bodies) {
+            let camera = node.and_then(|node| assemble::apply_row(&mut loaded.entities, node, body));
+            loaded.active_camera = loaded.active_camera.or(camera);
+        }
+        loaded.manifest_text = text;
+        level
+    }
+
+    fn new(path: &AssetPath, entities: Vec<LevelEntity>, settings: Data) -> Self {
+        let file_name = path.file_name();
+        let stem = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem);
+        Self {
+            path: path.clone(),
+            name: stem.strip_suffix(".scene").unwrap_or(stem).into(),
+            is_bare_model: false,
+            scene: SceneSettings::new(settings.get("scene").cloned().unwrap_or_default()),
+            settings,
+            active_camera: None,
+            manifest_text: String::new(),
+            names: entities.iter().map(|entity| (entity.id.clone(), entity.name.clone())).collect(),
+            entities,
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Reads projects, manifests and models into plain checked data.
+//!
+//! Broken input is ordinary here: a reader loads what it can and adds the rest to a list of
+//! [`Problem`]s. This crate knows nothing of drawing, scripts or physics.
+
+mod assemble;
+mod camera;
+mod components;
+mod data;
+mod files;
+mod geometry;
+mod json;
+mod level;
+mod light;
+mod manifest;
+mod model;
+mod problem;
+mod project;
+mod reader;
+mod scene;
+mod schema;
+mod suggest;
+mod text;
+
+pub use camera::{Camera, Lens};
+pub use components::{Component, ComponentRegistry, ComponentType};
+pub use data::{Color, Data, Text};
+pub use files::{AssetPath, Files};
+pub use geometry::{Bounds, Pose};
+pub use level::{Level, LevelEntity, MAX_HIERARCHY_DEPTH};
+pub use light::{Light, LightKind};
+pub use model::{AlphaMode, Image, Material, Mesh, Primitive, Shape, Texture, TextureFilter, TextureWrap};
+pub use problem::{Problem, Severity};
+pub use project::Project;
+pub use reader::Reader;
+pub use scene::SceneSettings;
+pub use schema::{Field, FieldKind};
+pub use suggest::{closest, did_you_mean};

@@ -1,0 +1,163 @@
+//! Reads a `.scene.json` of version 4 or 5.
+
+use crate::json::syntax_problem;
+use crate::{
+    AssetPath, Camera, Component, ComponentRegistry, Data, Field, FieldKind, Files, Light, Problem, Reader,
+    Text,
+};
+
+/// The newest version of Moonlet's own additions, the top-level `moonlet`, that this build reads.
+const ADDITIONS_VERSION: f64 = 1.0;
+
+/// A manifest whose outline is sound. Its rows are read once the model has given their ids.
+pub(crate) struct Manifest {
+    pub(crate) model: Option<AssetPath>,
+    root: Data,
+}
+
+/// What a row needs to find its node.
+pub(crate) struct RowHead<'a> {
+    pub(crate) index: usize,
+    pub(crate) id: &'a Text,
+    pub(crate) name: &'a Text,
+    raw: &'a Data,
+}
+
+/// The rest of a row.
+pub(crate) struct RowBody {
+    pub(crate) components: Vec<Component>,
+    /// `parent`, `visible`, `light`, `camera` and `animation`.
+    pub(crate) fields: Data,
+}
+
+impl Manifest {
+    pub(crate) fn parse(
+        files: &Files,
+        path: &AssetPath,
+        text: &str,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Self> {
+        let root: Data = serde_json::from_str(text)
+            .map_err(|error| problems.push(syntax_problem(&error, text).in_file(path)))
+            .ok()?;
+        let reader = &mut Reader::new(path, text, None, problems);
+        if !matches!(root, Data::Table(_)) {
+            reader.report(Problem::error("wrong-type", "a manifest must be a JSON object"));
+            return None;
+        }
+        let has_version = check_version(reader, &root);
+        let model = reader.at_key("glb", |reader| model_path(reader, files, path, &root));
+        let has_rows = matches!(root.get("entities"), Some(Data::List(_)));
+        if !has_rows {
+            let problem = Problem::error("missing-field", "\"entities\" must be a list, even an empty one");
+            reader.at_key("entities", |reader| reader.report(problem));
+        }
+        (has_version && has_rows).then_some(Self { model, root })
+    }
+
+    /// Everything at the top level but the rows.
+    pub(crate) fn settings(&self, reader: &mut Reader) -> Data {
+        let fields = [
+            Field::optional("exporterVersion", FieldKind::Any, "Free text."),
+            Field::bool("debug", true, "Allows debug keys and overlays."),
+            crate::SceneSettings::schema(),
+            Field::list("materials", FieldKind::Any, "Node materials that replace the glb's."),
+            Field::list("detailMaps", FieldKind::Any, "Detail textures laid over the glb's materials."),
+        ];
+        reader.record(&fields, &self.root, &["version", "moonlet", "glb", "entities"])
+    }
+
+    /// The rows that say which object they are about.
+    pub(crate) fn rows(&self, reader: &mut Reader) -> Vec<RowHead<'_>> {
+        let rows = self.root.get("entities").map_or(&[][..], Data::items);
+        let head = |(index, raw): (usize, &'_ Data)| -> Option<usize> {
+            let name = raw.get("name").and_then(Data::as_text);
+            let missing = match raw.get("id").and_then(Data::as_text).filter(|id| !id.is_empty()) {
+                None => "id",
+                Some(_) if name.is_none() => "name",
+                Some(_) => return Some(index),
+            };
+            let message = format!("this row has no \"{missing}\" string, so it is skipped");
+            let hint =
+                "a row looks like {\"id\": \"door-1\", \"name\": \"Door\", \"components\": []}".to_owned();
+            reader.at_row(index, name, |reader| {
+                reader.report(Problem::error("missing-field", message).with_hint(hint))
+            });
+            None
+        };
+        let sound = rows.iter().enumerate().filter_map(head);
+        sound
+            .filter_map(|index| {
+                let raw = &rows[index];
+                Some(RowHead { index, id: raw.get("id")?.as_text()?, name: raw.get("name")?.as_text()?, raw })
+            })
+            .collect()
+    }
+}
+
+/// The schema of a row, less its id, name and components.
+pub(crate) fn row_schema() -> Vec<Field> {
+    let animation = vec![
+        Field::bool("autoPlay", false, "Plays a clip from the start."),
+        Field::text("clip", "", "The clip to play."),
+        Field::bool("loop", true, "Whether it repeats."),
+        Field::float("speed", 1.0, "Playback rate."),
+        Field::list("clips", FieldKind::Text, "The names of the entity's clips."),
+    ];
+    vec![
+        Field::optional("parent", FieldKind::Entity, "The direct parent. Transforms follow the glb."),
+        Field::optional("visible", FieldKind::Bool, "False hides the entity and all below it."),
+        Light::schema(),
+        Camera::schema(),
+        Field::optional("animation", FieldKind::Record(animation), "Autoplay settings."),
+    ]
+}
+
+impl RowHead<'_> {
+    /// Reads the row at the cursor.
+    pub(crate) fn body(
+        &self,
+        reader: &mut Reader,
+        schema: &[Field],
+        registry: &ComponentRegistry,
+    ) -> RowBody {
+        let components = reader.at_key("components", |reader| match self.raw.get("components") {
+            Some(Data::List(rows)) => (rows.iter().enumerate())
+                .filter_map(|(index, row)| reader.at_index(index, |reader| registry.read(reader, row, index)))
+                .collect(),
+            other => {
+                reader.wrong_type("components", &FieldKind::Any.list(), other.unwrap_or(&Data::Nil));
+                Vec::new()
+            }
+        });
+        RowBody { components, fields: reader.record(schema, self.raw, &["id", "name", "components"]) }
+    }
+}
+
+fn check_version(reader: &mut Reader, root: &Data) -> bool {
+    let version = root.get("version").unwrap_or(&Data::Nil);
+    let additions = root.get("moonlet").filter(|additions| additions.as_number() > Some(ADDITIONS_VERSION));
+    let (key, message) = if !matches!(version.as_number(), Some(4.0 | 5.0)) {
+        ("version", format!("\"version\" is {version}, and this player reads manifests of version 4 and 5"))
+    } else if let Some(additions) = additions {
+        ("moonlet", format!("\"moonlet\" is {additions}, and this player reads up to {ADDITIONS_VERSION}"))
+    } else {
+        return true;
+    };
+    let exporter = root.get("exporterVersion").map(|exporter| format!(" (it came from exporter {exporter})"));
+    let hint = format!("export the level again, or update Moonlet{}", exporter.unwrap_or_default());
+    reader.at_key(key, |reader| reader.report(Problem::error("unknown-version", message).with_hint(hint)));
+    false
+}
+
+fn model_path(reader: &mut Reader, files: &Files, manifest: &AssetPath, root: &Data) -> Option<AssetPath> {
+    let problem = match root.get("glb").and_then(Data::as_text).map(|path| manifest.sibling(path)) {
+        Some(Ok(path)) if files.contains(&path) => return Some(path),
+        Some(Ok(path)) => Problem::error("missing-file", format!("there is no model \"{path}\""))
+            .with_hint(files.suggest(&path)),
+        Some(Err(cause)) => Problem::error("bad-path", cause),
+        None => Problem::error("missing-field", "\"glb\" must name the level's model"),
+    };
+    reader.report(problem);
+    None
+}

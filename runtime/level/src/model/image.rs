@@ -1,0 +1,64 @@
+//! Images stay encoded until something draws or checks them.
+
+use std::fmt;
+use std::io::Cursor;
+
+use image::{ImageReader, Limits, RgbaImage};
+
+use super::document::Document;
+use super::{At, Imported, lookup, refuse};
+use crate::{AssetPath, Problem};
+
+const MAX_SIDE: u32 = 16_384;
+const MAX_DECODED_BYTES: u64 = 1 << 30;
+
+/// A PNG, JPEG or WebP from a model.
+pub struct Image {
+    model: AssetPath,
+    index: usize,
+    name: String,
+    bytes: Vec<u8>,
+}
+
+impl Image {
+    pub(super) fn import(document: &Document, index: usize) -> Imported<Self> {
+        let source = lookup(&document.root.images, index, "images")?;
+        let bytes = match (&source.uri, source.buffer_view) {
+            (Some(uri), _) => document.fetch(uri),
+            (None, Some(view)) => document
+                .view(view.value())
+                .and_then(|(bytes, _)| document.charge(bytes.len(), 1).map(|()| bytes.to_vec())),
+            (None, None) => Err(refuse("the image has neither a URI nor a buffer view")),
+        };
+        let file = source.uri.clone().filter(|uri| !uri.starts_with("data:"));
+        Ok(Self {
+            model: document.path.clone(),
+            index,
+            name: file.or_else(|| source.name.clone()).unwrap_or_else(|| index.to_string()),
+            bytes: bytes.at(|| format!("images[{index}]"))?,
+        })
+    }
+
+    /// The pixels, top row first, or the warning to give instead.
+    pub fn decode(&self) -> Result<RgbaImage, Box<Problem>> {
+        let mut limits = Limits::default();
+        (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+        limits.max_alloc = Some(MAX_DECODED_BYTES);
+        let decode = || {
+            let mut reader = ImageReader::new(Cursor::new(&self.bytes)).with_guessed_format()?;
+            reader.limits(limits);
+            reader.decode()
+        };
+        decode().map(|image| image.into_rgba8()).map_err(|error| {
+            let message = format!("the image \"{}\" cannot be read, so it is left out: {error}", self.name);
+            let problem = Problem::warning("bad-image", message).in_file(&self.model);
+            Box::new(problem.at_path(format!("images[{}]", self.index)))
+        })
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Image({:?} in {})", self.name, self.model)
+    }
+}

@@ -1,0 +1,87 @@
+//! Geometry, ready to draw or measure.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, DAffine3, Vec2, Vec3, Vec4};
+
+use super::Material;
+use crate::Bounds;
+
+/// Vertices and triangles of one material. Each attribute is empty or as long as `positions`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Primitive {
+    /// Only those that the file's triangles, lines or points use.
+    pub positions: Vec<Vec3>,
+    /// Of unit length, and never missing from triangles.
+    pub normals: Vec<Vec3>,
+    /// With handedness in `w`. Present when the material has a normal map that UVs can reach.
+    pub tangents: Vec<Vec4>,
+    /// The first two UV sets.
+    pub uvs: [Vec<Vec2>; 2],
+    /// Linear, with alpha.
+    pub colors: Vec<Vec4>,
+    /// Counter-clockwise. Points and lines have none.
+    pub triangles: Vec<[u32; 3]>,
+    /// glTF's default material where the file names none.
+    pub material: Arc<Material>,
+}
+
+/// Geometry that any number of entities can share.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Mesh {
+    /// One for each material, as a rule.
+    pub primitives: Vec<Primitive>,
+    /// Around all its vertices, in its own space.
+    pub bounds: Option<Bounds>,
+}
+
+impl Mesh {
+    pub(super) fn new(primitives: Vec<Primitive>) -> Self {
+        let positions = primitives.iter().flat_map(|primitive| &primitive.positions);
+        Self { bounds: Bounds::around(positions.map(|position| position.as_dvec3())), primitives }
+    }
+}
+
+/// An entity's use of a mesh.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Shape {
+    /// Skins and morphs are already applied, at rest.
+    pub mesh: Arc<Mesh>,
+    /// Where to draw copies, in the entity's space, in place of the one at its origin.
+    pub instances: Option<Arc<[Affine3A]>>,
+    /// Whether it blocks light.
+    pub casts_shadows: bool,
+}
+
+impl Shape {
+    /// The world transform of each copy, for an entity at `transform`.
+    pub fn placements<'a>(&'a self, transform: &'a DAffine3) -> impl Iterator<Item = DAffine3> + 'a {
+        let copies = self.instances.iter().flat_map(|instances| instances.iter());
+        let copies = copies.map(|instance| *transform * instance.as_daffine3());
+        self.instances.is_none().then_some(*transform).into_iter().chain(copies)
+    }
+
+    /// The triangles of all its copies.
+    pub fn triangle_count(&self) -> u64 {
+        let each: usize = self.mesh.primitives.iter().map(|primitive| primitive.triangles.len()).sum();
+        each as u64 * self.instances.as_ref().map_or(1, |instances| instances.len() as u64)
+    }
+
+    /// The exact box around its vertices, for an entity at `transform`. This visits each of them.
+    pub fn exact_bounds(&self, transform: &DAffine3) -> Option<Bounds> {
+        let around = |placement: DAffine3| {
+            let positions = self.mesh.primitives.iter().flat_map(|primitive| &primitive.positions);
+            Bounds::around(positions.map(|position| placement.transform_point3(position.as_dvec3())))
+        };
+        self.placements(transform).filter_map(around).reduce(Bounds::union)
+    }
+
+    /// A box that holds it, for an entity at `transform`. Quick, but loose when it is turned.
+    pub fn loose_bounds(&self, transform: &DAffine3) -> Option<Bounds> {
+        let bounds = self.mesh.bounds?;
+        self.placements(transform).map(|placement| bounds.transformed(&placement)).reduce(Bounds::union)
+    }
+}

@@ -1,0 +1,95 @@
+//! The glTF importer.
+//!
+//! It uses the `gltf` crate's container and JSON types, but follows every index itself: the
+//! crate's own readers trust the file, and panic when it lies.
+
+mod accessor;
+mod document;
+mod image;
+mod material;
+mod mesh;
+mod nodes;
+mod primitive;
+mod rest_pose;
+mod shapes;
+mod tangents;
+
+pub use self::image::Image;
+pub use material::{AlphaMode, Material, Texture, TextureFilter, TextureWrap};
+pub use mesh::{Mesh, Primitive, Shape};
+
+use crate::{AssetPath, Camera, Data, Files, Light, Pose, Problem, Text};
+
+/// The default scene of a `.glb` or `.gltf`.
+pub(crate) struct Model {
+    pub(crate) path: AssetPath,
+    /// Depth first, so a node's descendants follow it without a gap.
+    pub(crate) nodes: Vec<Node>,
+}
+
+pub(crate) struct Node {
+    pub(crate) id: Option<Text>,
+    pub(crate) name: Text,
+    pub(crate) parent: Option<usize>,
+    pub(crate) pose: Pose,
+    pub(crate) visible: bool,
+    pub(crate) shape: Option<Shape>,
+    pub(crate) light: Option<Light>,
+    pub(crate) camera: Option<Camera>,
+    pub(crate) extras: Data,
+}
+
+impl Model {
+    /// Broken structure or geometry refuses the whole file. A broken image only warns.
+    pub(crate) fn load(files: &Files, path: &AssetPath, problems: &mut Vec<Problem>) -> Option<Self> {
+        let nodes = document::Document::open(files, path).and_then(|document| {
+            let nodes = nodes::import(&document);
+            problems.append(&mut document.warnings.borrow_mut());
+            nodes
+        });
+        match nodes {
+            Ok(nodes) => Some(Self { path: path.clone(), nodes }),
+            Err(problem) => {
+                problems.push(problem.in_file(path));
+                None
+            }
+        }
+    }
+}
+
+type Imported<T> = Result<T, Box<Problem>>;
+
+/// The reason to refuse a file.
+fn refuse(message: impl Into<String>) -> Box<Problem> {
+    Box::new(Problem::error("bad-model", message))
+}
+
+/// Adds the place in the file to a refusal that has none yet.
+trait At {
+    fn at(self, place: impl FnOnce() -> String) -> Self;
+}
+
+impl<T> At for Imported<T> {
+    fn at(self, place: impl FnOnce() -> String) -> Self {
+        self.map_err(|mut problem| {
+            problem.path.get_or_insert_with(place);
+            problem
+        })
+    }
+}
+
+/// Follows an index into one of the file's lists.
+fn lookup<'a, T>(items: &'a [T], index: usize, list: &str) -> Imported<&'a T> {
+    let count = items.len();
+    items
+        .get(index)
+        .ok_or_else(|| refuse(format!("{list}[{index}] is out of range: the file has {count} {list}")))
+}
+
+/// The value of an enum in the file, unless it is one that glTF does not define.
+fn valid<T: Copy>(value: &gltf::json::validation::Checked<T>) -> Option<T> {
+    match value {
+        gltf::json::validation::Checked::Valid(value) => Some(*value),
+        gltf::json::validation::Checked::Invalid => None,
+    }
+}

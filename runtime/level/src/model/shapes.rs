@@ -1,0 +1,139 @@
+//! Gives nodes their meshes, shared wherever the geometry comes out the same.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{Affine3A, DAffine3, DMat4, Mat4, Quat, Vec3};
+use gltf::json;
+
+use super::document::Document;
+use super::material::Materials;
+use super::nodes::unit_rotation;
+use super::rest_pose::RestPose;
+use super::{At, Imported, Mesh, Shape, lookup, primitive, refuse};
+use crate::Problem;
+
+/// The most vertices that one node's instances may add up to, so that measuring them ends.
+const MAX_INSTANCED_VERTICES: usize = 2_000_000_000;
+
+pub(super) struct Shapes<'a> {
+    document: &'a Document<'a>,
+    /// From each node's space to the world.
+    transforms: &'a [DAffine3],
+    materials: Materials<'a>,
+    shared: HashMap<usize, Arc<Mesh>>,
+}
+
+impl<'a> Shapes<'a> {
+    pub(super) fn new(document: &'a Document<'a>, transforms: &'a [DAffine3]) -> Self {
+        Self { document, transforms, materials: Materials::new(document), shared: HashMap::new() }
+    }
+
+    pub(super) fn of_node(&mut self, index: usize, casts_shadows: bool) -> Imported<Option<Shape>> {
+        let node = &self.document.root.nodes[index];
+        let Some(mesh_index) = node.mesh.map(|mesh| mesh.value()) else { return Ok(None) };
+        let is_shared = node.skin.is_none() && node.weights.is_none();
+        let mesh = match self.shared.get(&mesh_index).filter(|_| is_shared) {
+            Some(mesh) => mesh.clone(),
+            None => Arc::new(self.mesh(mesh_index, index)?),
+        };
+        if is_shared {
+            self.shared.insert(mesh_index, mesh.clone());
+        }
+        let instances = self.instances(node)?;
+        if let Some(instances) = &instances {
+            let vertices: usize = mesh.primitives.iter().map(|primitive| primitive.positions.len()).sum();
+            if vertices.saturating_mul(instances.len()) > MAX_INSTANCED_VERTICES {
+                return Err(refuse(format!(
+                    "its instances have more than the limit of {MAX_INSTANCED_VERTICES} vertices"
+                )));
+            }
+        }
+        Ok(Some(Shape { mesh, instances, casts_shadows }))
+    }
+
+    fn mesh(&mut self, index: usize, node_index: usize) -> Imported<Mesh> {
+        let document = self.document;
+        let node = &document.root.nodes[node_index];
+        let source = lookup(&document.root.meshes, index, "meshes")?;
+        let rest_pose = RestPose {
+            morph_weights: node.weights.as_deref().or(source.weights.as_deref()).unwrap_or_default(),
+            joints: node.skin.map(|skin| self.joints(skin.value(), node_index)).transpose()?,
+        };
+        document.charge(source.primitives.len(), size_of::<super::Primitive>())?;
+        let mut primitives = Vec::new();
+        for (part, source) in source.primitives.iter().enumerate() {
+            let place = || format!("meshes[{index}].primitives[{part}]");
+            let material = self.materials.get(source.material.map(|material| material.value())).at(place)?;
+            primitives.extend(primitive::import(document, source, material, &rest_pose).at(place)?);
+        }
+        if primitives
+            .iter()
+            .any(|primitive| primitive.triangles.is_empty() && !primitive.positions.is_empty())
+        {
+            let problem = Problem::warning("not-supported", "points and lines are not drawn");
+            document.warn(problem.at_path(format!("meshes[{index}]")));
+        }
+        Ok(Mesh::new(primitives))
+    }
+
+    fn joints(&self, index: usize, node_index: usize) -> Imported<Vec<Mat4>> {
+        let skin = lookup(&self.document.root.skins, index, "skins")?;
+        let place = || format!("skins[{index}]");
+        self.document.charge(skin.joints.len(), size_of::<Mat4>())?;
+        let unbind = match skin.inverse_bind_matrices {
+            Some(accessor) => self.document.floats::<16>(accessor)?,
+            None => vec![Mat4::IDENTITY.to_cols_array(); skin.joints.len()],
+        };
+        if unbind.len() < skin.joints.len() {
+            return Err(refuse("it has fewer inverse bind matrices than joints")).at(place);
+        }
+        // A skin places its vertices in the world, whatever its node's transform, so undo that.
+        let to_node =
+            Some(self.transforms[node_index].inverse()).filter(DAffine3::is_finite).unwrap_or_default();
+        let joint = |(joint, unbind): (&json::Index<json::Node>, &[f32; 16])| {
+            let placed = DMat4::from(to_node * *lookup(self.transforms, joint.value(), "nodes")?);
+            Ok(placed.as_mat4() * Mat4::from_cols_array(unbind))
+        };
+        skin.joints.iter().zip(&unbind).map(joint).collect::<Imported<_>>().at(place)
+    }
+
+    /// The node's `EXT_mesh_gpu_instancing`.
+    fn instances(&self, node: &json::Node) -> Imported<Option<Arc<[Affine3A]>>> {
+        let Some(extension) =
+            node.extensions.as_ref().and_then(|all| all.others.get("EXT_mesh_gpu_instancing"))
+        else {
+            return Ok(None);
+        };
+        let accessor = |name: &str| {
+            let index = extension.get("attributes")?.get(name)?.as_u64();
+            Some(json::Index::new(index.and_then(|index| index.try_into().ok()).unwrap_or(u32::MAX)))
+        };
+        let positions = accessor("TRANSLATION").map(|index| self.document.floats::<3>(index)).transpose()?;
+        let rotations = accessor("ROTATION").map(|index| self.document.floats::<4>(index)).transpose()?;
+        let scales = accessor("SCALE").map(|index| self.document.floats::<3>(index)).transpose()?;
+        let counts = [
+            positions.as_ref().map(Vec::len),
+            rotations.as_ref().map(Vec::len),
+            scales.as_ref().map(Vec::len),
+        ];
+        let Some(&count) = counts.iter().flatten().next() else { return Ok(None) };
+        if counts.iter().flatten().any(|&other| other != count) {
+            return Err(refuse("its instances' translations, rotations and scales differ in count"));
+        }
+        self.document.charge(count, size_of::<Affine3A>())?;
+        let instance = |index: usize| {
+            let transform = Affine3A::from_scale_rotation_translation(
+                scales.as_ref().map_or(Vec3::ONE, |all| all[index].into()),
+                rotations.as_ref().map_or(Quat::IDENTITY, |all| unit_rotation(all[index])),
+                positions.as_ref().map_or(Vec3::ZERO, |all| all[index].into()),
+            );
+            if transform.is_finite() {
+                Ok(transform)
+            } else {
+                Err(refuse(format!("instance {index} is NaN or infinite")))
+            }
+        };
+        (0..count).map(instance).collect::<Imported<_>>().map(Some)
+    }
+}

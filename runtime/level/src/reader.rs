@@ -1,0 +1,242 @@
+//! Gives raw JSON the types of a schema, and reports what does not fit at its place.
+
+use std::collections::HashMap;
+
+use glam::{Quat, Vec2, Vec3};
+
+use crate::json::{LineFinder, Step, path_to_string};
+use crate::{AssetPath, Color, Data, Field, FieldKind, Problem, Text, closest, did_you_mean};
+
+/// Each search for a likely id looks at the whole level, so a flood of problems goes without.
+const MAX_ID_SEARCHES: usize = 100;
+
+/// The name of every object in a level, by id.
+pub(crate) type Names = HashMap<Text, Text>;
+
+/// A cursor in a manifest that collects problems.
+pub struct Reader<'a> {
+    file: &'a AssetPath,
+    lines: LineFinder<'a>,
+    path: Vec<Step>,
+    entity: Option<Text>,
+    names: Option<&'a Names>,
+    id_searches: usize,
+    /// With none, nothing is reported.
+    problems: Option<&'a mut Vec<Problem>>,
+}
+
+impl<'a> Reader<'a> {
+    /// With no `names`, references go unchecked.
+    pub(crate) fn new(
+        file: &'a AssetPath,
+        text: &'a str,
+        names: Option<&'a Names>,
+        problems: impl Into<Option<&'a mut Vec<Problem>>>,
+    ) -> Self {
+        let problems = problems.into();
+        Self {
+            file,
+            lines: LineFinder::new(text),
+            path: Vec::new(),
+            entity: None,
+            names,
+            id_searches: 0,
+            problems,
+        }
+    }
+
+    /// Records a problem at the cursor.
+    pub fn report(&mut self, mut problem: Problem) {
+        let Some(problems) = &mut self.problems else { return };
+        problem.file = Some(self.file.to_string());
+        problem.line = Some(self.lines.line_of(&self.path));
+        problem.path = (!self.path.is_empty()).then(|| path_to_string(&self.path));
+        problem.entity = self.entity.as_deref().map(str::to_owned);
+        problems.push(problem);
+    }
+
+    /// Runs `read` with the cursor under `key`.
+    pub fn at_key<T>(&mut self, key: impl Into<Text>, read: impl FnOnce(&mut Self) -> T) -> T {
+        self.at(Step::Key(key.into()), read)
+    }
+
+    /// Runs `read` with the cursor at an item of a list.
+    pub fn at_index<T>(&mut self, index: usize, read: impl FnOnce(&mut Self) -> T) -> T {
+        self.at(Step::Index(index), read)
+    }
+
+    /// Runs `read` with the cursor at the row of the object called `name`.
+    pub fn at_row<T>(&mut self, row: usize, name: Option<&Text>, read: impl FnOnce(&mut Self) -> T) -> T {
+        self.entity = name.cloned();
+        let result = self.at_key("entities", |reader| reader.at_index(row, read));
+        self.entity = None;
+        result
+    }
+
+    fn at<T>(&mut self, step: Step, read: impl FnOnce(&mut Self) -> T) -> T {
+        self.path.push(step);
+        let result = read(self);
+        self.path.pop();
+        result
+    }
+
+    /// Reads the object at the cursor. Missing and unusable values give way to defaults, and keys
+    /// that the schema lacks are kept, unless the caller reads them as `other_keys`.
+    pub(crate) fn record(&mut self, fields: &[Field], raw: &Data, other_keys: &[&str]) -> Data {
+        let mut entries = Vec::with_capacity(fields.len());
+        for field in fields {
+            let value = self.field_of(raw, field).unwrap_or_else(|| field.default.clone());
+            if !value.is_nil() {
+                entries.push((Data::Text(field.name.clone()), value));
+            }
+        }
+        let known = || {
+            let names = fields.iter().flat_map(|field| [Some(&*field.name), field.former_name]).flatten();
+            names.chain(other_keys.iter().copied())
+        };
+        for (key, value) in raw.fields().filter(|(key, _)| !known().any(|name| name == &***key)) {
+            let problem =
+                Problem::warning("unknown-field", format!("the field \"{key}\" has no meaning here"));
+            self.at_key(key.clone(), |reader| reader.report(problem.with_hint(did_you_mean(key, known()))));
+            entries.push((Data::Text(key.clone()), value.clone()));
+        }
+        Data::Table(entries)
+    }
+
+    /// Reads one field of the object at the cursor. Gives nothing if it is missing or unusable.
+    pub fn field_of(&mut self, object: &Data, field: &Field) -> Option<Data> {
+        let (key, raw) = match object.get(&field.name) {
+            Some(raw) => (field.name.clone(), raw),
+            None => (field.former_name?.into(), object.get(field.former_name?)?),
+        };
+        // Exporters write null for "none" and "off", which is right wherever there is no default.
+        if raw.is_nil() && (field.default.is_nil() || field.kind == FieldKind::File) {
+            return None;
+        }
+        self.at_key(key, |reader| reader.value(field, &field.kind, raw))
+    }
+
+    fn value(&mut self, field: &Field, kind: &FieldKind, raw: &Data) -> Option<Data> {
+        let value = match (kind, raw) {
+            (FieldKind::Any, _)
+            | (FieldKind::Bool, Data::Bool(_))
+            | (FieldKind::Text | FieldKind::File, Data::Text(_))
+            | (FieldKind::Entity, Data::Nil) => Some(raw.clone()),
+            (FieldKind::Int, _) => raw
+                .as_number()
+                .filter(|number| number.fract() == 0.0)
+                .map(|number| Data::Int(self.in_range(field, number) as i64)),
+            (FieldKind::Float, _) => raw.as_number().map(|number| Data::Float(self.in_range(field, number))),
+            (FieldKind::Enum(choices), Data::Text(text)) => return self.choice(field, choices, text),
+            (FieldKind::Vec2, _) => numbers(raw).map(Vec2::from_array).map(Data::Vec2),
+            (FieldKind::Vec3, _) => numbers(raw).map(Vec3::from_array).map(Data::Vec3),
+            (FieldKind::Quat, _) => numbers(raw)
+                .and_then(|parts| glam::Vec4::from_array(parts).try_normalize())
+                .map(|unit| Data::Quat(Quat::from_vec4(unit))),
+            (FieldKind::Color, _) => numbers(raw)
+                .map(Color::from_array)
+                .or_else(|| numbers(raw).map(|[r, g, b]| Color::rgb(r, g, b)))
+                .map(Data::Color),
+            (FieldKind::Entity, Data::Text(id)) => Some(self.reference(id)),
+            (FieldKind::List(item), Data::List(items)) => Some(self.list(field, item, items)),
+            (FieldKind::Record(fields), Data::Table(_)) => Some(self.record(fields, raw, &[])),
+            _ => None,
+        };
+        if value.is_none() {
+            self.wrong_type(&field.name, kind, raw);
+        }
+        value
+    }
+
+    /// An unusable item keeps its position, since lists are often read side by side.
+    fn list(&mut self, field: &Field, kind: &FieldKind, items: &[Data]) -> Data {
+        let read = |(index, item)| {
+            self.at_index(index, |reader| reader.value(field, kind, item))
+                .unwrap_or_else(|| kind.empty_value())
+        };
+        Data::List(items.iter().enumerate().map(read).collect())
+    }
+
+    fn in_range(&mut self, field: &Field, number: f64) -> f64 {
+        let allowed = field.clamp(number);
+        if allowed != number {
+            let range = match (field.min, field.max) {
+                (Some(min), Some(max)) => format!("between {min} and {max}"),
+                (Some(min), None) => format!("at least {min}"),
+                (None, _) => format!("at most {allowed}"),
+            };
+            let message = format!("\"{}\" is {number}, but must be {range}", field.name);
+            self.report(
+                Problem::warning("out-of-range", message).with_hint(format!("{allowed} is used instead")),
+            );
+        }
+        allowed
+    }
+
+    fn choice(&mut self, field: &Field, choices: &[Text], text: &Text) -> Option<Data> {
+        if choices.contains(text) {
+            return Some(Data::Text(text.clone()));
+        }
+        let message = format!("\"{}\" is \"{text}\", but must be one of {}", field.name, choices.join(", "));
+        let hint = did_you_mean(text, choices.iter().map(|choice| &**choice));
+        self.report(Problem::error("unknown-choice", message).with_hint(hint));
+        None
+    }
+
+    fn reference(&mut self, id: &Text) -> Data {
+        match self.names {
+            _ if id.is_empty() => Data::Nil,
+            Some(names) if !names.contains_key(id) => {
+                self.id_searches += 1;
+                let hint = (self.id_searches <= MAX_ID_SEARCHES).then(|| likely_object(id, names)).flatten();
+                let problem =
+                    Problem::warning("dangling-reference", format!("no object has the id \"{id}\""));
+                let fallback = "the object may have been deleted, or disabled in renders".to_owned();
+                self.report(problem.with_hint(hint.unwrap_or(fallback)));
+                Data::Nil
+            }
+            _ => Data::Reference(id.clone()),
+        }
+    }
+
+    /// Reports that the value at the cursor is not of the `expected` kind.
+    pub(crate) fn wrong_type(&mut self, name: &str, expected: &FieldKind, raw: &Data) {
+        let found: String = raw.to_string().chars().take(60).collect();
+        let message = format!("\"{name}\" must be {}, not {found}", expected.description());
+        self.report(Problem::error("wrong-type", message).with_hint(likely_value(expected, raw)));
+    }
+}
+
+fn numbers<const COUNT: usize>(raw: &Data) -> Option<[f32; COUNT]> {
+    let items: &[Data; COUNT] = raw.items().try_into().ok()?;
+    let numbers = items.each_ref().map(|item| item.as_number().map_or(f32::NAN, |number| number as f32));
+    numbers.iter().all(|number| number.is_finite()).then_some(numbers)
+}
+
+/// A dangling id is often a mistyped one, or the object's name.
+fn likely_object(id: &str, names: &Names) -> Option<String> {
+    let mut objects: Vec<(&str, &str)> = names.iter().map(|(id, name)| (&**id, &**name)).collect();
+    objects.sort_unstable();
+    let near = if objects.iter().any(|&(_, name)| name == id) {
+        id
+    } else {
+        closest(id, objects.iter().flat_map(|&(id, name)| [id, name]))?
+    };
+    let (id, name) = objects.iter().find(|&&(id, name)| id == near || name == near)?;
+    Some(format!("did you mean \"{id}\", the id of \"{name}\"?"))
+}
+
+fn likely_value(expected: &FieldKind, raw: &Data) -> Option<String> {
+    let unquoted = raw.as_text().and_then(|text| serde_json::from_str::<Data>(&text.to_lowercase()).ok());
+    let meant = match (expected, unquoted.as_ref().unwrap_or(raw)) {
+        (FieldKind::Float, number @ (Data::Int(_) | Data::Float(_))) => number.to_string(),
+        (FieldKind::Int, number) => number.as_number()?.round().to_string(),
+        (FieldKind::Bool, Data::Bool(value)) => value.to_string(),
+        (FieldKind::Bool, number) => (number.as_number()? != 0.0).to_string(),
+        (FieldKind::Text, Data::Int(_) | Data::Float(_) | Data::Bool(_)) => format!("\"{raw}\""),
+        (FieldKind::List(_), Data::Nil) => "[]".to_owned(),
+        (FieldKind::List(_), _) => format!("[{raw}]"),
+        _ => return None,
+    };
+    Some(format!("did you mean {meant}?"))
+}

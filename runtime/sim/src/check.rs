@@ -1,0 +1,117 @@
+//! Checks a level against the scripts that it names and the features that this runtime has.
+
+use std::collections::BTreeMap;
+
+use moonlet_level::{Component, Data, Level, LevelEntity, Problem, Reader, Text, did_you_mean};
+
+use crate::{PackageId, Script, ScriptHost};
+
+/// Every other component type is read, checked and visible to scripts, and gives a warning.
+const ACTED_ON: [&str; 2] = ["SCRIPT", "TAG"];
+/// The same for the `scene` block.
+const SCENE_KEYS_NOT_ACTED_ON: [&str; 6] =
+    ["environment", "fog", "atmosphere", "postProcessing", "collisionLayers", "inputActions"];
+
+/// Adds every problem of `level` that shows without running a script.
+pub fn check_level(level: &Level, scripts: &dyn ScriptHost, problems: &mut Vec<Problem>) {
+    let reader = &mut level.reader(problems);
+    // Each feature with the first place that uses it, and the number of uses.
+    let mut unsupported: BTreeMap<String, (&LevelEntity, Place, usize)> = BTreeMap::new();
+    for entity in &level.entities {
+        let mut note =
+            |feature: String, place| unsupported.entry(feature).or_insert((entity, place, 0)).2 += 1;
+        for component in entity.components.iter() {
+            let place = Place::Component(component.index);
+            if !ACTED_ON.contains(&&*component.type_name) {
+                note(format!("the {} component", component.type_name), place);
+            } else if &*component.type_name == "SCRIPT" {
+                place.visit(reader, entity, |reader| check_script_row(reader, component, scripts));
+            }
+        }
+        for (feature, key) in unsupported_blocks(entity) {
+            note(feature.to_owned(), Place::Block(key));
+        }
+    }
+    for (feature, (entity, place, uses)) in unsupported {
+        let others = if uses > 1 { format!(" (used {uses} times)") } else { String::new() };
+        place.visit(reader, entity, |reader| reader.report(not_supported(&format!("{feature}{others}"))));
+    }
+    for key in SCENE_KEYS_NOT_ACTED_ON.into_iter().filter(|key| level.scene.fields.get(key).is_some()) {
+        let problem = not_supported(&format!("the scene's {key}"));
+        reader.at_key("scene", |reader| reader.at_key(key, |reader| reader.report(problem)));
+    }
+    for key in ["materials", "detailMaps"] {
+        if level.settings.get(key).is_some_and(|rows| !rows.items().is_empty()) {
+            reader.at_key(key, |reader| reader.report(not_supported(&format!("the list of {key}"))));
+        }
+    }
+}
+
+fn not_supported(feature: &str) -> Problem {
+    Problem::warning("not-supported", format!("{feature} is not supported yet, and has no effect"))
+}
+
+fn unsupported_blocks(entity: &LevelEntity) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let field = |block, key| entity.blocks.get(block).and_then(|block| block.get(key));
+    let is = |block, kind| field(block, "type").and_then(Data::as_text).is_some_and(|text| &**text == kind);
+    let blocks = [
+        (field("animation", "autoPlay") == Some(&Data::Bool(true)), "animation autoplay", "animation"),
+        (is("light", "AREA"), "an AREA lamp", "light"),
+        (is("camera", "PANO"), "a PANO lens", "camera"),
+    ];
+    blocks.into_iter().filter(|(is_used, ..)| *is_used).map(|(_, feature, key)| (feature, key))
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    Component(usize),
+    Block(&'static str),
+}
+
+impl Place {
+    fn visit(self, reader: &mut Reader, entity: &LevelEntity, visit: impl FnOnce(&mut Reader)) {
+        reader.at_row(entity.row.unwrap_or_default(), Some(&entity.name), |reader| match self {
+            Self::Component(index) => reader.at_key("components", |reader| reader.at_index(index, visit)),
+            Self::Block(key) => reader.at_key(key, visit),
+        });
+    }
+}
+
+fn check_script_row(reader: &mut Reader, component: &Component, scripts: &dyn ScriptHost) {
+    let script = match scripts.find(PackageId::GAME, script_name(component)) {
+        Ok(Some(script)) => script,
+        Ok(None) => return,
+        Err(problem) => return reader.at_key("script", |reader| reader.report(*problem)),
+    };
+    reader.at_key("vars", |reader| {
+        let Some(vars) = component.fields.get("vars") else { return };
+        if !matches!(vars, Data::Table(_)) {
+            return reader
+                .report(Problem::error("wrong-type", format!("\"vars\" must be an object, not {vars}")));
+        }
+        authored_variables(reader, &script, component);
+        let exposed = || script.variables.iter().map(|variable| &*variable.name);
+        for (key, _) in vars.fields().filter(|(key, _)| !exposed().any(|name| name == &***key)) {
+            let message =
+                format!("{} has no @exposed variable \"{key}\", so the value is ignored", script.path);
+            let problem =
+                Problem::warning("unknown-variable", message).with_hint(did_you_mean(key, exposed()));
+            reader.at_key(key.clone(), |reader| reader.report(problem));
+        }
+    });
+}
+
+pub(crate) fn script_name(component: &Component) -> &str {
+    component.fields.get("script").and_then(Data::as_text).map_or("", |name| name)
+}
+
+/// The usable values in a SCRIPT row's `vars`, typed as the script declares them.
+pub(crate) fn authored_variables(
+    reader: &mut Reader,
+    script: &Script,
+    component: &Component,
+) -> Vec<(Text, Data)> {
+    let Some(vars) = component.fields.get("vars") else { return Vec::new() };
+    let read = |field: &moonlet_level::Field| Some((field.name.clone(), reader.field_of(vars, field)?));
+    script.variables.iter().filter_map(read).collect()
+}

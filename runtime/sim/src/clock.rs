@@ -1,0 +1,82 @@
+//! Game time, and the fixed steps that it is cut into.
+
+/// The length of a fixed step, in seconds.
+pub const FIXED_STEP: f64 = 1.0 / 60.0;
+/// A stall counts as no longer than this, so that the game slows down rather than jumps.
+const MAX_FRAME_SECONDS: f64 = 0.1;
+/// With a high time scale, steps past this many in a frame are dropped.
+const MAX_STEPS_PER_FRAME: f64 = 64.0;
+/// Sixty additions of 1/60 fall a hair short of 1, and that must not cost a frame.
+pub(crate) const TOLERANCE: f64 = 1e-7;
+
+/// The time, as scripts see it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Clock {
+    /// Frames begun since the game started.
+    pub frame: u64,
+    /// Scaled seconds since the game started.
+    pub elapsed: f64,
+    /// Scaled seconds in this frame.
+    pub delta: f64,
+    /// Seconds since the game started, whatever the scale.
+    pub unscaled_elapsed: f64,
+    /// Seconds in this frame, whatever the scale.
+    pub unscaled_delta: f64,
+    /// How fast game time runs, from the next frame on.
+    pub scale: f64,
+    /// Scaled time that no fixed step has covered yet.
+    unstepped: f64,
+}
+
+impl Clock {
+    pub(crate) fn new() -> Self {
+        Self {
+            frame: 0,
+            elapsed: 0.0,
+            delta: 0.0,
+            unscaled_elapsed: 0.0,
+            unscaled_delta: 0.0,
+            scale: 1.0,
+            unstepped: 0.0,
+        }
+    }
+
+    /// Begins a frame, and gives the number of fixed steps that are due in it.
+    pub(crate) fn advance(&mut self, seconds: f64) -> u32 {
+        self.frame += 1;
+        self.unscaled_delta = if seconds > 0.0 { seconds.min(MAX_FRAME_SECONDS) } else { 0.0 };
+        self.unscaled_elapsed += self.unscaled_delta;
+        self.delta = self.unscaled_delta * self.scale;
+        self.elapsed += self.delta;
+        self.unstepped += self.delta;
+        let steps = ((self.unstepped + TOLERANCE) / FIXED_STEP).floor();
+        self.unstepped = (self.unstepped - steps * FIXED_STEP).max(0.0);
+        steps.min(MAX_STEPS_PER_FRAME) as u32
+    }
+
+    /// How far time has got from the last fixed step to the next, from 0 to 1.
+    pub fn step_fraction(&self) -> f64 {
+        self.unstepped / FIXED_STEP
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Clock;
+
+    #[test]
+    fn a_minute_has_3600_steps_at_any_frame_rate() {
+        for rate in [24, 30, 60, 144] {
+            let mut clock = Clock::new();
+            let steps: u32 = (0..60 * rate).map(|_| clock.advance(1.0 / f64::from(rate))).sum();
+            assert_eq!(steps, 3600, "{rate} frames a second");
+        }
+    }
+
+    #[test]
+    fn a_stall_is_caught_up_by_a_tenth_of_a_second_at_most() {
+        assert_eq!(Clock::new().advance(30.0), 6);
+        assert_eq!(Clock::new().advance(f64::NAN), 0);
+    }
+}

@@ -1,0 +1,63 @@
+//! The methods that the engine calls on a behavior.
+
+macro_rules! hooks {
+    ($($(#[doc = $doc:literal])+ $variant:ident = $name:literal ($($parameter:literal),*),)*) => {
+        /// A method that the engine calls on each behavior that has it.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Hook {
+            $($(#[doc = $doc])+ $variant,)*
+        }
+
+        impl Hook {
+            /// Every hook, in the order of its number.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The name that scripts give it.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            /// Its parameters, as `name: type`.
+            pub fn parameters(self) -> &'static [&'static str] {
+                match self { $(Self::$variant => &[$($parameter),*],)* }
+            }
+
+            /// When it runs.
+            pub fn doc(self) -> &'static str {
+                match self { $(Self::$variant => concat!($($doc),+).trim_ascii(),)* }
+            }
+        }
+    };
+}
+
+hooks! {
+    /// Once, when every entity and reference exists and the entity is active.
+    Start = "OnStart"(),
+    /// Once, after the `OnStart` of everything that was loaded or spawned with it.
+    PostReady = "OnPostReady"(),
+    /// Every frame, with the scaled seconds since the last one.
+    Update = "OnUpdate"("dt: number"),
+    /// For each 1/60 s of scaled time. What moves here is drawn interpolated.
+    FixedUpdate = "OnFixedUpdate"("dt: number"),
+    /// Every frame, after all updates and fixed steps.
+    LateUpdate = "OnLateUpdate"("dt: number"),
+    /// When the entity is sent a message. `source` is the sender's entity.
+    Message = "OnMessage"("message: string", "source: Entity?", "payload: any"),
+    /// When the entity becomes active again.
+    Enable = "OnEnable"(),
+    /// When the entity, or an ancestor, is made inactive.
+    Disable = "OnDisable"(),
+    /// On `Destroy`, on leaving the level and on quitting. The entity is still valid.
+    Destroy = "OnDestroy"(),
+}
+
+impl Hook {
+    /// The hooks that run every frame or step.
+    pub(crate) const REPEATING: [Self; 3] = [Self::Update, Self::FixedUpdate, Self::LateUpdate];
+
+    /// Whether Lua may `Wait` in it.
+    pub fn can_wait(self) -> bool {
+        self != Self::Destroy && !Self::REPEATING.contains(&self)
+    }
+}

@@ -1,0 +1,192 @@
+//! Calls into behaviors: who is running, how deep, and what to do when one fails.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use moonlet_level::Problem;
+
+use super::messages::Letter;
+use super::{BehaviorId, Simulation};
+use crate::value::fault;
+use crate::{Call, Entity, Fault, Hook, Span, Value};
+
+pub(super) const RUNAWAY: &str = "runaway-chain";
+/// How many calls may set each other off, one after the other.
+const MAX_HOPS: u32 = 1000;
+/// How many calls one chain may fan out to, besides a few for each behavior in the level.
+const MAX_CHAIN_CALLS: usize = 100_000;
+const CHAIN_CALLS_PER_BEHAVIOR: usize = 8;
+/// A script may use this much native stack before it meets its language's own depth limit.
+const STACK_PER_CALL: usize = 16 << 20;
+
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub(super) behavior: BehaviorId,
+    /// Kept here, since a hook may destroy its own entity and then send a message or fail.
+    pub(super) entity: Option<Entity>,
+    /// How many calls led to this one, whether they are still on the stack or not.
+    pub(super) hops: u32,
+}
+
+/// A chain is all that one message, spawn or method call from a top-level hook sets off.
+#[derive(Default)]
+pub(super) struct Calls {
+    stack: Vec<Frame>,
+    /// Messages to behaviors that were running when they were sent.
+    pub(super) mail: BTreeMap<BehaviorId, VecDeque<Letter>>,
+    chain_calls: usize,
+    /// The latest behaviors in the chain, to name if it runs away.
+    chain_tail: VecDeque<BehaviorId>,
+    /// Set once the chain has run away. All that is left of it then fails.
+    runaway: Option<Fault>,
+}
+
+impl Calls {
+    pub(super) fn is_running(&self, id: BehaviorId) -> bool {
+        self.stack.iter().any(|frame| frame.behavior == id)
+    }
+
+    pub(super) fn current_entity(&self) -> Option<Entity> {
+        self.stack.last()?.entity
+    }
+
+    /// The hops of a call made now.
+    pub(super) fn next_hops(&self) -> u32 {
+        self.stack.last().map_or(0, |frame| frame.hops + 1)
+    }
+}
+
+impl Simulation {
+    /// The behavior whose code is running.
+    pub fn current_behavior(&self) -> Option<BehaviorId> {
+        self.calls.borrow().stack.last().map(|frame| frame.behavior)
+    }
+
+    /// Calls another behavior's method for its result. A failure is the caller's to handle.
+    pub fn call_method(&self, id: BehaviorId, name: &str, arguments: &[Value]) -> Result<Value, Fault> {
+        self.extend_chain()?;
+        let behavior = self.behavior(id)?;
+        behavior.check_method(name)?;
+        let frame = self.next_frame(id);
+        let result = self.run_nested(frame, || behavior.call(Call::Method(name, arguments)));
+        self.deliver_mail(id);
+        result.map_err(|fault| self.blame(frame, name, fault))
+    }
+
+    /// Reports a warning about what the running behavior is doing.
+    pub fn warn(&self, problem: Problem) {
+        let mut problem = problem.into_warning();
+        if let Some(script) = self.current_behavior().and_then(|id| self.script_of(id)) {
+            problem.file.get_or_insert_with(|| script.path.to_string());
+        }
+        self.report(problem);
+    }
+
+    /// Accounts for a script being about to set off other scripts, or refuses it.
+    pub(super) fn extend_chain(&self) -> Result<(), Fault> {
+        let calls = &mut *self.calls.borrow_mut();
+        let Some(&Frame { behavior, hops: hops @ 1.., .. }) = calls.stack.last() else {
+            (calls.chain_calls, calls.runaway) = (0, None);
+            calls.chain_tail.clear();
+            return Ok(());
+        };
+        calls.chain_calls += 1;
+        if calls.chain_tail.len() == 64 {
+            calls.chain_tail.pop_front();
+        }
+        calls.chain_tail.push_back(behavior);
+        let allowance = MAX_CHAIN_CALLS + CHAIN_CALLS_PER_BEHAVIOR * self.behaviors.borrow().len();
+        if calls.runaway.is_none() && (hops >= MAX_HOPS || calls.chain_calls > allowance) {
+            calls.runaway = Some(self.runaway_fault(&calls.chain_tail));
+            // Only mail from the top-level hook and its first receivers is not part of the loop.
+            calls.mail.values_mut().for_each(|letters| letters.retain(|letter| letter.hops <= 2));
+        }
+        calls.runaway.clone().map_or(Ok(()), Err)
+    }
+
+    fn runaway_fault(&self, culprits: &VecDeque<BehaviorId>) -> Fault {
+        let scripts = culprits.iter().filter_map(|&id| self.script_of(id));
+        let scripts: BTreeSet<String> = scripts.map(|script| script.path.to_string()).collect();
+        let scripts = Vec::from_iter(scripts).join(" and ");
+        let mut fault = fault(
+            RUNAWAY,
+            format!("a chain of messages, spawns or calls in {scripts} does not end, so it was cut"),
+        );
+        fault.hint =
+            Some("give the chain a condition to stop on, or go on in a later frame with After".to_owned());
+        fault
+    }
+
+    /// The frame of a call into the behavior that is made now.
+    pub(super) fn next_frame(&self, behavior: BehaviorId) -> Frame {
+        Frame { behavior, entity: self.entity_of(behavior), hops: self.calls.borrow().next_hops() }
+    }
+
+    pub(super) fn call_hook(&self, id: BehaviorId, hook: Hook, arguments: &[Value]) {
+        self.call_hook_in(self.next_frame(id), hook, arguments);
+        self.deliver_mail(id);
+    }
+
+    /// Leaves any mail for the caller to deliver.
+    pub(super) fn call_hook_in(&self, frame: Frame, hook: Hook, arguments: &[Value]) {
+        let Some(behavior) = self.behavior(frame.behavior).ok().filter(|it| it.has_hook(hook)) else {
+            return;
+        };
+        if let Err(fault) = self.run_nested(frame, || behavior.call(Call::Hook(hook, arguments))) {
+            self.report(*self.blame(frame, hook.name(), fault));
+        }
+    }
+
+    fn run_nested<T>(&self, frame: Frame, call: impl FnOnce() -> T) -> T {
+        with_stack_room(|| self.run(frame, call))
+    }
+
+    /// Runs a call that no script set off. This is the hot path.
+    #[inline]
+    pub(super) fn run_top_level<T>(
+        &self,
+        frame: Frame,
+        label: &str,
+        call: impl FnOnce() -> Result<T, Fault>,
+    ) {
+        if let Err(fault) = self.run(frame, call) {
+            self.report(*self.blame(frame, label, fault));
+        }
+        if !self.calls.borrow().mail.is_empty() {
+            self.deliver_mail(frame.behavior);
+        }
+    }
+
+    #[inline]
+    fn run<T>(&self, frame: Frame, call: impl FnOnce() -> T) -> T {
+        self.calls.borrow_mut().stack.push(frame);
+        let script = if self.wants_spans { self.script_of(frame.behavior) } else { None };
+        if let Some(script) = &script {
+            self.observer.enter(Span::Script(&self.package(script.package).name, script));
+        }
+        let result = call();
+        if script.is_some() {
+            self.observer.exit();
+        }
+        self.calls.borrow_mut().stack.pop();
+        result
+    }
+
+    /// Says who was running, unless the fault arose in a deeper call and knows already.
+    #[cold]
+    pub(super) fn blame(&self, frame: Frame, label: &str, mut fault: Fault) -> Fault {
+        if fault.hook.is_none() {
+            fault.hook = Some(label.to_owned());
+            fault.entity = frame.entity.map(|entity| self.world().name(entity).to_string());
+        }
+        if let Some(script) = self.script_of(frame.behavior) {
+            fault.file.get_or_insert_with(|| script.path.to_string());
+            fault.package.get_or_insert_with(|| self.package(script.package).name.to_string());
+        }
+        fault
+    }
+}
+
+/// Runs `work` with enough native stack for one script, on a new stack if this one is short.
+pub(super) fn with_stack_room<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(STACK_PER_CALL, 4 * STACK_PER_CALL, work)
+}

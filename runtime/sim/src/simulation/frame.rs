@@ -1,0 +1,42 @@
+//! The order of a frame.
+
+use super::Simulation;
+use super::calls::with_stack_room;
+use crate::{FIXED_STEP, Hook, Span};
+
+impl Simulation {
+    /// Runs one frame that lasts `seconds`.
+    pub fn step(&self, seconds: f64) {
+        with_stack_room(|| self.run_frame(seconds));
+    }
+
+    fn run_frame(&self, seconds: f64) {
+        let fixed_steps = self.clock.borrow_mut().advance(seconds);
+        let (dt, step_fraction) = (self.clock().delta, self.clock().step_fraction());
+
+        self.in_span(Span::System("timers"), || self.run_due_timers());
+        self.in_span(Span::System("update"), || self.update_all(Hook::Update, dt));
+        self.in_span(Span::System("fixed steps"), || {
+            for _ in 0..fixed_steps {
+                self.world_mut().begin_fixed_step();
+                self.update_all(Hook::FixedUpdate, FIXED_STEP);
+            }
+            self.world_mut().end_fixed_steps(step_fraction);
+        });
+        self.in_span(Span::System("late update"), || {
+            self.update_all(Hook::LateUpdate, dt);
+            self.run_updaters(dt);
+        });
+        self.change_level_if_asked();
+        self.in_span(Span::System("transforms"), || self.world_mut().publish_changes());
+    }
+
+    fn update_all(&self, hook: Hook, dt: f64) {
+        // Whatever is spawned along the way has its first turn next time.
+        let count = self.behaviors.borrow_mut().prepare_turns(hook);
+        for turn in 0..count {
+            let Some((frame, behavior)) = self.behaviors.borrow().turn(hook, turn) else { continue };
+            self.run_top_level(frame, hook.name(), || behavior.update(hook, dt));
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Starts and runs timers, waits and updaters.
+
+use super::behaviors::Phase;
+use super::{BehaviorId, Simulation};
+use crate::slots::Key;
+use crate::timers::Task;
+use crate::value::fault;
+use crate::{Action, Call, Fault, TimeBase, TimerId, Value};
+
+impl Simulation {
+    /// Does `action` once, in the first later frame that is at least `seconds` on.
+    pub fn after(
+        &self,
+        owner: BehaviorId,
+        seconds: f64,
+        base: TimeBase,
+        action: Action,
+    ) -> Result<TimerId, Fault> {
+        self.check_action(owner, &action)?;
+        self.schedule(owner, base, seconds, Task::Once(action))
+    }
+
+    /// Does `action` every `seconds`, and at most once a frame.
+    pub fn every(
+        &self,
+        owner: BehaviorId,
+        seconds: f64,
+        base: TimeBase,
+        action: Action,
+    ) -> Result<TimerId, Fault> {
+        self.check_action(owner, &action)?;
+        self.schedule(owner, base, seconds, Task::Every(seconds, action))
+    }
+
+    /// Does `action` in every frame, after `OnLateUpdate`.
+    pub fn add_updater(&self, owner: BehaviorId, action: Action) -> Result<TimerId, Fault> {
+        self.check_action(owner, &action)?;
+        self.schedule(owner, TimeBase::Scaled, 0.0, Task::Updater(action))
+    }
+
+    /// Ends a timer, tween or updater. Ending one twice does nothing.
+    pub fn cancel(&self, timer: TimerId) {
+        self.timers.borrow_mut().remove(timer);
+    }
+
+    /// Whether it has neither ended nor been cancelled.
+    pub fn is_pending(&self, timer: TimerId) -> bool {
+        self.timers.borrow().contains(timer)
+    }
+
+    /// A misspelt method is told where it is written, not seconds later from nowhere.
+    pub(super) fn check_action(&self, owner: BehaviorId, action: &Action) -> Result<(), Fault> {
+        match (action, self.behavior(owner)) {
+            (Action::Method(name), Ok(behavior)) => behavior.check_method(name),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn schedule(
+        &self,
+        owner: BehaviorId,
+        base: TimeBase,
+        seconds: f64,
+        task: Task,
+    ) -> Result<TimerId, Fault> {
+        // Timers end with their owner, so one that comes too late has ended already.
+        let Some(phase) = self.phase_of(owner) else { return Ok(TimerId(Key::NONE)) };
+        let mut timers = self.timers.borrow_mut();
+        let timer = timers
+            .add(owner, base, seconds, task)
+            .ok_or_else(|| fault("limit", "there are too many timers"))?;
+        if phase == Phase::Running {
+            timers.resume(timer, &self.clock());
+        }
+        Ok(timer)
+    }
+
+    pub(super) fn run_due_timers(&self) {
+        let due = self.timers.borrow().due(&self.clock());
+        for id in due {
+            let timer =
+                self.timers.borrow().running(id).map(|it| (it.owner, it.base, it.time, it.task.clone()));
+            // An earlier one may have cancelled it.
+            let Some((owner, base, time, task)) = timer else { continue };
+            let now = base.now(&self.clock());
+            match task {
+                Task::Once(action) => {
+                    self.cancel(id);
+                    self.perform(owner, &action, &[]);
+                }
+                Task::Every(interval, action) => {
+                    self.timers.borrow_mut().reschedule(id, (time + interval).max(now));
+                    self.perform(owner, &action, &[]);
+                }
+                Task::Tween(tween) => self.advance_tween(id, owner, &tween, now - time),
+                Task::Updater(_) => {}
+            }
+        }
+    }
+
+    pub(super) fn run_updaters(&self, dt: f64) {
+        let updaters = self.timers.borrow().updaters();
+        for id in updaters {
+            let timer = self.timers.borrow().running(id).map(|timer| (timer.owner, timer.task.clone()));
+            if let Some((owner, Task::Updater(action))) = timer {
+                self.perform(owner, &action, &[Value::Float(dt)]);
+            }
+        }
+    }
+
+    pub(super) fn perform(&self, owner: BehaviorId, action: &Action, arguments: &[Value]) {
+        let Ok(behavior) = self.behavior(owner) else { return };
+        let (label, call) = match action {
+            Action::Method(name) => (&**name, Call::Named(name, arguments)),
+            Action::Function(function) => ("a timer's function", Call::Function(function, arguments)),
+        };
+        self.run_top_level(self.next_frame(owner), label, || behavior.call(call));
+    }
+
+    pub(super) fn pause_timers(&self, owner: BehaviorId) {
+        let mut timers = self.timers.borrow_mut();
+        timers.owned_by(owner).into_iter().for_each(|id| timers.pause(id, &self.clock()));
+    }
+
+    pub(super) fn resume_timers(&self, owner: BehaviorId) {
+        let mut timers = self.timers.borrow_mut();
+        timers.owned_by(owner).into_iter().for_each(|id| timers.resume(id, &self.clock()));
+    }
+
+    pub(super) fn cancel_timers(&self, owner: BehaviorId) {
+        let mut timers = self.timers.borrow_mut();
+        timers.owned_by(owner).into_iter().for_each(|id| timers.remove(id));
+    }
+}

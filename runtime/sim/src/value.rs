@@ -1,0 +1,43 @@
+//! What scripts hand to the engine and to each other.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use moonlet_level::{Data, Problem};
+
+use crate::{BehaviorId, Entity, PackageId, TimerId};
+
+/// Plain data, with handles in place of ids.
+pub type Value = Data<Handle>;
+
+/// Something that a script refers to and cannot copy.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Handle {
+    /// An entity, living or destroyed.
+    Entity(Entity),
+    /// One instance of a script.
+    Behavior(BehaviorId),
+    /// A timer, tween or updater.
+    Timer(TimerId),
+    /// A package's `game.state`.
+    State(PackageId),
+    /// A script's function.
+    Function(Function),
+}
+
+/// A function or paused coroutine. Only the script host that made it can look inside.
+#[derive(Clone, Debug)]
+pub struct Function(pub Rc<dyn Any>);
+
+impl PartialEq for Function {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// Why a request from a script failed. The script host adds the file and line.
+pub type Fault = Box<Problem>;
+
+pub(crate) fn fault(code: &'static str, message: impl Into<String>) -> Fault {
+    Box::new(Problem::error(code, message))
+}
