@@ -1,1 +1,23 @@
-//! x
+//! Shows a world with Fyrox. The view reads the world and never changes it.
+//!
+//! [`View::sync`] copies what changed into one scene node, which holds every pose in batches.
+//! [`View::draw`] then runs Fyrox's renderer, in which a pass of our own draws those batches: Fyrox's
+//! stock passes take a draw call for each copy, leave glass unlit and clip light at 1.
+
+mod assets;
+mod batches;
+mod canvas;
+mod display;
+mod orbit;
+mod pass;
+mod stage;
+mod view;
+mod viewpoint;
+
+pub use display::event_loop;
+pub use view::View;
+
+/// The parts of `winit` that a host's loop needs, in the version that Fyrox uses.
+pub mod winit {
+    pub use fyrox::{application, dpi, event, event_loop, keyboard, window};
+}

@@ -1,0 +1,219 @@
+//! Plays a simulation in a window.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use image::RgbaImage;
+use moonlet_level::Problem;
+use moonlet_sim::{FIXED_STEP, Observer, Simulation, Span};
+use moonlet_view::View;
+use moonlet_view::winit::application::ApplicationHandler;
+use moonlet_view::winit::dpi::PhysicalSize;
+use moonlet_view::winit::event::WindowEvent;
+use moonlet_view::winit::event_loop::{ActiveEventLoop, ControlFlow};
+use moonlet_view::winit::window::{Window, WindowId};
+
+/// A display may end the process for asking more. The screenshot can still be larger.
+const MAX_WINDOW_SIDE: u32 = 8192;
+/// With a set number of frames, the least time from one picture to the next.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
+/// How to play in a window.
+pub(crate) struct WindowSettings {
+    pub(crate) title: String,
+    /// In pixels.
+    pub(crate) size: [u32; 2],
+    /// This many fixed steps as fast as they go, in place of real time.
+    pub(crate) frames: Option<u64>,
+    pub(crate) wants_screenshot: bool,
+}
+
+/// Opens the window, then calls `simulation.start()`, and plays until the frames are done, the window
+/// is closed, a script quits or `interrupted` is set. Does not call `stop()`.
+pub(crate) fn play(
+    simulation: &Simulation,
+    observer: &dyn Observer,
+    settings: &WindowSettings,
+    interrupted: &AtomicBool,
+) -> Result<Option<RgbaImage>, Box<Problem>> {
+    let mut player = Player { simulation, observer, settings, interrupted, game: None, outcome: None };
+    let ended = moonlet_view::event_loop()?.run_app(&mut player);
+    player.outcome.unwrap_or_else(|| {
+        let cause = ended.err().map_or("it closed".to_owned(), |error| error.to_string());
+        Err(Box::new(Problem::error("no-display", format!("the display was lost: {cause}"))))
+    })
+}
+
+struct Player<'a> {
+    simulation: &'a Simulation,
+    observer: &'a dyn Observer,
+    settings: &'a WindowSettings,
+    interrupted: &'a AtomicBool,
+    game: Option<Game>,
+    outcome: Option<Result<Option<RgbaImage>, Box<Problem>>>,
+}
+
+/// What exists while the window is open.
+struct Game {
+    view: View,
+    frames_played: u64,
+    last_step: Instant,
+    next_picture: Instant,
+    /// Keeps real time from spinning where vsync does not wait, as in a hidden window.
+    shortest_frame: Duration,
+    /// At the first picture. The system may have chosen it; any later change is the user's.
+    first_size: Option<PhysicalSize<u32>>,
+    is_covered: bool,
+    is_closing: bool,
+}
+
+impl ApplicationHandler for Player<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.game.is_none() && self.outcome.is_none() {
+            match self.open(event_loop) {
+                Ok(game) => self.game = Some(game),
+                Err(problem) => self.end(event_loop, Err(problem)),
+            }
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(game) = &mut self.game else { return };
+        match event {
+            WindowEvent::CloseRequested => game.is_closing = true,
+            WindowEvent::Occluded(is_covered) => game.is_covered = is_covered,
+            WindowEvent::Destroyed => {
+                let picture = self.settings.wants_screenshot.then(|| game.view.screenshot()).flatten();
+                self.end(event_loop, Ok(picture));
+            }
+            event => game.view.handle_event(&event),
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(mut game) = self.game.take() else { return };
+        if self.is_over(&game) {
+            let outcome = self.draw_last(&mut game);
+            return self.end(event_loop, outcome);
+        }
+        let played = match self.settings.frames {
+            Some(_) => self.play_fixed_frame(&mut game),
+            None => self.play_real_frame(&mut game),
+        };
+        match played {
+            Ok(control_flow) => {
+                event_loop.set_control_flow(control_flow);
+                self.game = Some(game);
+            }
+            Err(problem) => self.end(event_loop, Err(problem)),
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The window must go before the display does.
+        self.game = None;
+    }
+}
+
+impl Player<'_> {
+    fn open(&self, event_loop: &ActiveEventLoop) -> Result<Game, Box<Problem>> {
+        let size = PhysicalSize::<u32>::from(self.settings.size.map(|side| side.clamp(1, MAX_WINDOW_SIDE)));
+        let attributes = Window::default_attributes().with_title(&self.settings.title).with_inner_size(size);
+        let mut view = View::open(event_loop, attributes, self.settings.frames.is_none())?;
+        self.simulation.start();
+        self.sync(&mut view)?;
+
+        let rates = event_loop.available_monitors().filter_map(|monitor| monitor.refresh_rate_millihertz());
+        let hertz = f64::from(rates.max().unwrap_or_default().max(60_000)) / 1000.0;
+        Ok(Game {
+            view,
+            frames_played: 0,
+            last_step: Instant::now(),
+            next_picture: Instant::now() + PROGRESS_INTERVAL,
+            // A little under a refresh, so that vsync sets the pace where it works.
+            shortest_frame: Duration::from_secs_f64(0.9 / hertz),
+            first_size: None,
+            is_covered: false,
+            is_closing: false,
+        })
+    }
+
+    fn is_over(&self, game: &Game) -> bool {
+        game.is_closing
+            || self.simulation.has_quit()
+            || self.interrupted.load(Ordering::Relaxed)
+            || self.settings.frames.is_some_and(|frames| game.frames_played >= frames)
+    }
+
+    fn play_fixed_frame(&self, game: &mut Game) -> Result<ControlFlow, Box<Problem>> {
+        self.step(game, FIXED_STEP)?;
+        let now = Instant::now();
+        if now >= game.next_picture && !self.is_over(game) {
+            self.draw(game)?;
+            // However slow drawing is, most of the time goes to the steps.
+            game.next_picture = Instant::now() + PROGRESS_INTERVAL.max(now.elapsed() * 3);
+        }
+        Ok(ControlFlow::Poll)
+    }
+
+    fn play_real_frame(&self, game: &mut Game) -> Result<ControlFlow, Box<Problem>> {
+        let now = Instant::now();
+        let elapsed = now - game.last_step;
+        if elapsed >= game.shortest_frame {
+            game.last_step = now;
+            self.step(game, elapsed.as_secs_f64())?;
+            self.draw(game)?;
+        }
+        Ok(ControlFlow::WaitUntil(game.last_step + game.shortest_frame))
+    }
+
+    fn step(&self, game: &mut Game, seconds: f64) -> Result<(), Box<Problem>> {
+        self.simulation.step(seconds);
+        game.frames_played += 1;
+        self.sync(&mut game.view)
+    }
+
+    fn sync(&self, view: &mut View) -> Result<(), Box<Problem>> {
+        self.in_span("view sync", || view.sync(self.simulation, self.observer))
+    }
+
+    fn draw(&self, game: &mut Game) -> Result<(), Box<Problem>> {
+        let window = game.view.window();
+        if game.is_covered || window.is_minimized() == Some(true) {
+            return Ok(());
+        }
+        let size = window.inner_size();
+        game.first_size.get_or_insert(size);
+        self.in_span("draw", || game.view.draw(size.into()))
+    }
+
+    fn draw_last(&self, game: &mut Game) -> Result<Option<RgbaImage>, Box<Problem>> {
+        if !self.settings.wants_screenshot {
+            return self.draw(game).map(|()| None);
+        }
+        let size = game.view.window().inner_size();
+        let was_resized =
+            game.first_size.is_some_and(|first| first != size) && size.width.min(size.height) > 0;
+        let size = if was_resized { size.into() } else { self.settings.size };
+        self.in_span("draw", || game.view.draw(size))?;
+        Ok(game.view.screenshot())
+    }
+
+    fn end(&mut self, event_loop: &ActiveEventLoop, outcome: Result<Option<RgbaImage>, Box<Problem>>) {
+        self.game = None;
+        self.outcome = Some(outcome);
+        event_loop.exit();
+    }
+
+    fn in_span<T>(&self, name: &'static str, work: impl FnOnce() -> T) -> T {
+        let wants_spans = self.observer.wants_spans();
+        if wants_spans {
+            self.observer.enter(Span::System(name));
+        }
+        let result = work();
+        if wants_spans {
+            self.observer.exit();
+        }
+        result
+    }
+}

@@ -1,0 +1,86 @@
+//! Vertex buffers, laid out as `mesh.vert` reads them.
+
+use fyrox::core::math::TriangleDefinition;
+use fyrox::graphics::buffer::BufferUsage;
+use fyrox::graphics::error::FrameworkError;
+use fyrox::graphics::geometry_buffer::{
+    AttributeDefinition, AttributeKind, ElementsDescriptor, GpuGeometryBuffer, GpuGeometryBufferDescriptor,
+    VertexBufferData, VertexBufferDescriptor,
+};
+use fyrox::graphics::server::GraphicsServer;
+use glam::Vec4;
+use moonlet_level::Primitive;
+
+/// Which of a geometry's buffers holds the copies to draw.
+pub(crate) const INSTANCE_BUFFER: usize = 1;
+/// Position, normal, tangent, both UV sets and colour.
+const VERTEX_WIDTHS: [usize; 5] = [3, 3, 4, 4, 4];
+
+/// The transform of one copy: the three rows of its matrix.
+pub(crate) type CopyRows = [[f32; 4]; 3];
+
+pub(super) fn upload(
+    server: &dyn GraphicsServer,
+    primitive: &Primitive,
+) -> Result<GpuGeometryBuffer, FrameworkError> {
+    let vertex_width: usize = VERTEX_WIDTHS.iter().sum();
+    let mut vertices: Vec<f32> = Vec::with_capacity(primitive.positions.len() * vertex_width);
+    for (index, position) in primitive.positions.iter().enumerate() {
+        vertices.extend(position.to_array());
+        vertices.extend(primitive.normals.get(index).copied().unwrap_or_default().to_array());
+        vertices.extend(primitive.tangents.get(index).copied().unwrap_or_default().to_array());
+        for uvs in &primitive.uvs {
+            vertices.extend(uvs.get(index).copied().unwrap_or_default().to_array());
+        }
+        vertices.extend(primitive.colors.get(index).unwrap_or(&Vec4::ONE).to_array());
+    }
+    let triangles: Vec<_> = primitive.triangles.iter().copied().map(TriangleDefinition).collect();
+    let buffers = [
+        VertexBufferDescriptor {
+            usage: BufferUsage::StaticDraw,
+            attributes: &attributes(0, &VERTEX_WIDTHS, 0),
+            data: VertexBufferData {
+                element_size: vertex_width * size_of::<f32>(),
+                ..VertexBufferData::new(Some(&vertices))
+            },
+        },
+        VertexBufferDescriptor {
+            usage: BufferUsage::StreamDraw,
+            attributes: &attributes(VERTEX_WIDTHS.len() as u32, &[4; 3], 1),
+            data: VertexBufferData::new::<CopyRows>(None),
+        },
+    ];
+    create(server, &buffers, &triangles)
+}
+
+/// One triangle that covers the whole picture, in clip space.
+pub(crate) fn screen_triangle(server: &dyn GraphicsServer) -> Result<GpuGeometryBuffer, FrameworkError> {
+    let corners = VertexBufferDescriptor {
+        usage: BufferUsage::StaticDraw,
+        attributes: &attributes(0, &[2], 0),
+        data: VertexBufferData::new(Some(&[[-1.0_f32, -1.0], [3.0, -1.0], [-1.0, 3.0]])),
+    };
+    create(server, &[corners], &[TriangleDefinition([0, 1, 2])])
+}
+
+fn create(
+    server: &dyn GraphicsServer,
+    buffers: &[VertexBufferDescriptor],
+    triangles: &[TriangleDefinition],
+) -> Result<GpuGeometryBuffer, FrameworkError> {
+    let elements = ElementsDescriptor::Triangles(triangles);
+    let usage = BufferUsage::StaticDraw;
+    server.create_geometry_buffer(GpuGeometryBufferDescriptor { name: "Mesh", buffers, usage, elements })
+}
+
+/// A `divisor` of 0 steps with each vertex, and 1 with each copy.
+fn attributes(first_location: u32, widths: &[usize], divisor: u32) -> Vec<AttributeDefinition> {
+    let define = |(&component_count, location)| AttributeDefinition {
+        location,
+        kind: AttributeKind::Float,
+        component_count,
+        normalized: false,
+        divisor,
+    };
+    widths.iter().zip(first_location..).map(define).collect()
+}

@@ -1,0 +1,84 @@
+//! A level's meshes, materials and images on the device, each uploaded once.
+
+mod geometry;
+mod material;
+mod textures;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use fyrox::fxhash::FxHashMap;
+use fyrox::graphics::error::FrameworkError;
+use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
+use fyrox::graphics::server::SharedGraphicsServer;
+use glam::Vec3A;
+use moonlet_level::{Bounds, Level, Material, Mesh, Primitive, Problem};
+
+pub(crate) use self::geometry::{CopyRows, INSTANCE_BUFFER, screen_triangle};
+pub(crate) use self::material::{DeviceMaterial, MATERIAL_BLOCK, TEXTURE_NAMES};
+use self::textures::Textures;
+pub(crate) use self::textures::max_texture_side;
+
+/// The triangles of one material.
+pub(crate) struct Part {
+    pub(crate) geometry: GpuGeometryBuffer,
+    pub(crate) material: Rc<DeviceMaterial>,
+    /// In the mesh's space. Parts that blend are sorted by it.
+    pub(crate) center: Vec3A,
+}
+
+/// Everything is filed by address, along with the `Arc` that keeps the address taken.
+pub(crate) struct Assets {
+    server: SharedGraphicsServer,
+    meshes: FxHashMap<*const Mesh, (Arc<Mesh>, Vec<Part>)>,
+    materials: FxHashMap<*const Material, Rc<DeviceMaterial>>,
+    textures: Textures,
+}
+
+impl Assets {
+    pub(crate) fn new(server: SharedGraphicsServer, max_side: u32) -> Result<Self, FrameworkError> {
+        let textures = Textures::new(server.clone(), max_side)?;
+        Ok(Self { server, meshes: FxHashMap::default(), materials: FxHashMap::default(), textures })
+    }
+
+    /// Lets go of the last level and uploads all of this one, so that nothing stutters when it is
+    /// first shown. Gives the warnings.
+    pub(crate) fn load(&mut self, level: &Level) -> Result<Vec<Problem>, FrameworkError> {
+        self.meshes.clear();
+        self.materials.clear();
+        self.textures.clear();
+        // OpenGL reuses the names of what was just deleted, and Fyrox would take them as still bound.
+        self.server.invalidate_resource_bindings_cache();
+
+        let mut problems = Vec::new();
+        for mesh in level.entities.iter().filter_map(|entity| Some(&entity.shape.as_ref()?.mesh)) {
+            if !self.meshes.contains_key(&Arc::as_ptr(mesh)) {
+                let primitives = mesh.primitives.iter().filter(|primitive| !primitive.triangles.is_empty());
+                let parts = primitives.map(|primitive| self.upload(primitive, &mut problems));
+                let parts = parts.collect::<Result<_, _>>()?;
+                self.meshes.insert(Arc::as_ptr(mesh), (mesh.clone(), parts));
+            }
+        }
+        Ok(problems)
+    }
+
+    /// What to draw for a mesh of the loaded level.
+    pub(crate) fn parts(&self, mesh: &Arc<Mesh>) -> &[Part] {
+        self.meshes.get(&Arc::as_ptr(mesh)).map_or(&[], |(_, parts)| parts)
+    }
+
+    fn upload(&mut self, primitive: &Primitive, problems: &mut Vec<Problem>) -> Result<Part, FrameworkError> {
+        let source = &primitive.material;
+        let material = match self.materials.get(&Arc::as_ptr(source)) {
+            Some(material) => material.clone(),
+            None => Rc::new(DeviceMaterial::new(&*self.server, source, &mut self.textures, problems)?),
+        };
+        self.materials.insert(Arc::as_ptr(source), material.clone());
+        let bounds = Bounds::around(primitive.positions.iter().map(|position| position.as_dvec3()));
+        Ok(Part {
+            geometry: geometry::upload(&*self.server, primitive)?,
+            material,
+            center: bounds.map_or(Vec3A::ZERO, |bounds| bounds.center().as_vec3a()),
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! Images and samplers on the device.
+
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use fyrox::fxhash::FxHashMap;
+use fyrox::graphics::error::FrameworkError;
+use fyrox::graphics::framebuffer::{Attachment, ResourceBinding};
+use fyrox::graphics::gpu_texture::{GpuTexture, GpuTextureDescriptor, GpuTextureKind, PixelKind};
+use fyrox::graphics::sampler::{
+    GpuSampler, GpuSamplerDescriptor, MagnificationFilter, MinificationFilter, WrapMode,
+};
+use fyrox::graphics::server::{GraphicsServer, SharedGraphicsServer};
+use image::{RgbaImage, imageops};
+use moonlet_level::{Image, Problem, Texture, TextureFilter, TextureWrap};
+
+const ANISOTROPY: f32 = 8.0;
+
+/// What an image's bytes stand for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Encoding {
+    Srgb,
+    Linear,
+}
+
+pub(super) struct Textures {
+    server: SharedGraphicsServer,
+    max_side: u32,
+    /// A broken image is filed too. Its material keeps the address taken.
+    images: FxHashMap<(*const Image, Encoding), Option<GpuTexture>>,
+    samplers: FxHashMap<(TextureFilter, [TextureWrap; 2]), GpuSampler>,
+    blank: (GpuTexture, GpuSampler),
+}
+
+impl Textures {
+    pub(super) fn new(server: SharedGraphicsServer, max_side: u32) -> Result<Self, FrameworkError> {
+        let blank = (
+            upload(&*server, &RgbaImage::new(1, 1), Encoding::Linear)?,
+            server.create_sampler(GpuSamplerDescriptor::new_rt_sampler())?,
+        );
+        Ok(Self { server, max_side, images: FxHashMap::default(), samplers: FxHashMap::default(), blank })
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.images.clear();
+    }
+
+    /// Gives nothing for a broken image.
+    pub(super) fn bind(
+        &mut self,
+        texture: &Texture,
+        encoding: Encoding,
+        slot: usize,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Option<ResourceBinding>, FrameworkError> {
+        let image = match self.images.entry((Arc::as_ptr(&texture.image), encoding)) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let pixels = texture.image.decode().map_err(|problem| problems.push(*problem)).ok();
+                let upload = |pixels| upload(&*self.server, &shrink_to_fit(pixels, self.max_side), encoding);
+                entry.insert(pixels.map(upload).transpose()?)
+            }
+        };
+        let sampler = match self.samplers.entry((texture.filter, texture.wrap)) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(self.server.create_sampler(sampler_settings(texture))?),
+        };
+        Ok(image.as_ref().map(|image| ResourceBinding::texture(image, sampler, slot)))
+    }
+
+    /// For a slot that is never read. Drivers want something there all the same.
+    pub(super) fn bind_blank(&self, slot: usize) -> ResourceBinding {
+        ResourceBinding::texture(&self.blank.0, &self.blank.1, slot)
+    }
+}
+
+/// Fyrox does not tell the device's limit, so this finds the widest texture that can be drawn into.
+pub(crate) fn max_texture_side(server: &dyn GraphicsServer) -> u32 {
+    const PROMISED_BY_OPENGL: u32 = 1024;
+    let works = |&side: &u32| {
+        let texture = server.create_2d_render_target("Probe", PixelKind::RGBA8, side as usize, 1);
+        texture.and_then(|texture| server.create_frame_buffer(None, vec![Attachment::color(texture)])).is_ok()
+    };
+    [16_384, 8192, 4096, 2048].into_iter().find(works).unwrap_or(PROMISED_BY_OPENGL)
+}
+
+fn shrink_to_fit(pixels: RgbaImage, max_side: u32) -> RgbaImage {
+    match pixels.dimensions() {
+        (width, height) if width.max(height) <= max_side => pixels,
+        (width, height) => imageops::thumbnail(&pixels, width.min(max_side), height.min(max_side)),
+    }
+}
+
+fn upload(
+    server: &dyn GraphicsServer,
+    pixels: &RgbaImage,
+    encoding: Encoding,
+) -> Result<GpuTexture, FrameworkError> {
+    let texture = server.create_texture(GpuTextureDescriptor {
+        kind: GpuTextureKind::Rectangle { width: pixels.width() as usize, height: pixels.height() as usize },
+        pixel_kind: match encoding {
+            Encoding::Srgb => PixelKind::SRGBA8,
+            Encoding::Linear => PixelKind::RGBA8,
+        },
+        data: Some(pixels),
+        ..Default::default()
+    })?;
+    server.generate_mipmap(&texture);
+    Ok(texture)
+}
+
+fn sampler_settings(texture: &Texture) -> GpuSamplerDescriptor {
+    let [s_wrap_mode, t_wrap_mode] = texture.wrap.map(|wrap| match wrap {
+        TextureWrap::Repeat => WrapMode::Repeat,
+        TextureWrap::Mirror => WrapMode::MirroredRepeat,
+        TextureWrap::Clamp => WrapMode::ClampToEdge,
+    });
+    // Some drivers blur a magnified texture as soon as it is anisotropic.
+    let (mag_filter, anisotropy) = match texture.filter {
+        TextureFilter::Nearest => (MagnificationFilter::Nearest, 1.0),
+        TextureFilter::Linear => (MagnificationFilter::Linear, ANISOTROPY),
+    };
+    let min_filter = MinificationFilter::LinearMipMapLinear;
+    GpuSamplerDescriptor {
+        min_filter,
+        mag_filter,
+        s_wrap_mode,
+        t_wrap_mode,
+        anisotropy,
+        ..Default::default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_side_that_is_too_long_shrinks() {
+        let pixels = RgbaImage::from_pixel(100, 3, image::Rgba([10, 20, 30, 40]));
+        assert_eq!(shrink_to_fit(pixels.clone(), 100), pixels);
+        assert_eq!(shrink_to_fit(pixels, 32), RgbaImage::from_pixel(32, 3, image::Rgba([10, 20, 30, 40])));
+    }
+}

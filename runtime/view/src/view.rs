@@ -1,0 +1,113 @@
+//! A window on the world.
+
+use std::rc::{Rc, Weak};
+
+use fyrox::event::WindowEvent;
+use fyrox::event_loop::ActiveEventLoop;
+use fyrox::graphics::error::FrameworkError;
+use fyrox::window::{Window, WindowAttributes};
+use image::RgbaImage;
+use moonlet_level::{Level, Problem};
+use moonlet_sim::{Observer, Simulation};
+
+use crate::canvas::Canvas;
+use crate::display;
+use crate::orbit::Orbit;
+use crate::viewpoint::Viewpoint;
+
+/// A window, and all that it takes to draw a simulation in it.
+pub struct View {
+    /// Listed before the window, which must outlive its OpenGL context.
+    canvas: Canvas,
+    window: Window,
+    /// Keeps the address of the level last seen from being given to the next one.
+    level: Weak<Level>,
+    /// The active camera, if there is one.
+    viewpoint: Option<Viewpoint>,
+    orbit: Orbit,
+    /// Restarting a level must not repeat its warnings.
+    told: Vec<Problem>,
+}
+
+impl View {
+    /// Opens a window. With `vsync`, [`draw`](Self::draw) waits for the screen.
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        attributes: WindowAttributes,
+        vsync: bool,
+    ) -> Result<Self, Box<Problem>> {
+        let (window, server) = display::open_window(event_loop, attributes, vsync)?;
+        let canvas = Canvas::new(server).map_err(display::no_graphics)?;
+        Ok(Self {
+            canvas,
+            window,
+            level: Weak::new(),
+            viewpoint: None,
+            orbit: Orbit::default(),
+            told: Vec::new(),
+        })
+    }
+
+    /// The window.
+    pub fn window(&self) -> &Window {
+        &self.window
+    }
+
+    /// Lets the mouse steer the orbit camera, while that is in use.
+    pub fn handle_event(&mut self, event: &WindowEvent) {
+        if self.viewpoint.is_none() {
+            self.orbit.handle_event(event, &self.window);
+        }
+    }
+
+    /// Takes in what changed. Call it after `start` and after every `step`, drawn or not.
+    pub fn sync(&mut self, simulation: &Simulation, observer: &dyn Observer) -> Result<(), Box<Problem>> {
+        let (level, world) = (simulation.level(), simulation.world());
+        if self.level.as_ptr() == Rc::as_ptr(&level) {
+            self.canvas.stage_mut().apply_changes(&world);
+        } else {
+            self.level = Rc::downgrade(&level);
+            self.orbit = Orbit::default();
+            self.canvas.stage_mut().reset(&level, &world);
+            for problem in self.canvas.load_assets(&level).map_err(cannot_draw)? {
+                if !self.told.contains(&problem) {
+                    self.told.push(problem.clone());
+                    observer.problem(problem);
+                }
+            }
+        }
+        self.viewpoint = Viewpoint::of_active_camera(&world);
+        if self.viewpoint.is_none() {
+            self.orbit.frame_once(|| self.canvas.stage_mut().batches.bounds());
+        }
+        Ok(())
+    }
+
+    /// Draws a picture of `size` pixels, and fills the window with it. An empty size draws nothing.
+    pub fn draw(&mut self, size: [u32; 2]) -> Result<(), Box<Problem>> {
+        let ([width, height], limit) = (size, self.canvas.max_side());
+        if width == 0 || height == 0 {
+            return Ok(());
+        }
+        if width.max(height) > limit {
+            let message =
+                format!("{width}x{height} is too large: this device draws at most {limit} pixels a side");
+            return Err(Box::new(Problem::error("cannot-draw", message)));
+        }
+        let viewpoint =
+            self.viewpoint.unwrap_or_else(|| self.orbit.viewpoint(f64::from(width) / f64::from(height)));
+        self.canvas
+            .draw(&viewpoint, size)
+            .and_then(|()| self.canvas.present(&self.window))
+            .map_err(cannot_draw)
+    }
+
+    /// The picture last drawn, if there is one. It is opaque.
+    pub fn screenshot(&self) -> Option<RgbaImage> {
+        self.canvas.read()
+    }
+}
+
+fn cannot_draw(error: FrameworkError) -> Box<Problem> {
+    Box::new(Problem::error("cannot-draw", format!("the graphics driver failed: {error}")))
+}
