@@ -1,72 +1,81 @@
 //! Joins a manifest's rows with a model's nodes.
 
-use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 use std::sync::Arc;
 
 use uuid::Uuid;
 
 use crate::manifest::{RowBody, RowHead};
 use crate::model::Model;
+use crate::problem::excerpt;
 use crate::{Camera, Data, LevelEntity, Light, Problem, Reader, Text, did_you_mean};
 
 /// Each search for a likely name looks at every node, so a flood of problems goes without.
-const MAX_NAME_SEARCHES: usize = 100;
+const MAX_NAME_SEARCHES: usize = 20;
 
 /// The node of each row: by id first, and then by name among the nodes that are left.
 pub(crate) fn match_rows(model: &Model, rows: &[RowHead], reader: &mut Reader) -> Vec<Option<usize>> {
-    let mut by_id: HashMap<&str, usize> = HashMap::new();
-    for (index, node) in model.nodes.iter().enumerate().rev() {
-        by_id.extend(node.id.as_deref().map(|id| (id, index)));
-    }
-    let mut nodes: Vec<Option<usize>> = rows.iter().map(|row| by_id.remove(&**row.id)).collect();
+    let repeated = repeated_ids(rows, reader);
+    let mut nodes = vec![None; rows.len()];
+    // Only their names tell apart the copies of an object that share its id.
+    match_by(model, rows, &mut nodes, |id, name| Some((repeated.get(id?)?, name)));
+    match_by(model, rows, &mut nodes, |id, _| id);
+    match_by(model, rows, &mut nodes, |_, name| Some(name));
 
-    if nodes.contains(&None) {
-        let taken: HashSet<usize> = nodes.iter().flatten().copied().collect();
-        let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
-        for (index, node) in model.nodes.iter().enumerate().rev().filter(|(index, _)| !taken.contains(index))
-        {
-            by_name.entry(&node.name).or_default().push(index);
-        }
-        let unmatched = rows.iter().zip(&mut nodes).filter(|(_, node)| node.is_none());
-        for (searches, (row, node)) in unmatched.enumerate() {
-            *node = by_name.get_mut(&**row.name).and_then(Vec::pop);
-            if node.is_none() {
-                let names = model.nodes.iter().map(|node| &*node.name);
-                let hint = (searches < MAX_NAME_SEARCHES).then(|| did_you_mean(row.name, names)).flatten();
-                let message =
-                    format!("{} has no node with this row's id or name, so the row is skipped", model.path);
-                let problem = Problem::warning("row-without-node", message).with_hint(hint);
-                reader.at_row(row.index, Some(row.name), |reader| reader.report(problem));
-            }
-        }
+    let unmatched = rows.iter().zip(&nodes).filter(|(_, node)| node.is_none());
+    for (searches, (row, _)) in unmatched.enumerate() {
+        let names = model.nodes.iter().map(|node| &*node.name);
+        let hint = (searches < MAX_NAME_SEARCHES).then(|| did_you_mean(row.name, names)).flatten();
+        let message = format!("{} has no node with this row's id or name, so the row is skipped", model.path);
+        let problem = Problem::warning("row-without-node", message).with_hint(hint);
+        reader.at_row(row.index, Some(row.name), |reader| reader.report(problem));
     }
-    report_repeated_ids(rows, reader);
     nodes
 }
 
-fn report_repeated_ids(rows: &[RowHead], reader: &mut Reader) {
-    let mut first_rows: HashMap<&str, &RowHead> = HashMap::with_capacity(rows.len());
-    for row in rows {
-        match first_rows.entry(row.id) {
-            Entry::Vacant(entry) => drop(entry.insert(row)),
-            Entry::Occupied(entry) => {
-                let (id, first) = (row.id, entry.get());
-                let message = format!(
-                    "the id \"{id}\" is repeated: \"{}\" at entities[{}] has it too",
-                    first.name, first.index
-                );
-                let hint = format!(
-                    "a duplicated object needs an id of its own; references lead to \"{}\"",
-                    first.name
-                );
-                let problem = Problem::error("repeated-id", message).with_hint(hint);
-                reader.at_row(row.index, Some(row.name), |reader| {
-                    reader.at_key("id", |reader| reader.report(problem))
-                });
-            }
+/// Gives each row that lacks a node the first free one whose id and name make the same `key`.
+fn match_by<'a, Key: Eq + Hash>(
+    model: &'a Model,
+    rows: &'a [RowHead],
+    nodes_of_rows: &mut [Option<usize>],
+    key: impl Fn(Option<&'a str>, &'a str) -> Option<Key>,
+) {
+    let mut taken = vec![false; model.nodes.len()];
+    // Each list is reversed, so that its first row comes off the end.
+    let mut waiting: HashMap<Key, Vec<usize>> = HashMap::new();
+    for (index, row) in rows.iter().enumerate().rev() {
+        if let Some(node) = nodes_of_rows[index] {
+            taken[node] = true;
+        } else if let Some(key) = key(Some(row.id), row.name) {
+            waiting.entry(key).or_default().push(index);
         }
     }
+    for (index, node) in model.nodes.iter().enumerate().filter(|&(index, _)| !taken[index]) {
+        if let Some(row) = key(node.id.as_deref(), &node.name).and_then(|key| waiting.get_mut(&key)?.pop()) {
+            nodes_of_rows[row] = Some(index);
+        }
+    }
+}
+
+/// Reports each row whose id an earlier one has.
+fn repeated_ids<'a>(rows: &'a [RowHead], reader: &mut Reader) -> HashSet<&'a str> {
+    let mut first_rows: HashMap<&str, &RowHead> = HashMap::with_capacity(rows.len());
+    let mut repeated = HashSet::new();
+    for row in rows {
+        let first = *first_rows.entry(row.id).or_insert(row);
+        if first.index == row.index {
+            continue;
+        }
+        repeated.insert(&**row.id);
+        let (id, name, index) = (row.id, excerpt(first.name), first.index);
+        let message = format!("the id \"{id}\" is repeated: \"{name}\" at entities[{index}] has it too");
+        let hint = format!("a duplicated object needs an id of its own; references lead to \"{name}\"");
+        let problem = Problem::error("repeated-id", message).with_hint(hint);
+        reader
+            .at_row(row.index, Some(row.name), |reader| reader.at_key("id", |reader| reader.report(problem)));
+    }
+    repeated
 }
 
 /// An entity for every node, each with an id that no other has.
@@ -136,41 +145,47 @@ fn id_from_path(parent_id: &str, name: &str, namesake: usize) -> Text {
     Uuid::new_v5(&Uuid::NAMESPACE_URL, path.as_bytes()).simple().to_string().into()
 }
 
-/// Adds a row to its entity. Gives the entity that holds its camera, if that is to be active.
-pub(crate) fn apply_row(entities: &mut [LevelEntity], index: usize, row: RowBody) -> Option<usize> {
-    if let Some(block) = row.fields.get("light") {
-        let holder = &mut entities[holder_of(entities, index, |entity| entity.light.is_some())];
-        holder.light = Light::adjusted(holder.light, block);
+/// Adds each row to the entity at its index. Gives the entity that holds the active camera.
+pub(crate) fn apply_rows(
+    entities: &mut [LevelEntity],
+    rows: impl Iterator<Item = (usize, RowBody)>,
+) -> Option<usize> {
+    let light_holders = holders(entities, |entity| entity.light.is_some());
+    let camera_holders = holders(entities, |entity| entity.camera.is_some());
+    let mut active_camera = None;
+    for (index, row) in rows {
+        if let Some(block) = row.fields.get("light") {
+            let holder = &mut entities[light_holders.get(&index).copied().unwrap_or(index)];
+            holder.light = Light::adjusted(holder.light, block);
+        }
+        if let Some(block) = row.fields.get("camera") {
+            let holder = camera_holders.get(&index).copied().unwrap_or(index);
+            entities[holder].camera = Some(Camera::adjusted(entities[holder].camera, block));
+            if block.get("active") == Some(&Data::Bool(true)) {
+                active_camera.get_or_insert(holder);
+            }
+        }
+        let entity = &mut entities[index];
+        entity.visible &= row.fields.get("visible").and_then(Data::as_bool).unwrap_or(true);
+        entity.components = row.components.into();
+        let blocks = row.fields.fields().filter(|(_, value)| matches!(value, Data::Table(_)));
+        entity.blocks = Data::record(blocks.map(|(key, block)| (key.clone(), block.clone())));
     }
-    let active_camera = row.fields.get("camera").and_then(|block| {
-        let holder = holder_of(entities, index, |entity| entity.camera.is_some());
-        entities[holder].camera = Some(Camera::adjusted(entities[holder].camera, block));
-        block.get("active")?.as_bool()?.then_some(holder)
-    });
-    let entity = &mut entities[index];
-    entity.visible &= row.fields.get("visible").and_then(Data::as_bool).unwrap_or(true);
-    entity.components = row.components.into();
-    let blocks = row.fields.fields().filter(|(_, value)| matches!(value, Data::Table(_)));
-    entity.blocks = Data::record(blocks.map(|(key, block)| (key.clone(), block.clone())));
     active_camera
 }
 
-/// Some exporters put an object's lamp or camera on a child that corrects its orientation.
-fn holder_of(entities: &[LevelEntity], index: usize, holds: impl Fn(&LevelEntity) -> bool) -> usize {
-    if holds(&entities[index]) {
-        return index;
-    }
-    // Descendants follow their ancestor without a gap.
-    let descendants = (index + 1..entities.len()).take_while(|&other| entities[other].parent >= Some(index));
-    let mut owned = HashSet::from([index]);
-    for other in descendants {
-        let entity = &entities[other];
-        if entity.row.is_none() && entity.parent.is_some_and(|parent| owned.contains(&parent)) {
-            if holds(entity) {
-                return other;
-            }
-            owned.insert(other);
+/// Where the lamp or camera of each entity with a row is. Some exporters put it on a descendant
+/// with no row, which corrects its orientation.
+fn holders(entities: &[LevelEntity], holds: impl Fn(&LevelEntity) -> bool) -> HashMap<usize, usize> {
+    let mut owners: Vec<Option<usize>> = Vec::with_capacity(entities.len());
+    let mut holders = HashMap::new();
+    for (index, entity) in entities.iter().enumerate() {
+        let owner =
+            if entity.row.is_some() { Some(index) } else { entity.parent.and_then(|parent| owners[parent]) };
+        if let Some(owner) = owner.filter(|_| holds(entity)) {
+            holders.entry(owner).or_insert(index);
         }
+        owners.push(owner);
     }
-    index
+    holders
 }

@@ -60,7 +60,7 @@ impl Camera {
             number("fov", "Vertical field of view, in radians.").between(0.0, std::f64::consts::PI),
             number("orthoScale", "Width of an orthographic picture, in metres."),
         ];
-        Field::optional("camera", FieldKind::Record(fields), "Adjusts the camera in the glb.")
+        Field::optional_record("camera", fields, "Adjusts the camera in the glb.")
     }
 
     /// The glb's camera, if it has one, as a `camera` block adjusts it.

@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use serde_json::value::RawValue;
 
+use crate::problem::excerpt;
 use crate::{Problem, Text};
 
 /// One step of a JSON path.
@@ -20,8 +21,8 @@ pub(crate) fn path_to_string(path: &[Step]) -> String {
     for step in path {
         // Writing to a string cannot fail.
         let _ = match step {
-            Step::Key(key) if text.is_empty() => write!(text, "{key}"),
-            Step::Key(key) => write!(text, ".{key}"),
+            Step::Key(key) if text.is_empty() => write!(text, "{}", excerpt(key)),
+            Step::Key(key) => write!(text, ".{}", excerpt(key)),
             Step::Index(index) => write!(text, "[{index}]"),
         };
     }

@@ -12,6 +12,8 @@ use crate::{
 
 /// The most ancestors that an entity may have.
 pub const MAX_HIERARCHY_DEPTH: usize = 4096;
+/// An id is hashed again for each child that has none.
+pub(crate) const MAX_ID_BYTES: usize = 1024;
 
 /// One node of the model, with what its manifest row adds.
 #[derive(Clone, Debug)]
@@ -96,10 +98,9 @@ impl Level {
 
     fn from_model(files: &Files, path: &AssetPath, problems: &mut Vec<Problem>) -> Option<Self> {
         let model = Model::load(files, path, problems)?;
-        let mut level = Self::new(path, assemble::entities(model, &[], &[], problems), Data::Nil);
+        let mut level = Self::new(path, assemble::entities(model, &[], &[], problems));
         level.is_bare_model = true;
-        level.active_camera =
-            level.entities.iter().position(|entity| entity.camera.is_some() && entity.visible);
+        level.active_camera = first_visible_camera(&level.entities);
         level.scene.ambient_color = crate::Color::rgb(0.25, 0.25, 0.25);
         // glTF says nothing of shadows, and in Blender every lamp casts them.
         for light in level.entities.iter_mut().filter_map(|entity| entity.light.as_mut()) {
@@ -119,43 +120,50 @@ impl Level {
         let model = manifest.model.as_ref().and_then(|model| Model::load(files, model, problems));
 
         let reader = &mut Reader::new(path, &text, None, &mut *problems);
-        let settings = manifest.settings(reader);
         let rows = manifest.rows(reader);
         let nodes = model.as_ref().map(|model| assemble::match_rows(model, &rows, reader));
         let entities =
             model.zip(nodes.as_ref()).map(|(model, nodes)| assemble::entities(model, &rows, nodes, problems));
-        let mut level = entities.map(|entities| Self::new(path, entities, settings));
+        let level = entities.map(|entities| Self::new(path, entities));
 
         // With no model the level cannot play, but its rows' problems still belong in this run.
         let names = level.as_ref().map(|level| &level.names);
         let reader = &mut Reader::new(path, &text, names, problems);
+        let settings = manifest.settings(reader);
         let schema = row_schema();
         let bodies: Vec<_> = (rows.iter())
             .map(|row| reader.at_row(row.index, Some(row.name), |reader| row.body(reader, &schema, registry)))
             .collect();
 
-        let loaded = level.as_mut()?;
-        for (node, body) in nodes?.into_iter().zip(bodies) {
-            let camera = node.and_then(|node| assemble::apply_row(&mut loaded.entities, node, body));
-            loaded.active_camera = loaded.active_camera.or(camera);
-        }
-        loaded.manifest_text = text;
-        level
+        let mut level = level?;
+        let placed = nodes?.into_iter().zip(bodies).filter_map(|(node, body)| Some((node?, body)));
+        level.active_camera = assemble::apply_rows(&mut level.entities, placed);
+        level.scene = SceneSettings::new(settings.get("scene").cloned().unwrap_or_default());
+        Some(Self { settings, manifest_text: text, ..level })
     }
 
-    fn new(path: &AssetPath, entities: Vec<LevelEntity>, settings: Data) -> Self {
+    fn new(path: &AssetPath, entities: Vec<LevelEntity>) -> Self {
         let file_name = path.file_name();
         let stem = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem);
         Self {
             path: path.clone(),
             name: stem.strip_suffix(".scene").unwrap_or(stem).into(),
             is_bare_model: false,
-            scene: SceneSettings::new(settings.get("scene").cloned().unwrap_or_default()),
-            settings,
+            scene: SceneSettings::new(SceneSettings::schema().default),
+            settings: Data::Nil,
             active_camera: None,
             manifest_text: String::new(),
             names: entities.iter().map(|entity| (entity.id.clone(), entity.name.clone())).collect(),
             entities,
         }
     }
+}
+
+fn first_visible_camera(entities: &[LevelEntity]) -> Option<usize> {
+    let mut shown: Vec<bool> = Vec::with_capacity(entities.len());
+    entities.iter().position(|entity| {
+        let is_shown = entity.visible && entity.parent.is_none_or(|parent| shown[parent]);
+        shown.push(is_shown);
+        is_shown && entity.camera.is_some()
+    })
 }

@@ -72,9 +72,9 @@ impl Light {
             number("sunAngle", "The sun's angular diameter, in radians."),
             Field::bool("cluster", true, "Whether the lamp may join clustered lighting."),
             Field::bool("castShadows", false, "Whether meshes block it."),
-            Field::optional("shadow", FieldKind::Record(shadow), "Shadow map settings."),
+            Field::optional_record("shadow", shadow, "Shadow map settings.").when_switch("castShadows", true),
         ];
-        Field::optional("light", FieldKind::Record(fields), "Adjusts the lamp in the glb.")
+        Field::optional_record("light", fields, "Adjusts the lamp in the glb.")
     }
 
     /// The glb's lamp, if it has one, as a `light` block adjusts it. Area lamps give nothing.

@@ -1,9 +1,10 @@
 //! Reads a `.scene.json` of version 4 or 5.
 
 use crate::json::syntax_problem;
+use crate::level::MAX_ID_BYTES;
 use crate::{
     AssetPath, Camera, Component, ComponentRegistry, Data, Field, FieldKind, Files, Light, Problem, Reader,
-    Text,
+    SceneSettings, Text, scene,
 };
 
 /// The newest version of Moonlet's own additions, the top-level `moonlet`, that this build reads.
@@ -60,9 +61,9 @@ impl Manifest {
         let fields = [
             Field::optional("exporterVersion", FieldKind::Any, "Free text."),
             Field::bool("debug", true, "Allows debug keys and overlays."),
-            crate::SceneSettings::schema(),
-            Field::list("materials", FieldKind::Any, "Node materials that replace the glb's."),
-            Field::list("detailMaps", FieldKind::Any, "Detail textures laid over the glb's materials."),
+            SceneSettings::schema(),
+            scene::node_materials(),
+            scene::detail_maps(),
         ];
         reader.record(&fields, &self.root, &["version", "moonlet", "glb", "entities"])
     }
@@ -70,28 +71,14 @@ impl Manifest {
     /// The rows that say which object they are about.
     pub(crate) fn rows(&self, reader: &mut Reader) -> Vec<RowHead<'_>> {
         let rows = self.root.get("entities").map_or(&[][..], Data::items);
-        let head = |(index, raw): (usize, &'_ Data)| -> Option<usize> {
-            let name = raw.get("name").and_then(Data::as_text);
-            let missing = match raw.get("id").and_then(Data::as_text).filter(|id| !id.is_empty()) {
-                None => "id",
-                Some(_) if name.is_none() => "name",
-                Some(_) => return Some(index),
+        let head = |(index, raw)| {
+            let refuse = |problem: Box<Problem>| {
+                let name = Data::get(raw, "name").and_then(Data::as_text);
+                reader.at_row(index, name, |reader| reader.report(*problem));
             };
-            let message = format!("this row has no \"{missing}\" string, so it is skipped");
-            let hint =
-                "a row looks like {\"id\": \"door-1\", \"name\": \"Door\", \"components\": []}".to_owned();
-            reader.at_row(index, name, |reader| {
-                reader.report(Problem::error("missing-field", message).with_hint(hint))
-            });
-            None
+            RowHead::new(index, raw).map_err(refuse).ok()
         };
-        let sound = rows.iter().enumerate().filter_map(head);
-        sound
-            .filter_map(|index| {
-                let raw = &rows[index];
-                Some(RowHead { index, id: raw.get("id")?.as_text()?, name: raw.get("name")?.as_text()?, raw })
-            })
-            .collect()
+        rows.iter().enumerate().filter_map(head).collect()
     }
 }
 
@@ -105,15 +92,32 @@ pub(crate) fn row_schema() -> Vec<Field> {
         Field::list("clips", FieldKind::Text, "The names of the entity's clips."),
     ];
     vec![
-        Field::optional("parent", FieldKind::Entity, "The direct parent. Transforms follow the glb."),
+        Field::entity("parent", "The direct parent. Transforms follow the glb."),
         Field::optional("visible", FieldKind::Bool, "False hides the entity and all below it."),
         Light::schema(),
         Camera::schema(),
-        Field::optional("animation", FieldKind::Record(animation), "Autoplay settings."),
+        Field::optional_record("animation", animation, "Autoplay settings."),
     ]
 }
 
-impl RowHead<'_> {
+impl<'a> RowHead<'a> {
+    fn new(index: usize, raw: &'a Data) -> Result<Self, Box<Problem>> {
+        let missing = |key| {
+            let message = format!("this row has no \"{key}\" string, so it is skipped");
+            let hint = r#"a row looks like {"id": "door-1", "name": "Door", "components": []}"#;
+            Box::new(Problem::error("missing-field", message).with_hint(hint.to_owned()))
+        };
+        let id =
+            raw.get("id").and_then(Data::as_text).filter(|id| !id.is_empty()).ok_or_else(|| missing("id"))?;
+        let name = raw.get("name").and_then(Data::as_text).ok_or_else(|| missing("name"))?;
+        if id.len() > MAX_ID_BYTES {
+            let message =
+                format!("this row's id is over the limit of {MAX_ID_BYTES} bytes, so it is skipped");
+            return Err(Box::new(Problem::error("out-of-range", message)));
+        }
+        Ok(Self { index, id, name, raw })
+    }
+
     /// Reads the row at the cursor.
     pub(crate) fn body(
         &self,

@@ -106,7 +106,8 @@ impl Problem {
     }
 }
 
-fn excerpt(line: &str) -> String {
+/// The start of a text that may be of any length.
+pub(crate) fn excerpt(line: &str) -> String {
     match line.char_indices().nth(EXCERPT_WIDTH) {
         Some((end, _)) => format!("{}…", &line[..end]),
         None => line.to_owned(),

@@ -5,10 +5,15 @@ use std::collections::HashMap;
 use glam::{Quat, Vec2, Vec3};
 
 use crate::json::{LineFinder, Step, path_to_string};
-use crate::{AssetPath, Color, Data, Field, FieldKind, Problem, Text, closest, did_you_mean};
+use crate::problem::excerpt;
+use crate::{AssetPath, Color, Data, Field, FieldKind, Problem, Severity, Text, closest, did_you_mean};
 
 /// Each search for a likely id looks at the whole level, so a flood of problems goes without.
-const MAX_ID_SEARCHES: usize = 100;
+const MAX_ID_SEARCHES: usize = 20;
+/// Of each severity. A report is hundreds of times the size of the two bytes that can cause it.
+const MAX_PROBLEMS: usize = 10_000;
+/// Blender keeps numbers as `f32`, so one at the end of its range can lie this share beyond it.
+const ROUNDING_NOISE: f64 = 1e-6;
 
 /// The name of every object in a level, by id.
 pub(crate) type Names = HashMap<Text, Text>;
@@ -20,7 +25,13 @@ pub struct Reader<'a> {
     path: Vec<Step>,
     entity: Option<Text>,
     names: Option<&'a Names>,
+    /// `names` in a repeatable order, made for the first search.
+    sorted_names: Vec<(&'a str, &'a str)>,
     id_searches: usize,
+    /// Whether the cursor is in a field that has no effect, where exporters leave stale values.
+    is_stale: bool,
+    warnings: usize,
+    errors: usize,
     /// With none, nothing is reported.
     problems: Option<&'a mut Vec<Problem>>,
 }
@@ -40,7 +51,11 @@ impl<'a> Reader<'a> {
             path: Vec::new(),
             entity: None,
             names,
+            sorted_names: Vec::new(),
             id_searches: 0,
+            is_stale: false,
+            warnings: 0,
+            errors: 0,
             problems,
         }
     }
@@ -48,10 +63,23 @@ impl<'a> Reader<'a> {
     /// Records a problem at the cursor.
     pub fn report(&mut self, mut problem: Problem) {
         let Some(problems) = &mut self.problems else { return };
+        let count = match problem.severity {
+            Severity::Warning if self.is_stale => return,
+            Severity::Warning => &mut self.warnings,
+            Severity::Error => &mut self.errors,
+        };
+        *count += 1;
+        if *count == MAX_PROBLEMS + 1 {
+            let message =
+                format!("there are over {MAX_PROBLEMS} {}s; the rest are not listed", problem.severity);
+            problem = Problem { severity: problem.severity, ..Problem::error("too-many-problems", message) };
+        } else if *count > MAX_PROBLEMS {
+            return;
+        }
         problem.file = Some(self.file.to_string());
         problem.line = Some(self.lines.line_of(&self.path));
         problem.path = (!self.path.is_empty()).then(|| path_to_string(&self.path));
-        problem.entity = self.entity.as_deref().map(str::to_owned);
+        problem.entity = self.entity.as_deref().map(excerpt);
         problems.push(problem);
     }
 
@@ -84,8 +112,11 @@ impl<'a> Reader<'a> {
     /// that the schema lacks are kept, unless the caller reads them as `other_keys`.
     pub(crate) fn record(&mut self, fields: &[Field], raw: &Data, other_keys: &[&str]) -> Data {
         let mut entries = Vec::with_capacity(fields.len());
+        let was_stale = self.is_stale;
         for field in fields {
+            self.is_stale |= !is_relevant(field, &entries);
             let value = self.field_of(raw, field).unwrap_or_else(|| field.default.clone());
+            self.is_stale = was_stale;
             if !value.is_nil() {
                 entries.push((Data::Text(field.name.clone()), value));
             }
@@ -109,8 +140,10 @@ impl<'a> Reader<'a> {
             Some(raw) => (field.name.clone(), raw),
             None => (field.former_name?.into(), object.get(field.former_name?)?),
         };
-        // Exporters write null for "none" and "off", which is right wherever there is no default.
-        if raw.is_nil() && (field.default.is_nil() || field.kind == FieldKind::File) {
+        // Exporters write null for "none" and "off", and for a file that was missing.
+        let may_be_null =
+            field.default.is_nil() || matches!(field.kind, FieldKind::File | FieldKind::Record(_));
+        if raw.is_nil() && may_be_null {
             return None;
         }
         self.at_key(key, |reader| reader.value(field, &field.kind, raw))
@@ -122,6 +155,10 @@ impl<'a> Reader<'a> {
             | (FieldKind::Bool, Data::Bool(_))
             | (FieldKind::Text | FieldKind::File, Data::Text(_))
             | (FieldKind::Entity, Data::Nil) => Some(raw.clone()),
+            // Not every whole number survives a trip through `f64`.
+            (FieldKind::Int, &Data::Int(number)) if field.clamp(number as f64) == number as f64 => {
+                Some(raw.clone())
+            }
             (FieldKind::Int, _) => raw
                 .as_number()
                 .filter(|number| number.fract() == 0.0)
@@ -159,7 +196,9 @@ impl<'a> Reader<'a> {
 
     fn in_range(&mut self, field: &Field, number: f64) -> f64 {
         let allowed = field.clamp(number);
-        if allowed != number {
+        let is_noise =
+            number.fract() != 0.0 && (allowed - number).abs() <= ROUNDING_NOISE * allowed.abs().max(1.0);
+        if allowed != number && !is_noise {
             let range = match (field.min, field.max) {
                 (Some(min), Some(max)) => format!("between {min} and {max}"),
                 (Some(min), None) => format!("at least {min}"),
@@ -187,8 +226,7 @@ impl<'a> Reader<'a> {
         match self.names {
             _ if id.is_empty() => Data::Nil,
             Some(names) if !names.contains_key(id) => {
-                self.id_searches += 1;
-                let hint = (self.id_searches <= MAX_ID_SEARCHES).then(|| likely_object(id, names)).flatten();
+                let hint = self.likely_object(id, names);
                 let problem =
                     Problem::warning("dangling-reference", format!("no object has the id \"{id}\""));
                 let fallback = "the object may have been deleted, or disabled in renders".to_owned();
@@ -199,9 +237,29 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// A dangling id is often a mistyped one, or the object's name.
+    fn likely_object(&mut self, id: &str, names: &'a Names) -> Option<String> {
+        if self.is_stale || self.id_searches == MAX_ID_SEARCHES {
+            return None;
+        }
+        self.id_searches += 1;
+        if self.sorted_names.is_empty() {
+            self.sorted_names.extend(names.iter().map(|(id, name)| (&**id, &**name)));
+            self.sorted_names.sort_unstable();
+        }
+        let objects = &self.sorted_names;
+        let near = if objects.iter().any(|&(_, name)| name == id) {
+            id
+        } else {
+            closest(id, objects.iter().flat_map(|&(id, name)| [id, name]))?
+        };
+        let (id, name) = objects.iter().find(|&&(id, name)| id == near || name == near)?;
+        Some(format!("did you mean \"{id}\", the id of \"{}\"?", excerpt(name)))
+    }
+
     /// Reports that the value at the cursor is not of the `expected` kind.
     pub(crate) fn wrong_type(&mut self, name: &str, expected: &FieldKind, raw: &Data) {
-        let found: String = raw.to_string().chars().take(60).collect();
+        let found = excerpt(&raw.to_string());
         let message = format!("\"{name}\" must be {}, not {found}", expected.description());
         self.report(Problem::error("wrong-type", message).with_hint(likely_value(expected, raw)));
     }
@@ -213,17 +271,10 @@ fn numbers<const COUNT: usize>(raw: &Data) -> Option<[f32; COUNT]> {
     numbers.iter().all(|number| number.is_finite()).then_some(numbers)
 }
 
-/// A dangling id is often a mistyped one, or the object's name.
-fn likely_object(id: &str, names: &Names) -> Option<String> {
-    let mut objects: Vec<(&str, &str)> = names.iter().map(|(id, name)| (&**id, &**name)).collect();
-    objects.sort_unstable();
-    let near = if objects.iter().any(|&(_, name)| name == id) {
-        id
-    } else {
-        closest(id, objects.iter().flat_map(|&(id, name)| [id, name]))?
-    };
-    let (id, name) = objects.iter().find(|&&(id, name)| id == near || name == near)?;
-    Some(format!("did you mean \"{id}\", the id of \"{name}\"?"))
+fn is_relevant(field: &Field, earlier: &[(Data, Data)]) -> bool {
+    let Some((key, values)) = &field.relevant_when else { return true };
+    let mode = earlier.iter().find(|(name, _)| name.as_text().is_some_and(|name| &**name == *key));
+    mode.is_none_or(|(_, mode)| values.contains(mode))
 }
 
 fn likely_value(expected: &FieldKind, raw: &Data) -> Option<String> {
@@ -235,7 +286,7 @@ fn likely_value(expected: &FieldKind, raw: &Data) -> Option<String> {
         (FieldKind::Bool, number) => (number.as_number()? != 0.0).to_string(),
         (FieldKind::Text, Data::Int(_) | Data::Float(_) | Data::Bool(_)) => format!("\"{raw}\""),
         (FieldKind::List(_), Data::Nil) => "[]".to_owned(),
-        (FieldKind::List(_), _) => format!("[{raw}]"),
+        (FieldKind::List(_), _) => format!("[{}]", excerpt(&raw.to_string())),
         _ => return None,
     };
     Some(format!("did you mean {meant}?"))

@@ -102,6 +102,8 @@ pub struct Field {
     pub max: Option<f64>,
     /// The key that older files use.
     pub former_name: Option<&'static str>,
+    /// An earlier field of the same object, and its values with which this one has any effect.
+    pub relevant_when: Option<(&'static str, Vec<Data>)>,
     /// One sentence, with the unit.
     pub doc: Text,
 }
@@ -116,6 +118,7 @@ impl Field {
             min: None,
             max: None,
             former_name: None,
+            relevant_when: None,
             doc: doc.into(),
         }
     }
@@ -165,6 +168,45 @@ impl Field {
     /// A list of `item`, empty by default.
     pub fn list(name: &str, item: FieldKind, doc: &str) -> Self {
         Self::new(name, item.list(), Data::List(Vec::new()), doc)
+    }
+
+    /// A list of objects with these fields, empty by default.
+    pub fn rows(name: &str, fields: Vec<Self>, doc: &str) -> Self {
+        Self::list(name, FieldKind::Record(fields), doc)
+    }
+
+    /// A reference that may be left out.
+    pub fn entity(name: &str, doc: &str) -> Self {
+        Self::optional(name, FieldKind::Entity, doc)
+    }
+
+    /// A side file that may be left out.
+    pub fn file(name: &str, doc: &str) -> Self {
+        Self::optional(name, FieldKind::File, doc)
+    }
+
+    /// An object that may be left out.
+    pub fn optional_record(name: &str, fields: Vec<Self>, doc: &str) -> Self {
+        Self::optional(name, FieldKind::Record(fields), doc)
+    }
+
+    /// An object that holds its fields' defaults when the file has none.
+    pub fn record(name: &str, fields: Vec<Self>, doc: &str) -> Self {
+        let with_default = fields.iter().filter(|field| !field.default.is_nil());
+        let default = Data::record(with_default.map(|field| (field.name.clone(), field.default.clone())));
+        Self::new(name, FieldKind::Record(fields), default, doc)
+    }
+
+    /// Says that the field has an effect only while the earlier field `key` is one of `choices`.
+    pub fn when(mut self, key: &'static str, choices: &[&str]) -> Self {
+        self.relevant_when = Some((key, choices.iter().map(|&choice| Data::Text(choice.into())).collect()));
+        self
+    }
+
+    /// Says that the field has an effect only while the earlier switch `key` is `state`.
+    pub fn when_switch(mut self, key: &'static str, state: bool) -> Self {
+        self.relevant_when = Some((key, vec![Data::Bool(state)]));
+        self
     }
 
     /// Sets the lowest number allowed.

@@ -1,6 +1,22 @@
 //! Component types. Each is declared once, in the file that bears its name.
 
+mod animator;
+mod audio;
+mod camera;
+mod collider;
+mod collision_layer;
+mod constraint;
+mod gui;
+mod gui3d;
+mod inheritance;
+mod layer_mask;
+mod lod;
 mod mesh_shadows;
+mod msdf_text;
+mod particle;
+mod reflection_probe;
+mod rendering_group;
+mod rigidbody;
 mod script;
 mod tag;
 
@@ -47,7 +63,28 @@ pub struct ComponentRegistry {
 
 impl Default for ComponentRegistry {
     fn default() -> Self {
-        Self { types: vec![mesh_shadows::declare(), script::declare(), tag::declare()] }
+        let mut types = vec![
+            animator::declare(),
+            audio::declare(),
+            camera::declare(),
+            collider::declare(),
+            collision_layer::declare(),
+            constraint::declare(),
+            gui::declare(),
+            layer_mask::declare(),
+            lod::declare(),
+            mesh_shadows::declare(),
+            msdf_text::declare(),
+            particle::declare(),
+            reflection_probe::declare(),
+            rendering_group::declare(),
+            rigidbody::declare(),
+            script::declare(),
+            tag::declare(),
+        ];
+        types.extend(gui3d::declare());
+        types.sort_by(|a, b| a.name.cmp(&b.name));
+        Self { types }
     }
 }
 

@@ -1,23 +1,36 @@
 //! Opens a glTF file: its container, its JSON and its buffers.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
 use gltf::json;
 use serde::Deserialize;
 
+use super::materials::MaterialSource;
 use super::{At, Imported, lookup, refuse};
 use crate::{AssetPath, Files, Problem, text};
 
 /// The most bytes that a file's geometry and images may take once unpacked. Every allocation is
 /// charged before it is made, so a small file cannot ask for the machine's memory.
 const MAX_UNPACKED_BYTES: u64 = 2 << 30;
+/// What any model may take, and what each byte of its files adds to that. Real models unpack to
+/// well under a hundred times their size.
+const BASE_UNPACKED_BYTES: u64 = 128 << 20;
+const UNPACKED_BYTES_PER_BYTE: u64 = 256;
+/// Parsed, an object of two bytes takes hundreds.
+const MAX_JSON_OBJECTS: usize = 5_000_000;
+/// Each search for a likely file lists the whole project, so a flood of problems goes without.
+const MAX_FILE_SEARCHES: usize = 10;
 
 /// A file that requires anything else would come out wrong.
 const READABLE_EXTENSIONS: [&str; 4] =
-    ["EXT_mesh_gpu_instancing", "EXT_texture_webp", "KHR_lights_punctual", "KHR_mesh_quantization"];
+    ["EXT_mesh_gpu_instancing", "KHR_lights_punctual", "KHR_mesh_quantization", "KHR_node_visibility"];
 /// These only refine the look, so a file that requires one still shows its shapes.
-const COSMETIC_EXTENSIONS: [&str; 3] = ["KHR_materials_", "KHR_texture_transform", "KHR_animation_pointer"];
+const COSMETIC_EXTENSIONS: [&str; 6] =
+    ["EXT_materials_", "EXT_texture_", "KHR_animation_pointer", "KHR_materials_", "KHR_texture_", "KHR_xmp"];
 
 /// The crate's own root type refuses valid files, such as one with an empty scene.
 #[derive(Default, Deserialize)]
@@ -32,7 +45,7 @@ pub(super) struct Root {
     pub(super) cameras: Vec<json::Camera>,
     pub(super) meshes: Vec<json::Mesh>,
     pub(super) skins: Vec<json::Skin>,
-    pub(super) materials: Vec<json::Material>,
+    pub(super) materials: Vec<MaterialSource>,
     pub(super) textures: Vec<json::Texture>,
     pub(super) samplers: Vec<json::texture::Sampler>,
     pub(super) images: Vec<json::Image>,
@@ -71,7 +84,12 @@ pub(super) struct Document<'a> {
     pub(super) root: Root,
     binary_chunk: Option<Vec<u8>>,
     /// Read on first use.
-    buffers: Vec<OnceCell<Vec<u8>>>,
+    buffers: Vec<OnceCell<Arc<Vec<u8>>>>,
+    /// Each is read once, however many buffers and images name it.
+    side_files: RefCell<HashMap<AssetPath, Arc<Vec<u8>>>>,
+    missing_files: Cell<usize>,
+    /// The size of the model and of its side files so far.
+    stored_bytes: Cell<u64>,
     unpacked_bytes: Cell<u64>,
     pub(super) warnings: RefCell<Vec<Problem>>,
 }
@@ -95,6 +113,9 @@ impl<'a> Document<'a> {
             buffers: vec![OnceCell::new(); root.buffers.len()],
             root,
             binary_chunk,
+            side_files: RefCell::default(),
+            missing_files: Cell::new(0),
+            stored_bytes: Cell::new(bytes.len() as u64),
             unpacked_bytes: Cell::new(0),
             warnings: RefCell::default(),
         })
@@ -103,11 +124,11 @@ impl<'a> Document<'a> {
     /// Accounts for `count` items of `size` bytes that are about to be allocated.
     pub(super) fn charge(&self, count: usize, size: usize) -> Imported<()> {
         let total = (count as u64).saturating_mul(size as u64).saturating_add(self.unpacked_bytes.get());
-        if total > MAX_UNPACKED_BYTES {
-            let limit = MAX_UNPACKED_BYTES >> 30;
-            return Err(refuse(format!(
-                "a count of {count} takes the model over the limit of {limit} GiB unpacked"
-            )));
+        let limit =
+            (BASE_UNPACKED_BYTES + self.stored_bytes.get() * UNPACKED_BYTES_PER_BYTE).min(MAX_UNPACKED_BYTES);
+        if total > limit {
+            let limit = format!("{} MiB that a model of its size may unpack to", limit >> 20);
+            return Err(refuse(format!("a count of {count} takes it over the limit of {limit}")));
         }
         self.unpacked_bytes.set(total);
         Ok(())
@@ -125,7 +146,8 @@ impl<'a> Document<'a> {
         let (start, length) = (view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0);
         let bytes = buffer.get(start as usize..start.saturating_add(length) as usize).ok_or_else(|| {
             let size = buffer.len();
-            refuse(format!("{length} bytes from offset {start} are out of range: the buffer has {size}; it may be truncated"))
+            let range = format!("{length} bytes from offset {start}");
+            refuse(format!("{range} are out of range: the buffer has {size}; it may be truncated"))
         });
         Ok((bytes.at(place)?, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0)))
     }
@@ -145,25 +167,36 @@ impl<'a> Document<'a> {
     }
 
     /// The bytes behind a data URI, or of a file beside the model. Nothing is ever downloaded.
-    pub(super) fn fetch(&self, uri: &str) -> Imported<Vec<u8>> {
-        let bytes = if let Some(data) = uri.strip_prefix("data:") {
+    pub(super) fn fetch(&self, uri: &str) -> Imported<Arc<Vec<u8>>> {
+        if let Some(data) = uri.strip_prefix("data:") {
             let encoded = data.split_once(";base64,").map(|(_, encoded)| encoded.trim_end_matches('='));
-            encoded
-                .and_then(|encoded| base64::engine::general_purpose::STANDARD_NO_PAD.decode(encoded).ok())
-                .ok_or_else(|| refuse("the data URI is not valid base64"))?
-        } else {
-            let decoded = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-            // Not every exporter escapes its paths.
-            let as_written =
-                self.path.sibling(uri).ok().filter(|path| uri != decoded && self.files.contains(path));
-            let path = as_written.map_or_else(|| self.path.sibling(&decoded), Ok).map_err(refuse)?;
-            self.files.read(&path).map_err(|mut problem| {
-                problem.message = format!("cannot use \"{path}\": {}", problem.message);
-                problem
-            })?
-        };
+            let bytes = encoded.and_then(|encoded| STANDARD_NO_PAD.decode(encoded).ok());
+            return bytes.map(Arc::new).ok_or_else(|| refuse("the data URI is not valid base64"));
+        }
+        let decoded = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+        // Not every exporter escapes its paths.
+        let as_written =
+            self.path.sibling(uri).ok().filter(|path| uri != decoded && self.files.contains(path));
+        self.side_file(as_written.map_or_else(|| self.path.sibling(&decoded), Ok).map_err(refuse)?)
+    }
+
+    fn side_file(&self, path: AssetPath) -> Imported<Arc<Vec<u8>>> {
+        if let Some(bytes) = self.side_files.borrow().get(&path) {
+            return Ok(bytes.clone());
+        }
+        if !self.files.contains(&path) {
+            let searches = self.missing_files.replace(self.missing_files.get() + 1);
+            let hint = (searches < MAX_FILE_SEARCHES).then(|| self.files.suggest(&path)).flatten();
+            let problem = Problem::error("missing-file", format!("there is no file \"{path}\""));
+            return Err(Box::new(problem.with_hint(hint)));
+        }
+        let bytes = self.files.read(&path).map_err(|mut problem| {
+            problem.message = format!("cannot use \"{path}\": {}", problem.message);
+            problem
+        })?;
+        self.stored_bytes.update(|stored| stored + bytes.len() as u64);
         self.charge(bytes.len(), 1)?;
-        Ok(bytes)
+        Ok(self.side_files.borrow_mut().entry(path).or_insert(Arc::new(bytes)).clone())
     }
 }
 
@@ -187,9 +220,14 @@ fn unpack(bytes: &[u8]) -> Imported<gltf::Glb<'_>> {
 
 fn parse(bytes: &[u8]) -> Imported<Root> {
     let text = text::decode(bytes)?;
+    if text.bytes().filter(|&byte| byte == b'{').count() > MAX_JSON_OBJECTS {
+        return Err(refuse(format!("its JSON has more than the limit of {MAX_JSON_OBJECTS} objects")));
+    }
     // Some exporters pad the JSON chunk with zeros.
-    let root: Root = serde_json::from_str(text.trim_end_matches('\0'))
-        .map_err(|error| refuse(format!("this is not valid glTF JSON: {error}")))?;
+    let root: Root = serde_json::from_str(text.trim_end_matches('\0')).map_err(|error| {
+        let fault = if error.is_eof() { "truncated" } else { "not valid glTF 2" };
+        refuse(format!("its JSON is {fault}: {error}"))
+    })?;
     match root.asset.as_ref().map(|asset| asset.version.as_str()) {
         Some(version) if version.starts_with('2') => {}
         Some(version) => return Err(refuse(format!("this is glTF {version}, and only glTF 2 can be read"))),

@@ -2,8 +2,9 @@
 
 use std::fmt;
 use std::io::Cursor;
+use std::sync::Arc;
 
-use image::{ImageReader, Limits, RgbaImage};
+use image::{ImageReader, ImageResult, Limits, RgbaImage};
 
 use super::document::Document;
 use super::{At, Imported, lookup, refuse};
@@ -17,17 +18,21 @@ pub struct Image {
     model: AssetPath,
     index: usize,
     name: String,
-    bytes: Vec<u8>,
+    bytes: Arc<Vec<u8>>,
 }
 
 impl Image {
     pub(super) fn import(document: &Document, index: usize) -> Imported<Self> {
         let source = lookup(&document.root.images, index, "images")?;
-        let bytes = match (&source.uri, source.buffer_view) {
-            (Some(uri), _) => document.fetch(uri),
-            (None, Some(view)) => document
-                .view(view.value())
-                .and_then(|(bytes, _)| document.charge(bytes.len(), 1).map(|()| bytes.to_vec())),
+        let bytes = || match (&source.uri, source.buffer_view) {
+            (Some(uri), _) => {
+                let bytes = document.fetch(uri)?;
+                document.charge(bytes.len(), 1).map(|()| bytes)
+            }
+            (None, Some(view)) => {
+                let (bytes, _) = document.view(view.value())?;
+                document.charge(bytes.len(), 1).map(|()| Arc::new(bytes.to_vec()))
+            }
             (None, None) => Err(refuse("the image has neither a URI nor a buffer view")),
         };
         let file = source.uri.clone().filter(|uri| !uri.starts_with("data:"));
@@ -35,25 +40,33 @@ impl Image {
             model: document.path.clone(),
             index,
             name: file.or_else(|| source.name.clone()).unwrap_or_else(|| index.to_string()),
-            bytes: bytes.at(|| format!("images[{index}]"))?,
+            bytes: bytes().at(|| format!("images[{index}]"))?,
         })
     }
 
     /// The pixels, top row first, or the warning to give instead.
     pub fn decode(&self) -> Result<RgbaImage, Box<Problem>> {
-        let mut limits = Limits::default();
-        (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
-        limits.max_alloc = Some(MAX_DECODED_BYTES);
-        let decode = || {
-            let mut reader = ImageReader::new(Cursor::new(&self.bytes)).with_guessed_format()?;
-            reader.limits(limits);
-            reader.decode()
-        };
-        decode().map(|image| image.into_rgba8()).map_err(|error| {
+        let decoded = self.reader().and_then(ImageReader::decode);
+        decoded.map(|image| image.into_rgba8()).map_err(|error| {
             let message = format!("the image \"{}\" cannot be read, so it is left out: {error}", self.name);
             let problem = Problem::warning("bad-image", message).in_file(&self.model);
             Box::new(problem.at_path(format!("images[{}]", self.index)))
         })
+    }
+
+    /// How many pixels decoding will give, by the header alone.
+    pub(super) fn pixel_count(&self) -> u64 {
+        let size = self.reader().and_then(ImageReader::into_dimensions);
+        size.map_or(0, |(width, height)| u64::from(width) * u64::from(height))
+    }
+
+    fn reader(&self) -> ImageResult<ImageReader<Cursor<&[u8]>>> {
+        let mut limits = Limits::default();
+        (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+        limits.max_alloc = Some(MAX_DECODED_BYTES);
+        let mut reader = ImageReader::new(Cursor::new(self.bytes.as_slice())).with_guessed_format()?;
+        reader.limits(limits);
+        Ok(reader)
     }
 }
 

@@ -1,15 +1,10 @@
-//! glTF's metal-rough materials and their textures.
+//! Materials and their textures.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{Affine2, Vec2};
-use gltf::json;
-use gltf::json::extensions::texture::TextureTransform;
-use gltf::json::texture::{MagFilter, WrappingMode};
+use glam::Affine2;
 
-use super::document::Document;
-use super::{At, Image, Imported, lookup, refuse, valid};
+use super::Image;
 use crate::Color;
 
 /// What a material's alpha means.
@@ -103,131 +98,4 @@ impl Material {
             .into_iter()
             .flatten()
     }
-}
-
-/// Imports each material and image once.
-pub(super) struct Materials<'a> {
-    document: &'a Document<'a>,
-    materials: HashMap<Option<usize>, Arc<Material>>,
-    images: HashMap<usize, Option<Arc<Image>>>,
-}
-
-impl<'a> Materials<'a> {
-    pub(super) fn new(document: &'a Document<'a>) -> Self {
-        Self { document, materials: HashMap::new(), images: HashMap::new() }
-    }
-
-    /// With no index, gives the default material.
-    pub(super) fn get(&mut self, index: Option<usize>) -> Imported<Arc<Material>> {
-        if let Some(material) = self.materials.get(&index) {
-            return Ok(material.clone());
-        }
-        let material = match index {
-            Some(index) => {
-                let source = lookup(&self.document.root.materials, index, "materials")?;
-                self.import(source).at(|| format!("materials[{index}]"))?
-            }
-            // glTF's default is a rough white metal; Blender shows such a mesh as matt grey.
-            None => Material {
-                base_color: Color::rgb(0.8, 0.8, 0.8),
-                metallic: 0.0,
-                roughness: 0.5,
-                ..self.import(&json::Material::default())?
-            },
-        };
-        Ok(self.materials.entry(index).or_insert(Arc::new(material)).clone())
-    }
-
-    fn import(&mut self, source: &json::Material) -> Imported<Material> {
-        let surface = &source.pbr_metallic_roughness;
-        let extensions = source.extensions.as_ref();
-        let strength = extensions
-            .and_then(|all| all.emissive_strength.as_ref())
-            .map_or(1.0, |it| it.emissive_strength.0);
-        let [red, green, blue] = source.emissive_factor.0.map(|channel| channel * strength);
-        let (normal, occlusion) = (source.normal_texture.as_ref(), source.occlusion_texture.as_ref());
-        let material = Material {
-            name: source.name.clone().unwrap_or_default(),
-            base_color: Color::from_array(surface.base_color_factor.0),
-            base_color_texture: self.texture(surface.base_color_texture.as_ref())?,
-            metallic: surface.metallic_factor.0.clamp(0.0, 1.0),
-            roughness: surface.roughness_factor.0.clamp(0.0, 1.0),
-            metallic_roughness_texture: self.texture(surface.metallic_roughness_texture.as_ref())?,
-            normal_texture: self.texture(normal)?,
-            normal_scale: normal.map_or(1.0, |texture| texture.scale),
-            occlusion_texture: self.texture(occlusion)?,
-            occlusion_strength: occlusion.map_or(1.0, |texture| texture.strength.0.clamp(0.0, 1.0)),
-            emission: Color::rgb(red, green, blue),
-            emission_texture: self.texture(source.emissive_texture.as_ref())?,
-            alpha_mode: match valid(&source.alpha_mode) {
-                Some(json::material::AlphaMode::Mask) => {
-                    AlphaMode::Mask(source.alpha_cutoff.unwrap_or_default().0)
-                }
-                Some(json::material::AlphaMode::Blend) => AlphaMode::Blend,
-                _ => AlphaMode::Opaque,
-            },
-            double_sided: source.double_sided,
-            unlit: extensions.is_some_and(|all| all.unlit.is_some()),
-        };
-        let numbers =
-            [material.base_color.to_array(), material.emission.to_array(), [material.normal_scale; 4]];
-        if numbers.as_flattened().iter().all(|number| number.is_finite()) {
-            Ok(material)
-        } else {
-            Err(refuse("one of its factors is infinite"))
-        }
-    }
-
-    /// Takes any of glTF's three kinds of texture reference, which agree on the fields read here.
-    fn texture(&mut self, reference: Option<&impl serde::Serialize>) -> Imported<Option<Texture>> {
-        let Some(reference) = reference else { return Ok(None) };
-        let reference: json::texture::Info = serde_json::to_value(reference)
-            .and_then(serde_json::from_value)
-            .map_err(|error| refuse(format!("a texture's settings are unreadable: {error}")))?;
-        let root = &self.document.root;
-        let texture = lookup(&root.textures, reference.index.value(), "textures")?;
-        let sampler =
-            texture.sampler.map(|index| lookup(&root.samplers, index.value(), "samplers")).transpose()?;
-        let sampler = sampler.cloned().unwrap_or_default();
-        let transform = reference.extensions.and_then(|all| all.texture_transform);
-        let uv_set =
-            transform.as_ref().and_then(|transform| transform.tex_coord).unwrap_or(reference.tex_coord);
-        Ok(self.image(texture)?.map(|image| Texture {
-            image,
-            uv_set: uv_set.min(1) as usize,
-            transform: transform.as_ref().map_or(Affine2::IDENTITY, uv_transform),
-            filter: match sampler.mag_filter.as_ref().and_then(valid) {
-                Some(MagFilter::Nearest) => TextureFilter::Nearest,
-                _ => TextureFilter::Linear,
-            },
-            wrap: [sampler.wrap_s, sampler.wrap_t].map(|mode| match valid(&mode) {
-                Some(WrappingMode::ClampToEdge) => TextureWrap::Clamp,
-                Some(WrappingMode::MirroredRepeat) => TextureWrap::Mirror,
-                _ => TextureWrap::Repeat,
-            }),
-        }))
-    }
-
-    fn image(&mut self, texture: &json::Texture) -> Imported<Option<Arc<Image>>> {
-        const ABSENT: usize = u32::MAX as usize;
-        let webp = || texture.extensions.as_ref()?.others.get("EXT_texture_webp")?.get("source")?.as_u64();
-        let index = webp().map_or(texture.source.value(), |index| index as usize);
-        if index == ABSENT {
-            return Ok(None);
-        }
-        let document = self.document;
-        lookup(&document.root.images, index, "images")?;
-        let import =
-            || Image::import(document, index).map(Arc::new).map_err(|problem| document.warn(*problem)).ok();
-        Ok(self.images.entry(index).or_insert_with(import).clone())
-    }
-}
-
-fn uv_transform(transform: &TextureTransform) -> Affine2 {
-    // The angle is counter-clockwise on screen, where V points down.
-    Affine2::from_scale_angle_translation(
-        Vec2::from(transform.scale.0),
-        -transform.rotation.0,
-        Vec2::from(transform.offset.0),
-    )
 }

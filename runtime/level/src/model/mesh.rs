@@ -23,8 +23,10 @@ pub struct Primitive {
     pub colors: Vec<Vec4>,
     /// Counter-clockwise. Points and lines have none.
     pub triangles: Vec<[u32; 3]>,
-    /// glTF's default material where the file names none.
+    /// Matt grey where the file names none.
     pub material: Arc<Material>,
+    /// How many of `triangles` are an earlier one turned over.
+    pub(super) back_faces: usize,
 }
 
 /// Geometry that any number of entities can share.
@@ -64,9 +66,10 @@ impl Shape {
         self.instances.is_none().then_some(*transform).into_iter().chain(copies)
     }
 
-    /// The triangles of all its copies.
+    /// The triangles of all its copies. As in Blender, the two sides of the same three vertices are one.
     pub fn triangle_count(&self) -> u64 {
-        let each: usize = self.mesh.primitives.iter().map(|primitive| primitive.triangles.len()).sum();
+        let faces = |primitive: &Primitive| primitive.triangles.len().saturating_sub(primitive.back_faces);
+        let each: usize = self.mesh.primitives.iter().map(faces).sum();
         each as u64 * self.instances.as_ref().map_or(1, |instances| instances.len() as u64)
     }
 

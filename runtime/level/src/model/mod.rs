@@ -7,6 +7,7 @@ mod accessor;
 mod document;
 mod image;
 mod material;
+mod materials;
 mod mesh;
 mod nodes;
 mod primitive;

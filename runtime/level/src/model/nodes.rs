@@ -1,12 +1,13 @@
 //! Walks the default scene, and gives each node its pose, lamp, camera and extras.
 
-use glam::{DAffine3, DMat4, DVec3, Mat4, Quat, Vec3, Vec4};
+use glam::{DAffine3, DMat4, DVec3, DVec4, Mat4, Quat, Vec3, Vec4};
 use gltf::json;
 use gltf::json::extensions::scene::khr_lights_punctual::Type as LampType;
 
 use super::document::Document;
 use super::shapes::Shapes;
 use super::{At, Imported, Node, lookup, refuse, valid};
+use crate::level::MAX_ID_BYTES;
 use crate::{Camera, Color, Data, Lens, Light, LightKind, MAX_HIERARCHY_DEPTH, Pose};
 
 const MAX_NODES: usize = 2_000_000;
@@ -52,18 +53,24 @@ fn node(
     pose: Pose,
 ) -> Imported<Node> {
     let source = &document.root.nodes[index];
-    let extras: Data =
-        source.extras.as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
+    let extras = source.extras.as_ref().map_or(Ok(Data::Nil), |raw| serde_json::from_str(raw.get()));
+    let extras = extras.map_err(|error| refuse(format!("its extras cannot be read: {error}")))?;
+    let id = extras.get("bjs_id").and_then(Data::as_text).filter(|id| !id.is_empty());
+    if id.is_some_and(|id| id.len() > MAX_ID_BYTES) {
+        return Err(refuse(format!("its bjs_id is over the limit of {MAX_ID_BYTES} bytes")));
+    }
+    let visibility =
+        || source.extensions.as_ref()?.others.get("KHR_node_visibility")?.get("visible")?.as_bool();
     let is_on = |key| {
         extras.get(key).is_none_or(|flag| flag.as_bool() != Some(false) && flag.as_number() != Some(0.0))
     };
     let custom = extras.fields().filter(|(key, _)| !key.starts_with("bjs_"));
     Ok(Node {
-        id: extras.get("bjs_id").and_then(Data::as_text).filter(|id| !id.is_empty()).cloned(),
+        id: id.cloned(),
         name: source.name.as_deref().map_or_else(|| format!("Node_{index}").into(), Into::into),
         parent,
         pose,
-        visible: is_on("bjs_visible"),
+        visible: is_on("bjs_visible") && visibility() != Some(false),
         shape: shapes.of_node(index, is_on("bjs_cast_shadows"))?,
         light: light(document, source)?,
         camera: source
@@ -149,7 +156,9 @@ fn pose(node: &json::Node) -> Imported<Pose> {
 
 /// Exporters round their quaternions, and some write all zeros for none.
 pub(super) fn unit_rotation(parts: [f32; 4]) -> Quat {
-    if parts == [0.0; 4] { Quat::IDENTITY } else { Quat::from_vec4(Vec4::from(parts)).normalize() }
+    // In `f32` the length of very large or very small parts would be lost.
+    let parts = Vec4::from(parts).as_dvec4();
+    if parts == DVec4::ZERO { Quat::IDENTITY } else { Quat::from_vec4((parts / parts.length()).as_vec4()) }
 }
 
 fn light(document: &Document, node: &json::Node) -> Imported<Option<Light>> {
@@ -182,7 +191,7 @@ fn camera(source: &json::Camera) -> Imported<Camera> {
     match (&source.perspective, &source.orthographic) {
         (Some(lens), _) => {
             // No far plane means an endless one. This is as far as a depth buffer serves.
-            let far = lens.zfar.unwrap_or(lens.znear * 1e6);
+            let far = lens.zfar.unwrap_or(lens.znear.max(1e-3) * 1e6);
             Ok(Camera::new(Lens::Perspective { fov: lens.yfov }, lens.znear, far))
         }
         (None, Some(lens)) => {

@@ -1,5 +1,6 @@
 //! Reads a glTF primitive, and fills in what the file leaves out.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
@@ -7,18 +8,22 @@ use gltf::json::mesh::{self, Mode, Semantic};
 use gltf::json::validation::Checked;
 use gltf::json::{Accessor, Index};
 
+use super::accessor::Selection;
 use super::document::Document;
 use super::rest_pose::RestPose;
 use super::{Imported, Material, Primitive, refuse, tangents, valid};
 
 /// The bytes of one vertex with every attribute.
 const VERTEX_BYTES: usize = 72;
+/// The bytes that one index takes on its way to becoming a triangle.
+const CORNER_BYTES: usize = 24;
 
-/// A primitive's attributes in the file, all of which must have `count` elements.
+/// A primitive's attributes in the file.
 pub(super) struct Attributes<'a> {
     pub(super) document: &'a Document<'a>,
     pub(super) source: &'a mesh::Primitive,
-    pub(super) count: usize,
+    /// Those that its indices name.
+    pub(super) vertices: Selection<'a>,
 }
 
 impl Attributes<'_> {
@@ -32,16 +37,7 @@ impl Attributes<'_> {
         accessor: Option<Index<Accessor>>,
     ) -> Imported<Vec<T>> {
         let Some(accessor) = accessor else { return Ok(Vec::new()) };
-        let values = self.document.floats::<WIDTH>(accessor)?;
-        self.check_count(accessor, values.len())?;
-        Ok(values.into_iter().map(T::from).collect())
-    }
-
-    pub(super) fn check_count(&self, accessor: Index<Accessor>, count: usize) -> Imported<()> {
-        if count == self.count {
-            return Ok(());
-        }
-        Err(refuse(format!("accessors[{accessor}] has {count} elements for {} vertices", self.count)))
+        Ok(self.document.floats::<WIDTH>(accessor, self.vertices)?.into_iter().map(T::from).collect())
     }
 
     fn colors(&self) -> Imported<Vec<Vec4>> {
@@ -63,88 +59,121 @@ pub(super) fn import(
     let Some(&positions) = source.attributes.get(&Checked::Valid(Semantic::Positions)) else {
         return Ok(None);
     };
-    let positions: Vec<Vec3> = document.floats(positions)?.into_iter().map(Vec3::from).collect();
-    let attributes = Attributes { document, source, count: positions.len() };
+    let mode = valid(&source.mode).ok_or_else(|| refuse("its mode is unknown"))?;
+    let count = document.count(positions)?;
+    let mut corners = corners(document, source, count)?;
+    let used = renumber(&mut corners);
+
+    let attributes = Attributes { document, source, vertices: Selection::Vertices { used: &used, count } };
     let uvs = |set| attributes.read::<Vec2, 2>(attributes.find(Semantic::TexCoords(set)));
     let needs_tangents = material.normal_texture.is_some();
     let mut primitive = Primitive {
-        positions,
+        positions: attributes.read(Some(positions))?,
         normals: attributes.read(attributes.find(Semantic::Normals))?,
         tangents: attributes.read(attributes.find(Semantic::Tangents).filter(|_| needs_tangents))?,
         uvs: [uvs(0)?, uvs(1)?],
         colors: attributes.colors()?,
-        triangles: Vec::new(),
+        triangles: triangles(mode, &corners),
         material,
+        back_faces: 0,
     };
     rest_pose.apply(&attributes, &mut primitive)?;
+    drop_needless_triangles(&mut primitive);
 
-    let corners = match source.indices {
-        Some(indices) => document.indices::<1>(indices, attributes.count, "vertices")?.into_flattened(),
-        None => (0..attributes.count as u32).collect(),
-    };
-    document.charge(corners.len(), size_of::<[u32; 3]>())?;
-    let mode = valid(&source.mode).ok_or_else(|| refuse("its mode is unknown"))?;
-    match triangles(mode, &corners) {
-        Some(triangles) if primitive.normals.is_empty() => {
-            document.charge(triangles.len() * 3, VERTEX_BYTES)?;
-            shade_flat(&mut primitive, &triangles);
-        }
-        Some(triangles) => {
-            primitive.triangles = keep_used(&mut primitive, triangles.as_flattened()).as_chunks().0.to_vec();
-            for normal in &mut primitive.normals {
-                *normal = normal.normalize_or(Vec3::Y);
-            }
-        }
-        None => drop(keep_used(&mut primitive, &corners)),
+    if primitive.normals.is_empty() && !primitive.triangles.is_empty() {
+        document.charge(primitive.triangles.len(), 3 * VERTEX_BYTES)?;
+        shade_flat(&mut primitive);
+    }
+    for normal in &mut primitive.normals {
+        *normal = normal.normalize_or(Vec3::Y);
+    }
+    for (tangent, normal) in primitive.tangents.iter_mut().zip(&primitive.normals) {
+        let direction = tangent.truncate().try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
+        *tangent = direction.extend(1.0_f32.copysign(tangent.w));
     }
     if needs_tangents && primitive.tangents.is_empty() {
+        document.charge(primitive.triangles.len(), tangents::BYTES_PER_TRIANGLE)?;
         tangents::generate(&mut primitive);
     }
     Ok(Some(primitive))
 }
 
-/// Gives nothing for points and lines.
-fn triangles(mode: Mode, corners: &[u32]) -> Option<Vec<[u32; 3]>> {
-    let mut triangles = match mode {
+pub(super) fn is_points_or_lines(source: &mesh::Primitive) -> bool {
+    matches!(valid(&source.mode), Some(Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip))
+}
+
+/// The primitive's indices into its `count` vertices.
+fn corners(document: &Document, source: &mesh::Primitive, count: usize) -> Imported<Vec<u32>> {
+    match source.indices {
+        Some(indices) => {
+            document.charge(document.count(indices)?, CORNER_BYTES)?;
+            Ok(document.indices::<1>(indices, Selection::All, count, "vertices")?.into_flattened())
+        }
+        None => document.charge(count, CORNER_BYTES).map(|()| (0..count as u32).collect()),
+    }
+}
+
+/// Gives the vertices that `corners` uses, in rising order, and makes each corner an index of those.
+fn renumber(corners: &mut [u32]) -> Vec<u32> {
+    let mut used = corners.to_vec();
+    used.sort_unstable();
+    used.dedup();
+    let uses_all = used.last().is_none_or(|&last| last as usize == used.len() - 1);
+    if !uses_all {
+        for corner in corners {
+            *corner = used.partition_point(|vertex| vertex < corner) as u32;
+        }
+    }
+    used
+}
+
+fn triangles(mode: Mode, corners: &[u32]) -> Vec<[u32; 3]> {
+    match mode {
         Mode::Triangles => corners.as_chunks().0.to_vec(),
         Mode::TriangleStrip => (corners.array_windows().enumerate())
             .map(|(index, &[a, b, c])| if index % 2 == 0 { [a, b, c] } else { [a, c, b] })
             .collect(),
         Mode::TriangleFan => corners.array_windows().skip(1).map(|&[b, c]| [b, c, corners[0]]).collect(),
-        Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => return None,
-    };
-    // Strips are stitched together with triangles that repeat a corner.
-    triangles.retain(|[a, b, c]| a != b && b != c && a != c);
-    Some(triangles)
+        Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
+    }
 }
 
-/// Drops the vertices that `corners` leaves unused, and gives the corners' new indices.
-fn keep_used(primitive: &mut Primitive, corners: &[u32]) -> Vec<u32> {
-    let mut new_indices = vec![None; primitive.positions.len()];
-    let mut used = Vec::new();
-    let renumber = |&corner: &u32| {
-        *new_indices[corner as usize].get_or_insert_with(|| {
-            used.push(corner);
-            used.len() as u32 - 1
-        })
-    };
-    let corners = corners.iter().map(renumber).collect();
-    gather(primitive, &used);
-    corners
+/// Like Blender, drops triangles that repeat a corner, as the stitches of strips do, and those that
+/// repeat another. One that only backs another stays, since without it that side would vanish.
+fn drop_needless_triangles(primitive: &mut Primitive) {
+    let mut sides_seen: HashMap<[u32; 3], [bool; 2]> = HashMap::with_capacity(primitive.triangles.len());
+    primitive.triangles.retain(|&[a, b, c]| {
+        if a == b || b == c || a == c {
+            return false;
+        }
+        let mut vertices = [a, b, c];
+        vertices.sort_unstable();
+        let side = usize::from((a < b) ^ (b < c) ^ (c < a));
+        !std::mem::replace(&mut sides_seen.entry(vertices).or_default()[side], true)
+    });
+    primitive.back_faces = primitive.triangles.len() - sides_seen.len();
 }
 
 /// glTF asks for flat shading where normals are missing, so no vertex can be shared.
-fn shade_flat(primitive: &mut Primitive, triangles: &[[u32; 3]]) {
+fn shade_flat(primitive: &mut Primitive) {
+    let mut vertices = primitive.triangles.as_flattened().to_vec();
+    // The vertices of dropped triangles still count towards the bounds.
+    let mut is_loose = vec![true; primitive.positions.len()];
+    vertices.iter().for_each(|&vertex| is_loose[vertex as usize] = false);
+    vertices.extend((0..is_loose.len() as u32).filter(|&vertex| is_loose[vertex as usize]));
+
     primitive.tangents.clear();
-    gather(primitive, triangles.as_flattened());
-    let faces = primitive.positions.as_chunks().0.iter();
-    primitive.normals =
-        faces.flat_map(|&[a, b, c]| [(b - a).cross(c - a).normalize_or(Vec3::Y); 3]).collect();
-    primitive.triangles =
-        (0..triangles.len() as u32).map(|face| [0, 1, 2].map(|corner| face * 3 + corner)).collect();
+    gather(primitive, &vertices);
+    primitive.normals = vec![Vec3::Y; vertices.len()];
+    for (face, triangle) in primitive.triangles.iter_mut().enumerate() {
+        let corners = [0, 1, 2].map(|corner| face * 3 + corner);
+        let [a, b, c] = corners.map(|corner| primitive.positions[corner].as_dvec3());
+        primitive.normals[face * 3..][..3].fill((b - a).cross(c - a).normalize_or_zero().as_vec3());
+        *triangle = corners.map(|corner| corner as u32);
+    }
 }
 
-/// Replaces the vertices by those at `indices`.
+/// Replaces the vertices, which have no normals or tangents, by those at `indices`.
 fn gather(primitive: &mut Primitive, indices: &[u32]) {
     fn pick<T: Copy>(values: &mut Vec<T>, indices: &[u32]) {
         if !values.is_empty() {
@@ -152,8 +181,6 @@ fn gather(primitive: &mut Primitive, indices: &[u32]) {
         }
     }
     pick(&mut primitive.positions, indices);
-    pick(&mut primitive.normals, indices);
-    pick(&mut primitive.tangents, indices);
     pick(&mut primitive.colors, indices);
     for uvs in &mut primitive.uvs {
         pick(uvs, indices);

@@ -1,7 +1,7 @@
 //! Applies morph weights and skins as the file has them before any clip plays.
 
 use glam::{Mat3, Mat4, Vec3};
-use gltf::json::mesh::Semantic;
+use gltf::json::mesh::{MorphTarget, Semantic};
 
 use super::primitive::Attributes;
 use super::{Imported, Primitive, refuse};
@@ -27,6 +27,7 @@ impl RestPose<'_> {
 
     fn morph(&self, attributes: &Attributes, primitive: &mut Primitive) -> Imported<()> {
         let targets = attributes.source.targets.iter().flatten();
+        attributes.document.charge(targets.clone().count(), size_of::<MorphTarget>())?;
         for (target, &weight) in targets.zip(self.morph_weights).filter(|(_, weight)| **weight != 0.0) {
             for (values, offsets) in
                 [(&mut primitive.positions, target.positions), (&mut primitive.normals, target.normals)]
@@ -42,14 +43,18 @@ impl RestPose<'_> {
 
 fn skin(joints: &[Mat4], attributes: &Attributes, primitive: &mut Primitive) -> Imported<()> {
     let document = attributes.document;
-    document.charge(attributes.count, size_of::<(Mat4, f32)>())?;
-    let mut blends = vec![(Mat4::ZERO, 0.0); attributes.count];
+    let count = primitive.positions.len();
+    document.charge(count, size_of::<(Mat4, f32)>())?;
+    let mut blends = vec![(Mat4::ZERO, 0.0); count];
+    let mut first_joints = Vec::new();
     // Each set holds four more influences.
     let sets = (0..)
         .map_while(|set| attributes.find(Semantic::Joints(set)).zip(attributes.find(Semantic::Weights(set))));
     for (joint_accessor, weight_accessor) in sets {
-        let indices = document.indices::<4>(joint_accessor, joints.len(), "joints")?;
-        attributes.check_count(joint_accessor, indices.len())?;
+        let indices = document.indices::<4>(joint_accessor, attributes.vertices, joints.len(), "joints")?;
+        if first_joints.is_empty() {
+            first_joints.extend(indices.iter().map(|&[first, ..]| first as usize));
+        }
         let weights = attributes.read::<[f32; 4], 4>(Some(weight_accessor))?;
         for ((blend, total), (indices, weights)) in blends.iter_mut().zip(indices.iter().zip(weights)) {
             for (&joint, weight) in indices.iter().zip(weights) {
@@ -58,8 +63,9 @@ fn skin(joints: &[Mat4], attributes: &Attributes, primitive: &mut Primitive) -> 
             }
         }
     }
-    for (vertex, (blend, total)) in blends.into_iter().enumerate().filter(|(_, (_, total))| *total > 0.0) {
-        let blend = blend * total.recip();
+    for (vertex, ((blend, total), first_joint)) in blends.into_iter().zip(first_joints).enumerate() {
+        // As in Blender, a vertex without weights follows the first joint that it names.
+        let blend = if total > 0.0 { blend * total.recip() } else { joints[first_joint] };
         let axes = Mat3::from_mat4(blend);
         primitive.positions[vertex] = axes * primitive.positions[vertex] + blend.w_axis.truncate();
         if let Some(normal) = primitive.normals.get_mut(vertex) {

@@ -6,58 +6,89 @@ use std::sync::Arc;
 use glam::{Affine3A, DAffine3, DMat4, Mat4, Quat, Vec3};
 use gltf::json;
 
+use super::accessor::Selection;
 use super::document::Document;
-use super::material::Materials;
+use super::materials::Materials;
 use super::nodes::unit_rotation;
 use super::rest_pose::RestPose;
 use super::{At, Imported, Mesh, Shape, lookup, primitive, refuse};
 use crate::Problem;
 
-/// The most vertices that one node's instances may add up to, so that measuring them ends.
+/// The most vertices that a file's instances may add up to, so that measuring them ends.
 const MAX_INSTANCED_VERTICES: usize = 2_000_000_000;
+/// The most primitives that a file's nodes may add up to. Sharing a mesh makes them cheap to write.
+const MAX_PLACED_PRIMITIVES: usize = 10_000_000;
 
 pub(super) struct Shapes<'a> {
     document: &'a Document<'a>,
     /// From each node's space to the world.
     transforms: &'a [DAffine3],
     materials: Materials<'a>,
-    shared: HashMap<usize, Arc<Mesh>>,
+    /// By the mesh's index and the bits of the node's own morph weights.
+    shared: HashMap<(usize, Vec<u32>), Arc<Mesh>>,
+    instanced_vertices: usize,
+    placed_primitives: usize,
+    has_points_or_lines: bool,
 }
 
 impl<'a> Shapes<'a> {
     pub(super) fn new(document: &'a Document<'a>, transforms: &'a [DAffine3]) -> Self {
-        Self { document, transforms, materials: Materials::new(document), shared: HashMap::new() }
+        Self {
+            document,
+            transforms,
+            materials: Materials::new(document),
+            shared: HashMap::new(),
+            instanced_vertices: 0,
+            placed_primitives: 0,
+            has_points_or_lines: false,
+        }
     }
 
     pub(super) fn of_node(&mut self, index: usize, casts_shadows: bool) -> Imported<Option<Shape>> {
         let node = &self.document.root.nodes[index];
         let Some(mesh_index) = node.mesh.map(|mesh| mesh.value()) else { return Ok(None) };
-        let is_shared = node.skin.is_none() && node.weights.is_none();
-        let mesh = match self.shared.get(&mesh_index).filter(|_| is_shared) {
-            Some(mesh) => mesh.clone(),
-            None => Arc::new(self.mesh(mesh_index, index)?),
+        let key = (mesh_index, node.weights.iter().flatten().map(|weight| weight.to_bits()).collect());
+        let mesh = if node.skin.is_some() {
+            Arc::new(self.mesh(mesh_index, index)?)
+        } else if let Some(mesh) = self.shared.get(&key) {
+            mesh.clone()
+        } else {
+            let mesh = Arc::new(self.mesh(mesh_index, index)?);
+            self.shared.insert(key, mesh.clone());
+            mesh
         };
-        if is_shared {
-            self.shared.insert(mesh_index, mesh.clone());
+        let shape = Shape { mesh, instances: self.instances(node)?, casts_shadows };
+        self.count(&shape)?;
+        Ok(Some(shape))
+    }
+
+    fn count(&mut self, shape: &Shape) -> Imported<()> {
+        let primitives = &shape.mesh.primitives;
+        self.placed_primitives += primitives.len();
+        if self.placed_primitives > MAX_PLACED_PRIMITIVES {
+            return Err(refuse(format!(
+                "the nodes show more than the limit of {MAX_PLACED_PRIMITIVES} primitives"
+            )));
         }
-        let instances = self.instances(node)?;
-        if let Some(instances) = &instances {
-            let vertices: usize = mesh.primitives.iter().map(|primitive| primitive.positions.len()).sum();
-            if vertices.saturating_mul(instances.len()) > MAX_INSTANCED_VERTICES {
-                return Err(refuse(format!(
-                    "its instances have more than the limit of {MAX_INSTANCED_VERTICES} vertices"
-                )));
-            }
+        let Some(instances) = &shape.instances else { return Ok(()) };
+        let each: usize = primitives.iter().map(|primitive| primitive.positions.len().max(1)).sum();
+        self.instanced_vertices =
+            self.instanced_vertices.saturating_add(each.saturating_mul(instances.len()));
+        if self.instanced_vertices > MAX_INSTANCED_VERTICES {
+            return Err(refuse(format!(
+                "the instances have more than the limit of {MAX_INSTANCED_VERTICES} vertices"
+            )));
         }
-        Ok(Some(Shape { mesh, instances, casts_shadows }))
+        Ok(())
     }
 
     fn mesh(&mut self, index: usize, node_index: usize) -> Imported<Mesh> {
         let document = self.document;
         let node = &document.root.nodes[node_index];
         let source = lookup(&document.root.meshes, index, "meshes")?;
+        let own_weights = node.weights.as_deref().filter(|weights| !weights.is_empty());
         let rest_pose = RestPose {
-            morph_weights: node.weights.as_deref().or(source.weights.as_deref()).unwrap_or_default(),
+            morph_weights: own_weights.or(source.weights.as_deref()).unwrap_or_default(),
             joints: node.skin.map(|skin| self.joints(skin.value(), node_index)).transpose()?,
         };
         document.charge(source.primitives.len(), size_of::<super::Primitive>())?;
@@ -67,10 +98,8 @@ impl<'a> Shapes<'a> {
             let material = self.materials.get(source.material.map(|material| material.value())).at(place)?;
             primitives.extend(primitive::import(document, source, material, &rest_pose).at(place)?);
         }
-        if primitives
-            .iter()
-            .any(|primitive| primitive.triangles.is_empty() && !primitive.positions.is_empty())
-        {
+        if !self.has_points_or_lines && source.primitives.iter().any(primitive::is_points_or_lines) {
+            self.has_points_or_lines = true;
             let problem = Problem::warning("not-supported", "points and lines are not drawn");
             document.warn(problem.at_path(format!("meshes[{index}]")));
         }
@@ -82,7 +111,7 @@ impl<'a> Shapes<'a> {
         let place = || format!("skins[{index}]");
         self.document.charge(skin.joints.len(), size_of::<Mat4>())?;
         let unbind = match skin.inverse_bind_matrices {
-            Some(accessor) => self.document.floats::<16>(accessor)?,
+            Some(accessor) => self.document.floats::<16>(accessor, Selection::All)?,
             None => vec![Mat4::IDENTITY.to_cols_array(); skin.joints.len()],
         };
         if unbind.len() < skin.joints.len() {
@@ -109,9 +138,13 @@ impl<'a> Shapes<'a> {
             let index = extension.get("attributes")?.get(name)?.as_u64();
             Some(json::Index::new(index.and_then(|index| index.try_into().ok()).unwrap_or(u32::MAX)))
         };
-        let positions = accessor("TRANSLATION").map(|index| self.document.floats::<3>(index)).transpose()?;
-        let rotations = accessor("ROTATION").map(|index| self.document.floats::<4>(index)).transpose()?;
-        let scales = accessor("SCALE").map(|index| self.document.floats::<3>(index)).transpose()?;
+        let positions = accessor("TRANSLATION")
+            .map(|index| self.document.floats::<3>(index, Selection::All))
+            .transpose()?;
+        let rotations =
+            accessor("ROTATION").map(|index| self.document.floats::<4>(index, Selection::All)).transpose()?;
+        let scales =
+            accessor("SCALE").map(|index| self.document.floats::<3>(index, Selection::All)).transpose()?;
         let counts = [
             positions.as_ref().map(Vec::len),
             rotations.as_ref().map(Vec::len),

@@ -1,0 +1,30 @@
+use crate::{ComponentType, Field, FieldKind};
+
+pub(super) fn declare() -> ComponentType {
+    let fields = vec![
+        Field::int("cubeSize", 512, "The side of each captured face, in pixels.").between(1.0, 4096.0),
+        Field::int("refreshRate", 0, "Frames from one capture to the next; 0 captures once.").at_least(0.0),
+        Field::bool("generateMipMaps", true, "Keeps smaller copies, for blurred reflections."),
+        Field::bool("renderAll", true, "Captures everything but the excluded entities."),
+        Field::list("renderExcludes", FieldKind::Entity, "The entities to leave out.")
+            .when_switch("renderAll", true),
+        Field::list("renderList", FieldKind::Entity, "The only entities to capture.")
+            .when_switch("renderAll", false),
+        Field::choice("influenceShape", &["BOX", "SPHERE"], "The shape of the space that it serves."),
+        Field::vec3(
+            "influenceSize",
+            [4.0; 3],
+            "That space's side lengths, in metres; X is a sphere's diameter.",
+        ),
+        Field::vec3("influenceOffset", [0.0; 3], "That space's middle, in metres from the entity."),
+        Field::int("priority", 0, "Where probes overlap, the highest is used."),
+        Field::bool("realTimeFiltering", true, "Blurs the capture to suit rough surfaces."),
+        Field::choice("realTimeFilteringQuality", &["MEDIUM", "LOW", "HIGH"], "How finely it is blurred.")
+            .when_switch("realTimeFiltering", true),
+    ];
+    ComponentType::new(
+        "REFLECTION_PROBE",
+        "Captures the surroundings for nearby surfaces to reflect.",
+        fields,
+    )
+}

@@ -1,0 +1,70 @@
+//! The manifest's `scene` block, and its other settings for a whole level.
+
+mod input;
+mod materials;
+mod post_processing;
+mod sky;
+
+pub(crate) use materials::{detail_maps, node_materials};
+
+use crate::{Color, Data, Field, FieldKind};
+
+const DEFAULT_CLEAR_COLOR: Color = Color::rgb(0.05, 0.05, 0.08);
+
+/// What holds for a level as a whole.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SceneSettings {
+    /// The background.
+    pub clear_color: Color,
+    /// Light that reaches every surface, as a share of its colour.
+    pub ambient_color: Color,
+    /// The whole block, checked, with defaults filled in.
+    pub fields: Data,
+}
+
+impl SceneSettings {
+    pub(crate) fn new(fields: Data) -> Self {
+        let color = |key| fields.get(key).and_then(Data::as_color);
+        Self {
+            clear_color: color("clearColor").unwrap_or(DEFAULT_CLEAR_COLOR),
+            ambient_color: color("ambientColor").unwrap_or(Color::BLACK),
+            fields,
+        }
+    }
+
+    pub(crate) fn schema() -> Field {
+        let layers = vec![
+            Field::list("layers", FieldKind::Text, "The names of up to 32 layers."),
+            Field::list("matrix", FieldKind::Bool.list(), "For each layer, which layers it can touch."),
+        ];
+        let fields = vec![
+            Field::color("clearColor", DEFAULT_CLEAR_COLOR, "The background."),
+            Field::color("ambientColor", Color::BLACK, "Light that reaches every surface."),
+            sky::environment(),
+            sky::fog(),
+            sky::atmosphere(),
+            post_processing::declare(),
+            input::declare(),
+            Field::text("defaultInputMap", "Player", "The name of the input map that behaviors read."),
+            Field::optional_record("collisionLayers", layers, "Which colliders can touch which."),
+            Field::bool("freezeShadows", false, "Draws shadows once and keeps them."),
+            Field::int("lightBudget", 8, "How many lamps there may be before they are clustered.")
+                .at_least(0.0),
+            Field::bool("clusterPunctualLights", true, "Clusters point and spot lamps over the budget."),
+            Field::bool(
+                "largeWorldRendering",
+                false,
+                "Draws relative to the camera, to stay steady far out.",
+            ),
+            Field::float(
+                "floatingOriginWorldRadius",
+                100_000.0,
+                "The radius of one physics region, in metres.",
+            )
+            .at_least(0.0)
+            .when_switch("largeWorldRendering", true),
+        ];
+        Field::record("scene", fields, "Settings for the whole level.")
+    }
+}
