@@ -3,8 +3,9 @@
     python measure_models.py OUT.json MODEL...
 
 OUT.json maps each path, as given, to {"triangles": N, "bounds": {"min": [...], "max": [...]}}. The figures
-cover the default scene (the first, if the file names none) in glTF's axes, with no animation applied.
-Points and lines count for nothing, and a scene without triangles has null bounds.
+cover the default scene (the first if the file names none, or every node if it has no scenes) in glTF's axes,
+with no animation applied. The bounds hold every vertex, those of points and lines too, and are null if there
+is none.
 """
 
 import argparse
@@ -41,20 +42,20 @@ def main() -> None:
     results = {}
     for model in arguments.models:
         try:
-            import_unanimated(Path(model))
+            objects = import_unanimated(Path(model))
         except RuntimeError as error:
             raise SystemExit(f"{model}: {error}".strip()) from error
-        results[model] = measure_scene()
+        results[model] = measure(objects)
     arguments.out.write_text(json.dumps(results, indent=2) + "\n", encoding="utf-8")
 
 
-def import_unanimated(model: Path) -> None:
-    """Replaces the open scene with the model's default scene."""
+def import_unanimated(model: Path) -> list[bpy.types.Object]:
+    """Replaces the open scene with the model's default scene, and gives the objects in it."""
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     # The importer always plays the first clip, which overwrites transforms, poses and morph weights for
     # good. It has no option to leave clips out, so that step is switched off.
     importer = importlib.import_module("io_scene_gltf2.blender.imp.scene").BlenderScene
-    with mock.patch.object(importer, "create_animations"):
+    with mock.patch.object(importer, "create_animations") as create_animations:
         bpy.ops.import_scene.gltf(
             filepath=str(model.resolve()),
             import_pack_images=False,
@@ -63,20 +64,23 @@ def import_unanimated(model: Path) -> None:
             # Each glTF scene becomes a Blender scene, and the open one holds only the default.
             import_scene_as_collection=False,
         )
+    # Nodes that belong to no scene arrive in a child collection.
+    (document,) = create_animations.call_args.args
+    collection = bpy.context.scene.collection
+    return list(collection.objects if document.data.scenes else collection.all_objects)
 
 
-def measure_scene() -> Measurement:
+def measure(objects: list[bpy.types.Object]) -> Measurement:
     depsgraph = bpy.context.evaluated_depsgraph_get()
     triangles = 0
     extremes = []
-    # GPU instances arrive as ordinary objects. Nodes that belong to no scene arrive in a child collection,
-    # which this leaves out.
-    for original in bpy.context.scene.collection.objects:
+    # GPU instances arrive as ordinary objects.
+    for original in objects:
         obj = original.evaluated_get(depsgraph)
-        if obj.type == "MESH" and obj.data.polygons:
+        if obj.type == "MESH" and obj.data.vertices:
             # The importer makes no face but triangles.
             triangles += len(obj.data.polygons)
-            points = face_vertices(obj)
+            points = world_vertices(obj)
             extremes += [points.min(axis=1), points.max(axis=1)]
     if not extremes:
         return {"triangles": 0, "bounds": None}
@@ -84,16 +88,13 @@ def measure_scene() -> Measurement:
     return {"triangles": triangles, "bounds": {"min": low.tolist(), "max": high.tolist()}}
 
 
-def face_vertices(obj: bpy.types.Object) -> NDArray[np.float64]:
-    """The world positions of the vertices that faces use, as one row for each of glTF's axes."""
+def world_vertices(obj: bpy.types.Object) -> NDArray[np.float64]:
+    """The world positions of the vertices, as one row for each of glTF's axes."""
     mesh = obj.data
     positions = np.empty(len(mesh.vertices) * 3, dtype=np.float32)
     mesh.attributes["position"].data.foreach_get("vector", positions)
-    corners = np.empty(len(mesh.loops), dtype=np.int32)
-    mesh.attributes[".corner_vert"].data.foreach_get("value", corners)
-    local = positions.reshape(-1, 3)[np.bincount(corners, minlength=len(mesh.vertices)) > 0]
     matrix = np.array(obj.matrix_world, dtype=np.float64)
-    x, y, z = np.einsum("ij,vj->iv", matrix[:3, :3], local) + matrix[:3, 3:]
+    x, y, z = np.einsum("ij,vj->iv", matrix[:3, :3], positions.reshape(-1, 3)) + matrix[:3, 3:]
     return np.stack([x, z, -y])
 
 
