@@ -36,7 +36,9 @@ pub(crate) fn play(
     settings: &WindowSettings,
     interrupted: &AtomicBool,
 ) -> Result<Option<RgbaImage>, Box<Problem>> {
-    let mut player = Player { simulation, observer, settings, interrupted, game: None, outcome: None };
+    let wants_spans = observer.wants_spans();
+    let mut player =
+        Player { simulation, observer, wants_spans, settings, interrupted, game: None, outcome: None };
     let ended = moonlet_view::event_loop()?.run_app(&mut player);
     player.outcome.unwrap_or_else(|| {
         let cause = ended.err().map_or("it closed".to_owned(), |error| error.to_string());
@@ -47,6 +49,7 @@ pub(crate) fn play(
 struct Player<'a> {
     simulation: &'a Simulation,
     observer: &'a dyn Observer,
+    wants_spans: bool,
     settings: &'a WindowSettings,
     interrupted: &'a AtomicBool,
     game: Option<Game>,
@@ -206,12 +209,11 @@ impl Player<'_> {
     }
 
     fn in_span<T>(&self, name: &'static str, work: impl FnOnce() -> T) -> T {
-        let wants_spans = self.observer.wants_spans();
-        if wants_spans {
+        if self.wants_spans {
             self.observer.enter(Span::System(name));
         }
         let result = work();
-        if wants_spans {
+        if self.wants_spans {
             self.observer.exit();
         }
         result

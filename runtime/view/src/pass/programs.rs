@@ -47,29 +47,30 @@ impl Programs {
         const LIGHTING: &str = include_str!("../shaders/lighting.glsl");
         const SURFACE: &str = include_str!("../shaders/surface.frag");
         const SHADOW: &str = include_str!("../shaders/shadow.frag");
+        const SCREEN: &str = include_str!("../shaders/background.vert");
+        const BACKGROUND: &str = include_str!("../shaders/background.frag");
         const CUT_OUT: &str = "#define CUT_OUT\n";
+        const LIT: &[Block] = &[EYE_BLOCK, MATERIAL_BLOCK, LIGHTING_BLOCK, SHADOWS_BLOCK];
 
-        let textures = TEXTURE_NAMES.into_iter().zip(0..).chain([("shadowAtlas", ATLAS_BINDING)]);
-        let blocks = [MATERIAL_BLOCK, EYE_BLOCK, LIGHTING_BLOCK, SHADOWS_BLOCK];
-        let resources: Vec<_> =
-            textures.map(define_texture).chain(blocks.iter().map(Block::define)).collect();
-        let compile = |name, vertex: &str, fragment: &[&str]| {
+        // Some drivers fail on a block that is declared and not bound, so each program lists its own.
+        let compile = |name, blocks: &[Block], vertex: &str, fragment: &[&str]| {
+            let textures = TEXTURE_NAMES.into_iter().zip(0..).chain([("shadowAtlas", ATLAS_BINDING)]);
+            let resources: Vec<_> =
+                textures.map(define_texture).chain(blocks.iter().map(Block::define)).collect();
             server.create_program(name, vertex.to_owned(), 0, fragment.concat(), 0, &resources)
         };
+        let surface = [MATERIAL, SHADOWS, LIGHTING, SURFACE].concat();
         Ok(Self {
-            surface: compile("Surface", MESH, &[MATERIAL, SHADOWS, LIGHTING, SURFACE])?,
-            cut_out_surface: compile(
-                "CutOutSurface",
+            surface: compile("Surface", LIT, MESH, &[&surface])?,
+            cut_out_surface: compile("CutOutSurface", LIT, MESH, &[CUT_OUT, &surface])?,
+            shadow: compile("Shadow", &[EYE_BLOCK], MESH, &[SHADOW])?,
+            cut_out_shadow: compile(
+                "CutOutShadow",
+                &[EYE_BLOCK, MATERIAL_BLOCK],
                 MESH,
-                &[CUT_OUT, MATERIAL, SHADOWS, LIGHTING, SURFACE],
+                &[CUT_OUT, MATERIAL, SHADOW],
             )?,
-            shadow: compile("Shadow", MESH, &[SHADOW])?,
-            cut_out_shadow: compile("CutOutShadow", MESH, &[CUT_OUT, MATERIAL, SHADOW])?,
-            background: compile(
-                "Background",
-                include_str!("../shaders/background.vert"),
-                &[include_str!("../shaders/background.frag")],
-            )?,
+            background: compile("Background", &[LIGHTING_BLOCK], SCREEN, &[BACKGROUND])?,
         })
     }
 }
