@@ -39,11 +39,8 @@ pub(crate) fn play(
     let wants_spans = observer.wants_spans();
     let mut player =
         Player { simulation, observer, wants_spans, settings, interrupted, game: None, outcome: None };
-    let ended = moonlet_view::event_loop()?.run_app(&mut player);
-    player.outcome.unwrap_or_else(|| {
-        let cause = ended.err().map_or("it closed".to_owned(), |error| error.to_string());
-        Err(Box::new(Problem::error("no-display", format!("the display was lost: {cause}"))))
-    })
+    moonlet_view::run_event_loop(&mut player)?;
+    player.outcome.take().unwrap_or_else(|| Ok(player.last_picture()))
 }
 
 struct Player<'a> {
@@ -65,7 +62,7 @@ struct Game {
     /// Keeps real time from spinning where vsync does not wait, as in a hidden window.
     shortest_frame: Duration,
     /// At the first picture. The system may have chosen it; any later change is the user's.
-    first_size: Option<PhysicalSize<u32>>,
+    first_size: Option<[u32; 2]>,
     is_covered: bool,
     is_closing: bool,
 }
@@ -85,10 +82,7 @@ impl ApplicationHandler for Player<'_> {
         match event {
             WindowEvent::CloseRequested => game.is_closing = true,
             WindowEvent::Occluded(is_covered) => game.is_covered = is_covered,
-            WindowEvent::Destroyed => {
-                let picture = self.settings.wants_screenshot.then(|| game.view.screenshot()).flatten();
-                self.end(event_loop, Ok(picture));
-            }
+            WindowEvent::Destroyed => self.end(event_loop, Ok(self.last_picture())),
             event => game.view.handle_event(&event),
         }
     }
@@ -181,25 +175,28 @@ impl Player<'_> {
     }
 
     fn draw(&self, game: &mut Game) -> Result<(), Box<Problem>> {
-        let window = game.view.window();
-        if game.is_covered || window.is_minimized() == Some(true) {
+        if game.is_covered || game.view.window().is_minimized() == Some(true) {
             return Ok(());
         }
-        let size = window.inner_size();
+        let size = game.view.window_size();
         game.first_size.get_or_insert(size);
-        self.in_span("draw", || game.view.draw(size.into()))
+        self.in_span("draw", || game.view.draw(size))
     }
 
     fn draw_last(&self, game: &mut Game) -> Result<Option<RgbaImage>, Box<Problem>> {
         if !self.settings.wants_screenshot {
             return self.draw(game).map(|()| None);
         }
-        let size = game.view.window().inner_size();
-        let was_resized =
-            game.first_size.is_some_and(|first| first != size) && size.width.min(size.height) > 0;
-        let size = if was_resized { size.into() } else { self.settings.size };
+        let size = game.view.window_size();
+        let was_resized = game.first_size.is_some_and(|first| first != size) && !size.contains(&0);
+        let size = if was_resized { size } else { self.settings.size };
         self.in_span("draw", || game.view.draw(size))?;
         Ok(game.view.screenshot())
+    }
+
+    /// For a window that is gone, so that nothing more can be drawn.
+    fn last_picture(&self) -> Option<RgbaImage> {
+        self.game.as_ref().filter(|_| self.settings.wants_screenshot)?.view.screenshot()
     }
 
     fn end(&mut self, event_loop: &ActiveEventLoop, outcome: Result<Option<RgbaImage>, Box<Problem>>) {

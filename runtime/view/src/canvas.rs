@@ -25,7 +25,6 @@ use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::camera::{Camera, CameraBuilder};
 use fyrox::scene::graph::GraphUpdateSwitches;
 use fyrox::scene::node::Node;
-use fyrox::window::Window;
 use glam::Quat;
 use image::RgbaImage;
 use moonlet_level::{Level, Problem};
@@ -112,13 +111,12 @@ impl Canvas {
     }
 
     /// Fills the window with the picture last drawn.
-    pub(crate) fn present(&self, window: &Window) -> Result<(), FrameworkError> {
+    pub(crate) fn present(&self, window_size: [u32; 2]) -> Result<(), FrameworkError> {
         let Some(picture) = self.picture() else { return Ok(()) };
-        let (server, window_size) = (&self.renderer.server, window.inner_size());
+        let server = &self.renderer.server;
         server.set_frame_size(window_size.into());
-        let ([width, height], [across, up]) = (self.size.map(u32::cast_signed), window_size.into());
+        let [[width, height], [across, up]] = [self.size, window_size].map(|size| size.map(u32::cast_signed));
         picture.blit_to(&server.back_buffer(), 0, 0, width, height, 0, 0, across, up, true, false, false);
-        window.pre_present_notify();
         server.swap_buffers()
     }
 

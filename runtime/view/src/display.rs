@@ -2,7 +2,9 @@
 
 use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, mpsc};
 
+use fyrox::application::ApplicationHandler;
 use fyrox::core::log::Log;
 use fyrox::event_loop::{ActiveEventLoop, EventLoop};
 use fyrox::graphics::server::SharedGraphicsServer;
@@ -13,8 +15,16 @@ use moonlet_level::Problem;
 const WAYS_ROUND: &str = "pass --headless to play without a window, or use `xvfb-run -a moonlet …` to draw \
                           without a screen";
 
-/// Connects to the display. A process can do this once, on its main thread.
-pub fn event_loop() -> Result<EventLoop<()>, Box<Problem>> {
+/// Connects to the display and runs `host`, until that exits or the display takes its window away.
+/// A process can do this once, on its main thread.
+pub fn run_event_loop(host: &mut impl ApplicationHandler) -> Result<(), Box<Problem>> {
+    let event_loop = connect()?;
+    let lost = |error| Box::new(Problem::error("no-display", format!("the display was lost: {error}")));
+    // winit panics when another program destroys the window, which is only a rough way to close it.
+    catch_panics_of(&["winit"], || event_loop.run_app(host)).unwrap_or(Ok(())).map_err(lost)
+}
+
+fn connect() -> Result<EventLoop<()>, Box<Problem>> {
     attempt(EventLoop::new).map_err(|cause| {
         // winit starts its message with a path in its own source.
         let cause = cause
@@ -37,7 +47,7 @@ pub(crate) fn open_window(
 }
 
 pub(crate) fn no_graphics(cause: impl fmt::Display) -> Box<Problem> {
-    let message = format!("drawing needs OpenGL 3.3, which this display does not offer: {cause}");
+    let message = format!("drawing needs OpenGL 3.3, which this display does not offer\n({cause})");
     let hint =
         format!("install a graphics driver (on Debian and Ubuntu, libgl1 and libgl1-mesa-dri); {WAYS_ROUND}");
     Box::new(Problem::error("no-graphics", message).with_hint(hint))
@@ -45,14 +55,23 @@ pub(crate) fn no_graphics(cause: impl fmt::Display) -> Box<Problem> {
 
 /// winit panics when a system library is missing, and Fyrox when no pixel format suits it.
 fn attempt<T, E: fmt::Display>(work: impl FnOnce() -> Result<T, E>) -> Result<T, String> {
-    let hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
-    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
-    panic::set_hook(hook);
-    match outcome {
-        Ok(result) => result.map_err(|error| error.to_string()),
-        Err(payload) => {
-            Err(payload.downcast::<String>().map_or("the system refused".to_owned(), |message| *message))
+    catch_panics_of(&["winit", "xkbcommon", "glutin", "fyrox"], work)?.map_err(|error| error.to_string())
+}
+
+/// Gives the message of a panic in one of `crates`, and prints nothing. Any other takes its usual course.
+fn catch_panics_of<T>(crates: &'static [&str], work: impl FnOnce() -> T) -> Result<T, String> {
+    let usual_hook = Arc::new(panic::take_hook());
+    let (sender, messages) = mpsc::channel();
+    let fall_back = usual_hook.clone();
+    panic::set_hook(Box::new(move |info| {
+        let mut folders = info.location().into_iter().flat_map(|place| place.file().split(['/', '\\']));
+        if folders.any(|folder| crates.iter().any(|name| folder.starts_with(name))) {
+            let _ = sender.send(info.payload_as_str().unwrap_or_default().to_owned());
+        } else {
+            fall_back(info);
         }
-    }
+    }));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    panic::set_hook(Box::new(move |info| usual_hook(info)));
+    outcome.map_err(|payload| messages.try_recv().unwrap_or_else(|_| panic::resume_unwind(payload)))
 }

@@ -14,7 +14,7 @@ mod stage;
 mod view;
 mod viewpoint;
 
-pub use display::event_loop;
+pub use display::run_event_loop;
 pub use view::View;
 
 /// The parts of `winit` that a host's loop needs, in the version that Fyrox uses.

@@ -3,7 +3,6 @@
 use std::f64::consts::FRAC_PI_2;
 
 use fyrox::event::{MouseButton, MouseScrollDelta, WindowEvent};
-use fyrox::window::Window;
 use glam::{DQuat, DVec2, DVec3};
 use moonlet_level::{Bounds, Camera, Lens};
 
@@ -55,14 +54,14 @@ impl Orbit {
         }
     }
 
-    pub(crate) fn handle_event(&mut self, event: &WindowEvent, window: &Window) {
+    pub(crate) fn handle_event(&mut self, event: &WindowEvent, window_size: [u32; 2]) {
         match *event {
             WindowEvent::MouseInput { state, button, .. } => self.held = state.is_pressed().then_some(button),
             WindowEvent::Focused(false) => self.held = None,
             WindowEvent::CursorMoved { position, .. } => {
                 let cursor = DVec2::new(position.x, position.y);
                 if let (Some(former), Some(button)) = (self.cursor.replace(cursor), self.held) {
-                    let size = DVec2::from(<[f64; 2]>::from(window.inner_size())).max(DVec2::ONE);
+                    let size = DVec2::from(window_size.map(f64::from)).max(DVec2::ONE);
                     self.drag(button, (cursor - former) / size.y, size.x / size.y);
                 }
             }

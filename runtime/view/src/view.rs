@@ -20,6 +20,8 @@ pub struct View {
     /// Listed before the window, which must outlive its OpenGL context.
     canvas: Canvas,
     window: Window,
+    /// As events have told it. Asking a window that another program has destroyed would panic.
+    window_size: [u32; 2],
     /// Keeps the address of the level last seen from being given to the next one.
     level: Weak<Level>,
     /// The active camera, if there is one.
@@ -40,6 +42,7 @@ impl View {
         let canvas = Canvas::new(server).map_err(display::no_graphics)?;
         Ok(Self {
             canvas,
+            window_size: window.inner_size().into(),
             window,
             level: Weak::new(),
             viewpoint: None,
@@ -53,10 +56,17 @@ impl View {
         &self.window
     }
 
-    /// Lets the mouse steer the orbit camera, while that is in use.
+    /// The window's width and height in pixels.
+    pub fn window_size(&self) -> [u32; 2] {
+        self.window_size
+    }
+
+    /// Follows the window's size, and lets the mouse steer the orbit camera while that is in use.
     pub fn handle_event(&mut self, event: &WindowEvent) {
-        if self.viewpoint.is_none() {
-            self.orbit.handle_event(event, &self.window);
+        if let WindowEvent::Resized(size) = *event {
+            self.window_size = size.into();
+        } else if self.viewpoint.is_none() {
+            self.orbit.handle_event(event, self.window_size);
         }
     }
 
@@ -96,10 +106,9 @@ impl View {
         }
         let viewpoint =
             self.viewpoint.unwrap_or_else(|| self.orbit.viewpoint(f64::from(width) / f64::from(height)));
-        self.canvas
-            .draw(&viewpoint, size)
-            .and_then(|()| self.canvas.present(&self.window))
-            .map_err(cannot_draw)
+        self.canvas.draw(&viewpoint, size).map_err(cannot_draw)?;
+        self.window.pre_present_notify();
+        self.canvas.present(self.window_size).map_err(cannot_draw)
     }
 
     /// The picture last drawn, if there is one. It is opaque.
