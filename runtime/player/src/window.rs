@@ -39,8 +39,9 @@ pub(crate) fn play(
     let wants_spans = observer.wants_spans();
     let mut player =
         Player { simulation, observer, wants_spans, settings, interrupted, game: None, outcome: None };
-    moonlet_view::run_event_loop(&mut player)?;
-    player.outcome.take().unwrap_or_else(|| Ok(player.last_picture()))
+    let ended = moonlet_view::run_event_loop(&mut player);
+    // Once the game is over, it does not matter how the display took that.
+    player.outcome.take().unwrap_or_else(|| ended.map(|()| player.last_picture()))
 }
 
 struct Player<'a> {

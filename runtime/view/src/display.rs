@@ -19,18 +19,14 @@ const WAYS_ROUND: &str = "pass --headless to play without a window, or use `xvfb
 /// A process can do this once, on its main thread.
 pub fn run_event_loop(host: &mut impl ApplicationHandler) -> Result<(), Box<Problem>> {
     let event_loop = connect()?;
-    let lost = |error| Box::new(Problem::error("no-display", format!("the display was lost: {error}")));
+    let lost =
+        |error| Box::new(Problem::error("no-display", format!("the display was lost: {}", cause_of(error))));
     // winit panics when another program destroys the window, which is only a rough way to close it.
     catch_panics_of(&["winit"], || event_loop.run_app(host)).unwrap_or(Ok(())).map_err(lost)
 }
 
 fn connect() -> Result<EventLoop<()>, Box<Problem>> {
     attempt(EventLoop::new).map_err(|cause| {
-        // winit starts its message with a path in its own source.
-        let cause = cause
-            .strip_prefix("os error at ")
-            .and_then(|rest| rest.split_once(": "))
-            .map_or(cause.as_str(), |(_, cause)| cause);
         let message = format!("a window needs a display, and none can be opened: {cause}");
         Box::new(Problem::error("no-display", message).with_hint(WAYS_ROUND.to_owned()))
     })
@@ -55,7 +51,7 @@ pub(crate) fn no_graphics(cause: impl fmt::Display) -> Box<Problem> {
 
 /// winit panics when a system library is missing, and Fyrox when no pixel format suits it.
 fn attempt<T, E: fmt::Display>(work: impl FnOnce() -> Result<T, E>) -> Result<T, String> {
-    catch_panics_of(&["winit", "xkbcommon", "glutin", "fyrox"], work)?.map_err(|error| error.to_string())
+    catch_panics_of(&["winit", "xkbcommon", "glutin", "fyrox"], work)?.map_err(cause_of)
 }
 
 /// Gives the message of a panic in one of `crates`, and prints nothing. Any other takes its usual course.
@@ -74,4 +70,11 @@ fn catch_panics_of<T>(crates: &'static [&str], work: impl FnOnce() -> T) -> Resu
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     panic::set_hook(Box::new(move |info| usual_hook(info)));
     outcome.map_err(|payload| messages.try_recv().unwrap_or_else(|_| panic::resume_unwind(payload)))
+}
+
+/// winit starts a message with a place in its own source.
+fn cause_of(error: impl fmt::Display) -> String {
+    let message = error.to_string();
+    let place_and_cause = message.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
+    place_and_cause.map_or(message.as_str(), |(_, cause)| cause).to_owned()
 }

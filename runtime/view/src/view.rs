@@ -108,7 +108,11 @@ impl View {
             self.viewpoint.unwrap_or_else(|| self.orbit.viewpoint(f64::from(width) / f64::from(height)));
         self.canvas.draw(&viewpoint, size).map_err(cannot_draw)?;
         self.window.pre_present_notify();
-        self.canvas.present(self.window_size).map_err(cannot_draw)
+        // This fails for a window that has just been destroyed, which an event is about to tell.
+        if let Err(error) = self.canvas.present(self.window_size) {
+            tracing::debug!("the picture could not be shown: {error}");
+        }
+        Ok(())
     }
 
     /// The picture last drawn, if there is one. It is opaque.
