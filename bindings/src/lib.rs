@@ -1,1 +1,22 @@
-//! x
+//! Moonlet's script API, with its Lua and Rhai hosts.
+//!
+//! The API is declared once, in `api/`. Both languages, the editor types and the reference are made
+//! from that declaration. This crate knows nothing of drawing.
+
+mod api;
+mod check;
+mod copying;
+mod declaration;
+mod describe;
+mod generate;
+mod host;
+mod lua;
+mod raised;
+mod rhai;
+mod source;
+
+pub use crate::check::Checker;
+pub use crate::describe::{Description, describe, is_script};
+pub use crate::generate::generated_files;
+pub use crate::host::script_host;
+pub use crate::rhai::is_catching_panics;

@@ -1,10 +1,14 @@
 //! Checks a level against the scripts that it names and the features that this runtime has.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use moonlet_level::{Component, Data, Level, LevelEntity, Problem, Reader, Text, did_you_mean};
 
-use crate::{PackageId, Script, ScriptHost};
+use crate::{Fault, Script};
+
+/// As [`ScriptHost::find`](crate::ScriptHost::find), within the level's package.
+type FindScript<'a> = dyn Fn(&str) -> Result<Option<Rc<Script>>, Fault> + 'a;
 
 /// Every other component type is read, checked and visible to scripts, and gives a warning.
 const ACTED_ON: [&str; 2] = ["SCRIPT", "TAG"];
@@ -12,8 +16,13 @@ const ACTED_ON: [&str; 2] = ["SCRIPT", "TAG"];
 const SCENE_KEYS_NOT_ACTED_ON: [&str; 6] =
     ["environment", "fog", "atmosphere", "postProcessing", "collisionLayers", "inputActions"];
 
+/// Whether a component of this type has an effect.
+pub fn acts_on(component_type: &str) -> bool {
+    ACTED_ON.contains(&component_type)
+}
+
 /// Adds every problem of `level` that shows without running a script.
-pub fn check_level(level: &Level, scripts: &dyn ScriptHost, problems: &mut Vec<Problem>) {
+pub fn check_level(level: &Level, find_script: &FindScript, problems: &mut Vec<Problem>) {
     let reader = &mut level.reader(problems);
     // Each feature with the first place that uses it, and the number of uses.
     let mut unsupported: BTreeMap<String, (&LevelEntity, Place, usize)> = BTreeMap::new();
@@ -22,10 +31,10 @@ pub fn check_level(level: &Level, scripts: &dyn ScriptHost, problems: &mut Vec<P
             |feature: String, place| unsupported.entry(feature).or_insert((entity, place, 0)).2 += 1;
         for component in entity.components.iter() {
             let place = Place::Component(component.index);
-            if !ACTED_ON.contains(&&*component.type_name) {
+            if !acts_on(&component.type_name) {
                 note(format!("the {} component", component.type_name), place);
             } else if &*component.type_name == "SCRIPT" {
-                place.visit(reader, entity, |reader| check_script_row(reader, component, scripts));
+                place.visit(reader, entity, |reader| check_script_row(reader, component, find_script));
             }
         }
         for (feature, key) in unsupported_blocks(entity) {
@@ -77,8 +86,8 @@ impl Place {
     }
 }
 
-fn check_script_row(reader: &mut Reader, component: &Component, scripts: &dyn ScriptHost) {
-    let script = match scripts.find(PackageId::GAME, script_name(component)) {
+fn check_script_row(reader: &mut Reader, component: &Component, find_script: &FindScript) {
+    let script = match find_script(script_name(component)) {
         Ok(Some(script)) => script,
         Ok(None) => return,
         Err(problem) => return reader.at_key("script", |reader| reader.report(*problem)),

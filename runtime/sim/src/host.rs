@@ -21,6 +21,15 @@ pub struct Script {
     pub spawn_templates: Vec<Text>,
 }
 
+impl Script {
+    /// Whether `name` is its path under `scripts/`, with or without the extension, or its stem.
+    pub fn answers_to(&self, name: &str) -> bool {
+        &*self.name == name
+            || self.name.rsplit('/').next() == Some(name)
+            || self.path.below("scripts") == Some(name)
+    }
+}
+
 /// Finds and runs scripts. No borrow of the world is held during any of these calls.
 pub trait ScriptHost {
     /// The script that a SCRIPT row names. `Ok(None)` is a broken one, whose problems the host has
@@ -44,6 +53,9 @@ pub trait ScriptHost {
 
     /// Writes a property as a script of `package` would.
     fn set(&self, package: PackageId, owner: &Handle, property: &str, value: Value) -> Result<(), Fault>;
+
+    /// The names that scripts have put on a behavior or on `game.state`.
+    fn names(&self, owner: &Handle) -> Result<Vec<Text>, Fault>;
 }
 
 /// One call into a behavior.

@@ -18,7 +18,7 @@ mod timers;
 mod value;
 mod world;
 
-pub use check::check_level;
+pub use check::{acts_on, check_level};
 pub use clock::{Clock, FIXED_STEP};
 pub use dump::Dump;
 pub use ease::Ease;

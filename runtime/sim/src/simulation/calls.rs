@@ -174,8 +174,8 @@ impl Simulation {
     /// Says who was running, unless the fault arose in a deeper call and knows already.
     #[cold]
     pub(super) fn blame(&self, frame: Frame, label: &str, mut fault: Fault) -> Fault {
-        if fault.hook.is_none() {
-            fault.hook = Some(label.to_owned());
+        if fault.entity.is_none() && fault.package.is_none() {
+            fault.hook.get_or_insert_with(|| label.to_owned());
             fault.entity = frame.entity.map(|entity| self.world().name(entity).to_string());
         }
         if let Some(script) = self.script_of(frame.behavior) {

@@ -74,7 +74,7 @@ impl Simulation {
         self.in_span(Span::System("start"), || {
             let level = self.level();
             let mut problems = Vec::new();
-            check_level(&level, self.scripts(), &mut problems);
+            check_level(&level, &|name| self.scripts.find(PackageId::GAME, name), &mut problems);
             problems.into_iter().for_each(|problem| self.report(problem));
 
             let entities = self.world_mut().populate(&level);

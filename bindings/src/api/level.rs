@@ -1,0 +1,111 @@
+//! `level`: finding, spawning and moving on.
+
+use glam::Vec3;
+use moonlet_level::{Data, Problem, Text};
+use moonlet_sim::{Action, Entity, Fault, SpawnOptions, TimerId, Value};
+
+use crate::declaration::{
+    Api, Context, Finite, Kind, Options, OptionsOf, Plain, Rotation, Type, bad_argument,
+};
+
+super::service!(Level);
+
+pub(super) fn declare(api: &mut Api) {
+    api.declare(Kind::Level, "The running level.")
+        .property("name", "Its file's name without `.scene.json`.", |cx: &Context, _: Level| cx.level().name.clone())
+        .property("entities", "A new list of every entity, oldest first.", |cx: &Context, _: Level| cx.world().entities())
+        .property("debugEnabled", "The manifest's `debug`.", |cx: &Context, _: Level| {
+            cx.level().settings.get("debug").and_then(Data::as_bool).unwrap_or(true)
+        })
+        .property(
+            "activeCamera",
+            "The entity that the picture is taken from. With none, the player orbits the level.",
+            |cx: &Context, _: Level| cx.world().active_camera(),
+        )
+        .writable(|cx: &Context, _: Level, camera: Option<Entity>| cx.world_mut().set_active_camera(camera))
+        .method("ById(id)", "The entity with that id.", |cx: &Context, _: Level, id: Text| cx.world().by_id(&id))
+        .method("ByName(name)", "The oldest entity of that name. It warns if the level's file has several.", by_name)
+        .method("ByTag(tag)", "A new list of the entities with that tag, oldest first.", |cx: &Context, _: Level, tag: Text| {
+            cx.world().by_tag(&tag).collect::<Vec<_>>()
+        })
+        .method(
+            "Spawn(template, options)",
+            "Copies an entity and all below it, runs the copy's `OnStart`, and gives its root. References inside \
+             the copy lead to its own parts. The template is then hidden.",
+            spawn,
+        )
+        .method(
+            "HideTemplate(template)",
+            "Makes it invisible and inactive. Its copies are neither.",
+            |cx: &Context, _: Level, template: Entity| cx.hide_template(template),
+        )
+        .method(
+            "AddUpdater(what)",
+            "Calls a function or method with `dt` in every frame, after `OnLateUpdate`, while the calling behavior lasts.",
+            add_updater,
+        )
+        .method(
+            "Load(path)",
+            "Goes to another level when this frame ends. `path` starts at the project's folder, or is the name of \
+             a level beside this one.",
+            |cx: &Context, _: Level, path: Text| cx.load_level(cx.package, &path),
+        )
+        .method("Restart()", "Loads this level again when this frame ends.", |cx: &Context, _: Level| cx.restart_level())
+        .method("Quit()", "Ends the game when this frame ends.", |cx: &Context, _: Level| cx.quit());
+}
+
+fn by_name(cx: &Context, _: Level, name: Text) -> Option<Entity> {
+    let world = cx.world();
+    let mut namesakes = world.by_name(&name);
+    let first = namesakes.next();
+    // Copies share their template's name, and that is no surprise.
+    if namesakes.next().is_some_and(|second| world.is_authored(second)) {
+        let message =
+            format!("the name \"{name}\" is ambiguous: several entities have it, and ByName gives the first");
+        let hint = "rename one, or use an @exposed entity variable or ByTag".to_owned();
+        cx.warn(Problem::warning("ambiguous-name", message).with_hint(hint));
+    }
+    first
+}
+
+struct Spawning;
+
+impl OptionsOf for Spawning {
+    fn keys() -> Vec<(&'static str, Type, &'static str)> {
+        vec![
+            ("position", Type::Object(Kind::Vec3), "Relative to its parent. The template's by default."),
+            ("rotation", Type::Object(Kind::Quat), "Likewise."),
+            ("scale", Type::Object(Kind::Vec3), "Likewise."),
+            ("parent", Type::Any, "An entity, or `false` for none. The template's by default."),
+            ("name", Type::Text, "The template's by default."),
+            ("vars", Type::Table, "Values for the root's `@exposed` variables, set before `OnStart`."),
+            ("keepTemplate", Type::Bool, "Leaves the template as it is."),
+        ]
+    }
+}
+
+fn spawn(cx: &Context, _: Level, template: Entity, options: Options<Spawning>) -> Result<Entity, Fault> {
+    let mut spawn = SpawnOptions::default();
+    spawn.position = options.get("position")?.map(|Finite::<Vec3>(position)| position.as_dvec3());
+    spawn.rotation = options.get("rotation")?.map(|Rotation(rotation)| rotation);
+    spawn.scale = options.get("scale")?.map(|Finite::<Vec3>(scale)| scale);
+    spawn.parent = match options.raw("parent") {
+        Some(Value::Bool(false) | Value::Nil) => Some(None),
+        _ => options.get("parent")?.map(Some),
+    };
+    spawn.name = options.get("name")?;
+    spawn.keep_template = options.get("keepTemplate")?.unwrap_or_default();
+    if let Some(Plain(variables)) = options.get("vars")? {
+        if !matches!(variables, Value::Table(_)) && variables != Value::List(Vec::new()) {
+            return Err(bad_argument("the option vars must be a table of values by name"));
+        }
+        spawn.variables = variables.fields().map(|(name, value)| (name.clone(), value.clone())).collect();
+    }
+    cx.spawn(cx.package, template, spawn)
+}
+
+fn add_updater(cx: &Context, _: Level, what: Action) -> Result<TimerId, Fault> {
+    let owner =
+        cx.current_behavior().ok_or_else(|| bad_argument("an updater needs an owner: add it in a hook"))?;
+    cx.add_updater(owner, what)
+}

@@ -1,0 +1,60 @@
+//! The script API, declared once. Lua, Rhai, the editor types and the reference all come from here.
+//!
+//! After a change, run `cargo xtask generate`.
+
+mod attachments;
+mod behavior;
+mod color;
+mod entity;
+mod game;
+mod level;
+mod math;
+mod quat;
+mod time;
+mod transform;
+mod vectors;
+
+pub(crate) use self::color::from_hex;
+use crate::declaration::Api;
+
+pub(crate) fn declare() -> Api {
+    let mut api = Api::empty();
+    let classes = [
+        behavior::declare,
+        color::declare,
+        entity::declare,
+        game::declare,
+        level::declare,
+        math::declare,
+        quat::declare,
+        time::declare,
+        vectors::declare,
+    ];
+    for declare in classes {
+        declare(&mut api);
+    }
+    api
+}
+
+/// Declares the receiver of a service's members, such as the `level` of `level:Quit()`.
+macro_rules! service {
+    ($kind:ident) => {
+        struct $kind;
+
+        impl $crate::declaration::FromScript for $kind {
+            fn script_type() -> $crate::declaration::Type {
+                $crate::declaration::Type::Object($crate::declaration::Kind::$kind)
+            }
+
+            #[inline]
+            fn read(
+                frame: &(impl $crate::declaration::Frame + ?Sized),
+                index: usize,
+            ) -> Result<Self, moonlet_sim::Fault> {
+                let service = frame.object(index, $crate::declaration::Kind::$kind);
+                service.map(|_| Self).ok_or_else(|| Self::mismatch(frame, index))
+            }
+        }
+    };
+}
+use service;

@@ -1,0 +1,174 @@
+//! An entity's position, rotation and scale.
+
+use glam::{DVec3, Quat, Vec3};
+use moonlet_sim::{Entity, Fault, Value};
+
+use super::quat::look_rotation;
+use crate::declaration::{
+    Class, Context, Direction, Finite, Frame, FromScript, IntoScript, Rotation, Type, bad_argument,
+};
+
+pub(super) fn declare(entity: &mut Class) {
+    entity
+        .property("position", "In metres, relative to its parent.", |cx: &Context, entity: Entity| {
+            cx.world().pose(entity).map(|pose| pose.position)
+        })
+        .writable(|cx: &Context, entity: Entity, Finite::<Vec3>(position)| {
+            cx.world_mut().edit_pose(entity, |pose| pose.position = position.as_dvec3())
+        })
+        .property("rotation", "Relative to its parent.", |cx: &Context, entity: Entity| {
+            cx.world().pose(entity).map(|pose| pose.rotation)
+        })
+        .writable(|cx: &Context, entity: Entity, Rotation(rotation)| {
+            cx.world_mut().edit_pose(entity, |pose| pose.rotation = rotation)
+        })
+        .property("scale", "Relative to its parent.", |cx: &Context, entity: Entity| {
+            cx.world().pose(entity).map(|pose| pose.scale)
+        })
+        .writable(|cx: &Context, entity: Entity, Finite::<Vec3>(scale)| {
+            cx.world_mut().edit_pose(entity, |pose| pose.scale = scale)
+        })
+        .property(
+            "precisePosition",
+            "`position` in double precision, for places so far out that a `vec3` is too coarse.",
+            |cx: &Context, entity: Entity| cx.world().pose(entity).map(|pose| Precise(pose.position)),
+        )
+        .writable(|cx: &Context, entity: Entity, Precise(position)| {
+            cx.world_mut().edit_pose(entity, |pose| pose.position = position)
+        })
+        .property("worldPosition", "In metres from the world's origin.", |cx: &Context, entity: Entity| {
+            cx.world().world_transform(entity).map(|transform| transform.translation)
+        })
+        .writable(set_world_position)
+        .property("worldRotation", "Relative to the world.", world_rotation)
+        .writable(|cx: &Context, entity: Entity, Rotation(rotation)| set_world_rotation(cx, entity, rotation))
+        .property("worldScale", "With its ancestors' scales.", |cx: &Context, entity: Entity| {
+            cx.world().world_pose(entity).map(|pose| pose.scale)
+        })
+        .property(
+            "drawnPosition",
+            "Where it is drawn in the world. What moves in fixed steps glides up to one step behind.",
+            |cx: &Context, entity: Entity| cx.world().drawn_transform(entity).map(|drawn| drawn.translation),
+        );
+    for (name, doc, axis) in [
+        ("forward", "Its −Z axis in the world.", Vec3::NEG_Z),
+        ("right", "Its +X axis in the world.", Vec3::X),
+        ("up", "Its +Y axis in the world.", Vec3::Y),
+    ] {
+        entity.property(name, doc, move |cx: &Context, entity: Entity| {
+            world_rotation(cx, entity).map(|it| it * axis)
+        });
+    }
+    entity
+        .method(
+            "Translate(offset)",
+            "Adds `offset` to `position`, in double precision.",
+            |cx: &Context, entity: Entity, Finite::<Vec3>(offset)| {
+                cx.world_mut().edit_pose(entity, |pose| pose.position += offset.as_dvec3())
+            },
+        )
+        .method(
+            "Rotate(axis, angle)",
+            "Turns it by `angle` radians, counter-clockwise about its own `axis`.",
+            |cx: &Context, entity: Entity, Direction(axis), Finite::<f32>(angle)| {
+                let turn = Quat::from_axis_angle(axis, angle);
+                cx.world_mut().edit_pose(entity, |pose| pose.rotation = (pose.rotation * turn).normalize())
+            },
+        )
+        .method("LookAt(point, up)", "Turns its −Z to a point in the world. `up` is +Y by default.", look_at)
+        .method(
+            "LocalToWorld(point)",
+            "A point of its own space, in the world.",
+            |cx: &Context, entity: Entity, point: Vec3| {
+                cx.world()
+                    .world_transform(entity)
+                    .map(|transform| transform.transform_point3(point.as_dvec3()))
+            },
+        )
+        .method(
+            "WorldToLocal(point)",
+            "A point of the world, in its own space.",
+            |cx: &Context, entity: Entity, point: Vec3| {
+                cx.world()
+                    .inverse_transform(entity)
+                    .map(|transform| transform.transform_point3(point.as_dvec3()))
+            },
+        )
+        .method(
+            "LocalToWorldDirection(direction)",
+            "A direction of its own space, in the world. The length stays.",
+            |cx: &Context, entity: Entity, direction: Vec3| {
+                world_rotation(cx, entity).map(|it| it * direction)
+            },
+        )
+        .method(
+            "WorldToLocalDirection(direction)",
+            "A direction of the world, in its own space. The length stays.",
+            |cx: &Context, entity: Entity, direction: Vec3| {
+                world_rotation(cx, entity).map(|it| it.inverse() * direction)
+            },
+        );
+}
+
+fn world_rotation(cx: &Context, entity: Entity) -> Result<Quat, Fault> {
+    Ok(cx.world().world_pose(entity)?.rotation)
+}
+
+fn set_world_position(cx: &Context, entity: Entity, Finite(position): Finite<Vec3>) -> Result<(), Fault> {
+    let mut world = cx.world_mut();
+    let position = match world.info(entity)?.parent {
+        Some(parent) => world.inverse_transform(parent)?.transform_point3(position.as_dvec3()),
+        None => position.as_dvec3(),
+    };
+    world.edit_pose(entity, |pose| pose.position = position)
+}
+
+fn set_world_rotation(cx: &Context, entity: Entity, rotation: Quat) -> Result<(), Fault> {
+    let parent = cx.world().info(entity)?.parent;
+    let above = parent.map_or(Ok(Quat::IDENTITY), |parent| world_rotation(cx, parent))?;
+    cx.world_mut().edit_pose(entity, |pose| pose.rotation = (above.inverse() * rotation).normalize())
+}
+
+fn look_at(
+    cx: &Context,
+    entity: Entity,
+    Finite(point): Finite<Vec3>,
+    up: Option<Direction>,
+) -> Result<(), Fault> {
+    let offset = point.as_dvec3() - cx.world().world_transform(entity)?.translation;
+    // Having arrived at the point is no mistake, and leaves it facing the way it came.
+    let Some(forward) = offset.try_normalize().filter(|_| offset.length() > 1e-6) else { return Ok(()) };
+    set_world_rotation(cx, entity, look_rotation(Direction(forward.as_vec3()), up))
+}
+
+/// Three doubles, as a table with `x`, `y` and `z`.
+struct Precise(DVec3);
+
+const AXES: [&str; 3] = ["x", "y", "z"];
+
+impl IntoScript for Precise {
+    fn script_type() -> Type {
+        Type::Record(AXES.map(|axis| (axis, Type::Number, "")).into())
+    }
+
+    fn into_value(self) -> Result<Value, Fault> {
+        Ok(Value::record(AXES.into_iter().zip(self.0.to_array().map(Value::Float))))
+    }
+}
+
+impl FromScript for Precise {
+    fn script_type() -> Type {
+        <Self as IntoScript>::script_type()
+    }
+
+    fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
+        let table = frame.value(index)?;
+        let position =
+            DVec3::from(AXES.map(|axis| table.get(axis).and_then(Value::as_number).unwrap_or(f64::NAN)));
+        // Scripts also read it as a vec3, so it must fit one.
+        if !position.as_vec3().is_finite() {
+            return Err(bad_argument("must be a table with finite numbers x, y and z"));
+        }
+        Ok(Self(position))
+    }
+}

@@ -1,0 +1,224 @@
+//! The types that an API function can take. A precondition is a type here, so it is checked once.
+
+use std::marker::PhantomData;
+
+use glam::{Quat, Vec2, Vec3};
+use moonlet_level::{Color, Problem, Text, did_you_mean};
+use moonlet_sim::{Action, BehaviorId, Entity, Fault, Function, Handle, TimerId, Value};
+
+use super::{Frame, Kind, Type, ValueFrame};
+
+/// A parameter's type.
+pub(crate) trait FromScript: Sized {
+    fn script_type() -> Type;
+
+    /// A fault's message goes on from the parameter's name: "must be …".
+    fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault>;
+
+    /// The fault of an argument of another type.
+    #[cold]
+    fn mismatch(frame: &(impl Frame + ?Sized), index: usize) -> Fault {
+        bad_argument(format!("must be {}, not {}", Self::script_type().description(), frame.type_name(index)))
+    }
+}
+
+pub(crate) fn bad_argument(message: impl Into<String>) -> Fault {
+    Box::new(Problem::error("bad-argument", message))
+}
+
+/// Each line is a type, what scripts call it, and how to read it if it is there.
+macro_rules! parameters {
+    ($($rust:ty: $script:expr, |$frame:ident, $index:ident| $read:expr;)*) => {$(
+        impl FromScript for $rust {
+            fn script_type() -> Type {
+                $script
+            }
+
+            #[inline(always)]
+            fn read($frame: &(impl Frame + ?Sized), $index: usize) -> Result<Self, Fault> {
+                $read.ok_or_else(|| Self::mismatch($frame, $index))
+            }
+        }
+    )*};
+}
+
+macro_rules! pick {
+    ($value:expr, $($pattern:pat => $picked:expr),+) => {
+        match $value {
+            $(Ok($pattern) => Some($picked),)+
+            _ => None,
+        }
+    };
+}
+
+parameters! {
+    f64: Type::Number, |frame, index| frame.number(index);
+    f32: Type::Number, |frame, index| frame.number(index).map(|number| number as f32);
+    i64: Type::Int, |frame, index| frame.number(index).filter(|it| it.fract() == 0.0).map(|it| it as i64);
+    bool: Type::Bool, |frame, index| pick!(frame.value(index), Value::Bool(value) => value);
+    Text: Type::Text, |frame, index| pick!(frame.value(index), Value::Text(text) => text);
+    Vec3: Type::Object(Kind::Vec3), |frame, index| frame.vec3(index);
+    Vec2: Type::Object(Kind::Vec2), |frame, index| pick!(frame.value(index), Value::Vec2(vector) => vector);
+    Quat: Type::Object(Kind::Quat), |frame, index| pick!(frame.value(index), Value::Quat(rotation) => rotation);
+    Color: Type::Object(Kind::Color), |frame, index| pick!(frame.value(index), Value::Color(color) => color);
+    Entity: Type::Object(Kind::Entity), |frame, index| frame.object(index, Kind::Entity).map(Entity::from_bits);
+    TimerId: Type::Object(Kind::Timer), |frame, index| frame.object(index, Kind::Timer).map(TimerId::from_bits);
+    BehaviorId: Type::Object(Kind::Behavior), |frame, index| {
+        frame.object(index, Kind::Behavior).map(BehaviorId::from_bits)
+    };
+    Action: Type::Action, |frame, index| pick!(
+        frame.value(index),
+        Value::Text(name) => Action::Method(name),
+        Value::Reference(Handle::Function(function)) => Action::Function(function)
+    );
+}
+
+impl FromScript for Value {
+    fn script_type() -> Type {
+        Type::Any
+    }
+
+    fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
+        frame.value(index)
+    }
+}
+
+impl<T: FromScript> FromScript for Option<T> {
+    fn script_type() -> Type {
+        T::script_type().optional()
+    }
+
+    #[inline]
+    fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
+        if frame.is_nil(index) { Ok(None) } else { T::read(frame, index).map(Some) }
+    }
+}
+
+/// A number or vector with no NaN or infinity in it. All that reaches the world is one.
+pub(crate) struct Finite<T>(pub(crate) T);
+
+/// A vector of length 1.
+pub(crate) struct Direction(pub(crate) Vec3);
+
+/// A quaternion of length 1.
+pub(crate) struct Rotation(pub(crate) Quat);
+
+/// A length of time.
+pub(crate) struct Seconds(pub(crate) f64);
+
+/// Each line is a type, the type that it narrows, how, and what it then must be.
+macro_rules! narrowed {
+    ($($rust:ty: $wide:ty, $narrow:expr, $requirement:literal;)*) => {$(
+        impl FromScript for $rust {
+            fn script_type() -> Type {
+                <$wide>::script_type()
+            }
+
+            #[inline(always)]
+            fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
+                let (wide, narrow): (_, fn($wide) -> Option<_>) = (<$wide>::read(frame, index)?, $narrow);
+                narrow(wide).map(Self).ok_or_else(|| bad_argument(format!("must be {}, not {wide}", $requirement)))
+            }
+        }
+    )*};
+}
+
+narrowed! {
+    Finite<f64>: f64, |number| number.is_finite().then_some(number), "finite";
+    Finite<f32>: f32, |number| number.is_finite().then_some(number), "finite";
+    Finite<Vec3>: Vec3, |vector| vector.is_finite().then_some(vector), "finite";
+    Direction: Vec3, |vector| vector.try_normalize(), "finite and longer than zero";
+    Rotation: Quat, |it| glam::Vec4::from(it).try_normalize().map(Quat::from_vec4), "finite and longer than zero";
+    Seconds: f64, |number| (number >= 0.0 && number.is_finite()).then_some(number), "finite and not negative";
+}
+
+/// A value with no function in it, which can therefore go to any script.
+pub(crate) struct Plain(pub(crate) Value);
+
+impl Plain {
+    pub(crate) fn new(value: Value) -> Result<Self, Fault> {
+        fn has_function(value: &Value) -> bool {
+            match value {
+                Value::Reference(handle) => matches!(handle, Handle::Function(_)),
+                Value::Table(entries) => {
+                    entries.iter().any(|(key, value)| has_function(key) || has_function(value))
+                }
+                other => other.items().iter().any(has_function),
+            }
+        }
+        if has_function(&value) {
+            let hint = "values are copied from script to script, so pass a method's name instead".to_owned();
+            return Err(Box::new(bad_argument("must be plain data, and a function is not").with_hint(hint)));
+        }
+        Ok(Self(value))
+    }
+}
+
+impl FromScript for Plain {
+    fn script_type() -> Type {
+        Type::Any.optional()
+    }
+
+    fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
+        Self::new(frame.value(index)?)
+    }
+}
+
+/// As a function's last parameter: the caller pauses, and this resumes it.
+pub(crate) struct Coroutine(pub(crate) Function);
+
+impl FromScript for Coroutine {
+    fn script_type() -> Type {
+        Type::Coroutine
+    }
+
+    fn read(frame: &(impl Frame + ?Sized), _index: usize) -> Result<Self, Fault> {
+        frame.pause().map(Self)
+    }
+}
+
+/// Names the keys that a table of [`Options`] may have.
+pub(crate) trait OptionsOf {
+    /// Each key with its type and a sentence.
+    fn keys() -> Vec<(&'static str, Type, &'static str)>;
+}
+
+/// A table of named arguments, which may be left out as a whole.
+pub(crate) struct Options<Keys>(Value, PhantomData<Keys>);
+
+impl<Keys: OptionsOf> Options<Keys> {
+    /// The option as it was written, if it was.
+    pub(crate) fn raw(&self, key: &str) -> Option<&Value> {
+        self.0.get(key)
+    }
+
+    pub(crate) fn get<T: FromScript>(&self, key: &str) -> Result<Option<T>, Fault> {
+        let value = self.raw(key).map_or(&[][..], std::slice::from_ref);
+        Option::read(&ValueFrame::new(value), 0).map_err(|mut fault| {
+            fault.message = format!("the option {key} {}", fault.message);
+            fault
+        })
+    }
+}
+
+impl<Keys: OptionsOf> FromScript for Options<Keys> {
+    fn script_type() -> Type {
+        Type::Record(Keys::keys().into_iter().map(|(key, kind, doc)| (key, kind.optional(), doc)).collect())
+            .optional()
+    }
+
+    fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
+        let table = frame.value(index)?;
+        if !matches!(table, Value::Nil | Value::Table(_)) && table != Value::List(Vec::new()) {
+            return Err(Self::mismatch(frame, index));
+        }
+        let known: Vec<&str> =
+            if table.is_nil() { Vec::new() } else { Keys::keys().iter().map(|it| it.0).collect() };
+        if let Some((key, _)) = table.fields().find(|(key, _)| !known.contains(&&***key)) {
+            let hint = did_you_mean(key, known.iter().copied())
+                .unwrap_or_else(|| format!("it has {}", known.join(", ")));
+            return Err(Box::new(bad_argument(format!("has no \"{key}\"")).with_hint(hint)));
+        }
+        Ok(Self(table, PhantomData))
+    }
+}

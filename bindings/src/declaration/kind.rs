@@ -1,0 +1,193 @@
+//! The types that scripts see.
+
+use moonlet_sim::{BehaviorId, Entity, Handle, PackageId, Simulation, TimerId, Value};
+
+/// How scripts come by a class's members.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Style {
+    /// A small immutable value, with a global of the same name that makes one: `vec3`.
+    Value,
+    /// A handle to something in the world: `Entity`.
+    Handle,
+    /// A global with properties and methods: `level`.
+    Service,
+    /// A global with functions: `math`.
+    Library,
+}
+
+macro_rules! kinds {
+    ($($kind:ident: $style:ident = $name:literal,)*) => {
+        /// A class of the script API.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Kind { $($kind,)* }
+
+        impl Kind {
+            pub(crate) const ALL: &[Self] = &[$(Self::$kind),*];
+
+            pub(crate) fn name(self) -> &'static str {
+                match self { $(Self::$kind => $name,)* }
+            }
+
+            #[inline]
+            pub(crate) fn style(self) -> Style {
+                match self { $(Self::$kind => Style::$style,)* }
+            }
+        }
+    };
+}
+
+kinds! {
+    Behavior: Handle = "Behavior",
+    Entity: Handle = "Entity",
+    Timer: Handle = "Timer",
+    Level: Service = "level",
+    Time: Service = "time",
+    Game: Service = "game",
+    State: Handle = "GameState",
+    Vec3: Value = "vec3",
+    Vec2: Value = "vec2",
+    Quat: Value = "quat",
+    Color: Value = "color",
+    Math: Library = "math",
+    Ease: Library = "ease",
+}
+
+impl Kind {
+    /// Whether scripts put members of their own on it.
+    pub(crate) fn is_open(self) -> bool {
+        matches!(self, Self::Behavior | Self::State)
+    }
+
+    /// A handle as the kind and the number that a language stores. A function has neither.
+    #[inline]
+    pub(crate) fn pack(handle: &Handle) -> Option<(Self, u64)> {
+        match handle {
+            Handle::Entity(entity) => Some((Self::Entity, entity.to_bits())),
+            Handle::Behavior(behavior) => Some((Self::Behavior, behavior.to_bits())),
+            Handle::Timer(timer) => Some((Self::Timer, timer.to_bits())),
+            Handle::State(package) => Some((Self::State, package.0.into())),
+            Handle::Function(_) => None,
+        }
+    }
+
+    pub(crate) fn unpack(self, bits: u64) -> Option<Handle> {
+        match self {
+            Self::Entity => Some(Handle::Entity(Entity::from_bits(bits))),
+            Self::Behavior => Some(Handle::Behavior(BehaviorId::from_bits(bits))),
+            Self::Timer => Some(Handle::Timer(TimerId::from_bits(bits))),
+            Self::State => Some(Handle::State(PackageId(bits as u16))),
+            _ => None,
+        }
+    }
+}
+
+/// The type of a parameter, result or property.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Type {
+    Nothing,
+    Any,
+    Bool,
+    Int,
+    Number,
+    Text,
+    Object(Kind),
+    /// A function, or the name of a method.
+    Action,
+    Optional(Box<Type>),
+    List(Box<Type>),
+    /// Names of any kind, with values of any type.
+    Table,
+    /// These names, each with its type and a sentence.
+    Record(Vec<(&'static str, Type, &'static str)>),
+    /// Not written by the caller: the code that follows the call.
+    Coroutine,
+}
+
+impl Type {
+    pub(crate) fn optional(self) -> Self {
+        Self::Optional(Box::new(self))
+    }
+
+    /// As a message words it: "must be …".
+    pub(crate) fn description(&self) -> String {
+        match self {
+            Self::Nothing | Self::Any | Self::Coroutine => "a value".to_owned(),
+            Self::Bool => "true or false".to_owned(),
+            Self::Int => "a whole number".to_owned(),
+            Self::Number => "a number".to_owned(),
+            Self::Text => "a string".to_owned(),
+            Self::Object(Kind::Entity) => "an Entity".to_owned(),
+            Self::Object(kind) => format!("a {}", kind.name()),
+            Self::Action => "a function or a method's name".to_owned(),
+            Self::Optional(inner) => inner.description(),
+            Self::List(_) => "a list".to_owned(),
+            Self::Table | Self::Record(_) => "a table".to_owned(),
+        }
+    }
+}
+
+/// A value's type, as a message words it: "not …".
+pub(crate) fn type_name(value: &Value) -> String {
+    let of = |kind| Type::Object(kind).description();
+    match value {
+        Value::Nil => "nil".to_owned(),
+        Value::Bool(value) => value.to_string(),
+        Value::Int(number) => format!("the number {number}"),
+        Value::Float(number) => format!("the number {number}"),
+        Value::Text(text) => format!("the string {:?}", text.chars().take(40).collect::<String>()),
+        Value::Vec2(_) => of(Kind::Vec2),
+        Value::Vec3(_) => of(Kind::Vec3),
+        Value::Quat(_) => of(Kind::Quat),
+        Value::Color(_) => of(Kind::Color),
+        Value::Reference(handle) => Kind::pack(handle).map_or("a function".to_owned(), |(kind, _)| of(kind)),
+        Value::List(_) | Value::Table(_) => "a table".to_owned(),
+    }
+}
+
+/// How both languages print a value. The world is asked for the names behind handles.
+pub(crate) fn display(simulation: &Simulation, value: &Value) -> String {
+    let call = |kind: Kind, parts: &[f32]| {
+        // Adding zero turns -0 into 0.
+        let parts: Vec<String> = parts.iter().map(|part| (part + 0.0).to_string()).collect();
+        format!("{}({})", kind.name(), parts.join(", "))
+    };
+    let join = |parts: Vec<String>| parts.join(", ");
+    match value {
+        Value::Nil => "nil".to_owned(),
+        Value::Bool(value) => value.to_string(),
+        Value::Int(number) => number.to_string(),
+        Value::Float(number) => number.to_string(),
+        Value::Text(text) => format!("{text:?}"),
+        Value::Vec2(vector) => call(Kind::Vec2, &vector.to_array()),
+        Value::Vec3(vector) => call(Kind::Vec3, &vector.to_array()),
+        Value::Quat(rotation) => call(Kind::Quat, &rotation.to_array()),
+        Value::Color(color) => call(Kind::Color, &color.to_array()),
+        Value::Reference(Handle::Entity(entity)) => {
+            let world = simulation.world();
+            format!(
+                "Entity({}{})",
+                world.name(*entity),
+                if world.contains(*entity) { "" } else { ", destroyed" }
+            )
+        }
+        Value::Reference(Handle::Behavior(id)) => {
+            format!(
+                "Behavior({})",
+                simulation.script_of(*id).map_or("ended".into(), |script| script.name.clone())
+            )
+        }
+        Value::Reference(handle) => Kind::pack(handle).map_or("function", |(kind, _)| kind.name()).to_owned(),
+        Value::List(items) => {
+            format!("{{{}}}", join(items.iter().map(|item| display(simulation, item)).collect()))
+        }
+        Value::Table(entries) => {
+            let entry = |(key, value): &(Value, Value)| {
+                let key = key
+                    .as_text()
+                    .map_or_else(|| format!("[{}]", display(simulation, key)), |key| key.to_string());
+                format!("{key} = {}", display(simulation, value))
+            };
+            format!("{{{}}}", join(entries.iter().map(entry).collect()))
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The types that an API function can give.
+
+use glam::{DVec3, Quat, Vec2, Vec3};
+use moonlet_level::{Color, Text};
+use moonlet_sim::{BehaviorId, Entity, Fault, Handle, TimerId, Value};
+
+use super::{Kind, Type};
+
+/// A result's type.
+pub(crate) trait IntoScript {
+    /// False for a function that gives nothing at all.
+    const HAS_VALUE: bool = true;
+
+    fn script_type() -> Type;
+
+    fn into_value(self) -> Result<Value, Fault>;
+}
+
+macro_rules! results {
+    ($($rust:ty: $script:expr, $convert:expr;)*) => {$(
+        impl IntoScript for $rust {
+            fn script_type() -> Type {
+                $script
+            }
+
+            #[inline(always)]
+            fn into_value(self) -> Result<Value, Fault> {
+                let convert: fn(Self) -> Value = $convert;
+                Ok(convert(self))
+            }
+        }
+    )*};
+}
+
+results! {
+    bool: Type::Bool, Value::Bool;
+    i64: Type::Int, Value::Int;
+    f64: Type::Number, Value::Float;
+    f32: Type::Number, |number| Value::Float(number.into());
+    Text: Type::Text, Value::Text;
+    String: Type::Text, |text| Value::Text(text.into());
+    Vec2: Type::Object(Kind::Vec2), Value::Vec2;
+    Vec3: Type::Object(Kind::Vec3), Value::Vec3;
+    DVec3: Type::Object(Kind::Vec3), |vector| Value::Vec3(vector.as_vec3());
+    Quat: Type::Object(Kind::Quat), Value::Quat;
+    Color: Type::Object(Kind::Color), Value::Color;
+    Entity: Type::Object(Kind::Entity), |entity| Value::Reference(Handle::Entity(entity));
+    BehaviorId: Type::Object(Kind::Behavior), |behavior| Value::Reference(Handle::Behavior(behavior));
+    TimerId: Type::Object(Kind::Timer), |timer| Value::Reference(Handle::Timer(timer));
+}
+
+impl IntoScript for () {
+    const HAS_VALUE: bool = false;
+
+    fn script_type() -> Type {
+        Type::Nothing
+    }
+
+    #[inline(always)]
+    fn into_value(self) -> Result<Value, Fault> {
+        Ok(Value::Nil)
+    }
+}
+
+impl<T: IntoScript> IntoScript for Result<T, Fault> {
+    const HAS_VALUE: bool = T::HAS_VALUE;
+
+    fn script_type() -> Type {
+        T::script_type()
+    }
+
+    #[inline(always)]
+    fn into_value(self) -> Result<Value, Fault> {
+        self?.into_value()
+    }
+}
+
+impl<T: IntoScript> IntoScript for Option<T> {
+    fn script_type() -> Type {
+        T::script_type().optional()
+    }
+
+    #[inline]
+    fn into_value(self) -> Result<Value, Fault> {
+        self.map_or(Ok(Value::Nil), T::into_value)
+    }
+}
+
+impl<T: IntoScript> IntoScript for Vec<T> {
+    fn script_type() -> Type {
+        Type::List(Box::new(T::script_type()))
+    }
+
+    fn into_value(self) -> Result<Value, Fault> {
+        self.into_iter().map(T::into_value).collect::<Result<_, _>>().map(Value::List)
+    }
+}
+
+/// A table with keys that only the level knows.
+pub(crate) struct Table(pub(crate) Value);
+
+/// An integer or a float, which Rhai tells apart.
+pub(crate) struct Number(pub(crate) Value);
+
+results! {
+    Table: Type::Table, |table| table.0;
+    Number: Type::Number, |number| number.0;
+}

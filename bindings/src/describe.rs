@@ -1,0 +1,77 @@
+//! A script's `@exposed` variables, for editors.
+
+use moonlet_level::{AssetPath, Data, FieldKind, Problem, Text};
+use moonlet_sim::PackageId;
+use serde::Serialize;
+
+use crate::api;
+use crate::source::{Language, Source, Variable, type_name};
+
+/// What `moonlet describe` prints.
+#[derive(Serialize)]
+pub struct Description {
+    format: u32,
+    script: Text,
+    language: Language,
+    variables: Vec<VariableDescription>,
+}
+
+/// An option that the script does not set is left out.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct VariableDescription {
+    name: Text,
+    r#type: &'static str,
+    default: Data,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    of: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    options: Option<Vec<Text>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    min: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    step: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<Text>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    spawn_template: bool,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    doc: Text,
+    line: u32,
+}
+
+/// Reads the script with this `text` without running it. Gives nothing if its syntax is broken.
+pub fn describe(path: &AssetPath, text: String, problems: &mut Vec<Problem>) -> Option<Description> {
+    if !is_script(path) {
+        let hint = "a script is a .lua, .luau or .rhai file".to_owned();
+        problems.push(Problem::error("unknown-format", "this is not a script").in_file(path).with_hint(hint));
+    }
+    let source = Source::analyze(&api::declare(), PackageId::GAME, path, text, problems)?;
+    let variables = source.variables.iter().map(describe_variable).collect();
+    Some(Description { format: 1, script: source.script.name.clone(), language: source.language, variables })
+}
+
+/// Whether the file's name is that of a Lua or Rhai script.
+pub fn is_script(path: &AssetPath) -> bool {
+    Language::of(path.as_str()).is_some()
+}
+
+fn describe_variable(variable: &Variable) -> VariableDescription {
+    let field = &variable.field;
+    VariableDescription {
+        name: field.name.clone(),
+        r#type: type_name(&field.kind),
+        default: field.default.clone(),
+        of: if let FieldKind::List(item) = &field.kind { Some(type_name(item)) } else { None },
+        options: if let FieldKind::Enum(choices) = &field.kind { Some(choices.clone()) } else { None },
+        min: field.min,
+        max: field.max,
+        step: variable.step,
+        label: variable.label.clone(),
+        spawn_template: variable.is_spawn_template,
+        doc: field.doc.clone(),
+        line: variable.line,
+    }
+}

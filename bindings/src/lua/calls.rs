@@ -1,0 +1,150 @@
+//! Runs Lua functions on pooled threads, and lets them wait.
+
+use std::rc::Rc;
+
+use moonlet_sim::{BehaviorId, Fault, Function, Hook, Value};
+
+use super::raw::{Pin, Stack, Stopped, Thread};
+use super::{Prelude, Vm};
+use crate::declaration::bad_argument;
+use crate::raised::script_error;
+
+/// The innermost call that the engine has made into this VM.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Running {
+    thread: usize,
+    manner: Manner,
+    /// Tells `Wait` from a bare `coroutine.yield`, which nothing would ever resume.
+    has_paused: bool,
+}
+
+/// What kind of call it is.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Manner {
+    pub(super) hook: Option<Hook>,
+    pub(super) can_wait: bool,
+}
+
+impl Manner {
+    #[inline]
+    pub(super) fn of_hook(hook: Hook) -> Self {
+        Self { hook: Some(hook), can_wait: hook.can_wait() }
+    }
+}
+
+/// A coroutine in `Wait`.
+pub(super) struct Paused {
+    thread: Thread,
+    hook: Option<Hook>,
+    /// Whose hook it is, which need not be the behavior that `Wait` was called on.
+    caller: Option<BehaviorId>,
+}
+
+impl Vm {
+    /// Calls the function that `prepare` pushes, with what it pushes next. Unless the call waits,
+    /// `finish` is then given the results.
+    #[inline(always)]
+    pub(super) fn call<T: Default>(
+        &self,
+        manner: Manner,
+        prepare: impl FnOnce(Stack),
+        finish: impl FnOnce(Stack) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let thread = self.idle_threads.borrow_mut().pop().unwrap_or_else(|| self.machine.new_thread());
+        prepare(thread.stack());
+        if !self.drive(&thread, manner, Thread::start)? {
+            return Ok(T::default());
+        }
+        let result = finish(thread.stack());
+        thread.stack().truncate(0);
+        self.idle_threads.borrow_mut().push(thread);
+        result
+    }
+
+    /// Gives whether the thread ran to its end.
+    #[inline(always)]
+    fn drive(
+        &self,
+        thread: &Thread,
+        manner: Manner,
+        run: impl FnOnce(&Thread) -> Stopped,
+    ) -> Result<bool, Fault> {
+        let outer =
+            self.running.replace(Running { thread: thread.stack().thread_id(), manner, has_paused: false });
+        let stopped = run(thread);
+        match (stopped, self.running.replace(outer).has_paused) {
+            (Stopped::Returned, _) => Ok(true),
+            (Stopped::Yielded, true) => Ok(false),
+            (Stopped::Yielded, false) => Err(self.stray_yield(thread.stack())),
+            (Stopped::Failed, _) => Err(self.fault_of(thread.stack())),
+        }
+    }
+
+    #[cold]
+    fn stray_yield(&self, stack: Stack) -> Fault {
+        let fault = script_error("coroutine.yield was called outside a coroutine of the script's own");
+        self.place(stack, Box::new(fault.with_hint("to pause a hook, use self:Wait(seconds)".to_owned())))
+    }
+
+    /// Calls one of the prelude's functions, for a copy of its result.
+    pub(super) fn helper(
+        &self,
+        pick: impl FnOnce(&Prelude) -> &Pin,
+        arguments: impl FnOnce(Stack),
+    ) -> Result<Value, Fault> {
+        let prepare = |stack: Stack| {
+            self.push_from_prelude(stack, pick);
+            arguments(stack);
+        };
+        self.call(Manner::default(), prepare, |stack| self.read_value(stack, 1))
+    }
+
+    /// Gives a helper's text, or nothing if it fails. Its own error is not looked into.
+    pub(super) fn try_helper(&self, pick: impl FnOnce(&Prelude) -> &Pin, argument: &Pin) -> Option<String> {
+        let thread = self.machine.new_thread();
+        self.push_from_prelude(thread.stack(), pick);
+        thread.stack().push_pinned(argument);
+        matches!(thread.start(), Stopped::Returned).then(|| thread.stack().text(1)).flatten()
+    }
+
+    pub(super) fn push_bound_method(&self, stack: Stack, name: &str) -> Result<(), Fault> {
+        let method = self.helper(|prelude| &prelude.bind, |stack| stack.push_text(name))?;
+        self.push_value(stack, &method);
+        Ok(())
+    }
+
+    /// The way to resume the thread of `stack`, which is about to yield.
+    pub(super) fn pause(&self, stack: Stack) -> Result<Function, Fault> {
+        let running = self.running.get();
+        // A coroutine of the script's own may wait in any hook.
+        let is_engines = running.thread == stack.thread_id();
+        if !stack.can_yield() || (is_engines && !running.manner.can_wait) {
+            let place = match running.manner.hook {
+                Some(hook) if !hook.can_wait() => hook.name(),
+                _ => "a metamethod, a sort or a call through a proxy",
+            };
+            let hint = "use self:After(seconds, what), or wait in a function that it calls".to_owned();
+            return Err(Box::new(bad_argument(format!("Wait cannot be used in {place}")).with_hint(hint)));
+        }
+        self.running.set(Running { has_paused: running.has_paused || is_engines, ..running });
+        let caller = self.simulation.upgrade().and_then(|simulation| simulation.current_behavior());
+        Ok(Function(Rc::new(Paused {
+            thread: self.machine.thread_of(stack),
+            hook: running.manner.hook,
+            caller,
+        })))
+    }
+
+    pub(super) fn resume(&self, paused: &Paused) -> Result<(), Fault> {
+        let has_ended =
+            |id| self.simulation.upgrade().is_none_or(|simulation| simulation.behavior(id).is_err());
+        if paused.caller.is_some_and(has_ended) {
+            return Ok(());
+        }
+        let manner = Manner { hook: paused.hook.filter(|hook| hook.can_wait()), can_wait: true };
+        self.drive(&paused.thread, manner, Thread::resume).map(drop).map_err(|mut fault| {
+            fault.hook = fault.hook.or(paused.hook.map(|hook| hook.name().to_owned()));
+            fault
+        })
+    }
+}

@@ -1,0 +1,110 @@
+//! Raises faults into Lua, and turns what comes out of a failed thread back into one.
+
+use std::cell::Cell;
+
+use moonlet_sim::{Fault, Value};
+
+use super::Vm;
+use super::raw::{Outcome, Stack};
+use crate::copying::{Copier, Policy};
+use crate::declaration::{display, type_name};
+use crate::raised::script_error;
+
+/// An error value's `__tostring` gets this many loop turns and calls to say what it means.
+const DESCRIBE_BUDGET: u32 = 100_000;
+const MAX_MESSAGE_CHARACTERS: usize = 2000;
+
+/// What scripts reach for and the sandbox lacks, with what to use.
+const ABSENT: [(&str, &str); 7] = [
+    ("os.", "there is no `os`, so that every run is the same: use time.elapsed"),
+    ("io.", "scripts cannot use files: use print, or game.state"),
+    ("loadstring", "scripts cannot load code: use require"),
+    ("dofile", "scripts cannot load files: use require"),
+    ("math.tointeger", "Luau has one kind of number: use math.floor"),
+    ("math.type", "Luau has one kind of number"),
+    ("collectgarbage", "garbage is collected without being asked"),
+];
+
+impl Vm {
+    /// Ends a callback with an error at the script's line.
+    #[cold]
+    pub(super) fn raise(&self, stack: Stack, fault: Fault) -> Outcome {
+        Outcome::Raise(self.raised.remember(self.place(stack, fault)))
+    }
+
+    /// Gives a fault the innermost line of a script on this stack, unless it has a line already.
+    pub(super) fn place(&self, stack: Stack, fault: Fault) -> Fault {
+        let mut frames = (0..=u16::MAX).map_while(|level| stack.call_frame(level));
+        match frames.find(|(chunk, _)| chunk.starts_with('@')) {
+            Some((chunk, line)) if fault.line.is_none() => self.library.place(*fault, &chunk[1..], line),
+            _ => fault,
+        }
+    }
+
+    /// The fault of a thread that has just failed.
+    #[cold]
+    pub(super) fn fault_of(&self, stack: Stack) -> Fault {
+        let Some(error) = stack.text(stack.top()) else {
+            return self.place(stack, script_error(self.describe(stack)));
+        };
+        if let Some(fault) = self.raised.recall(&error) {
+            return self.place(stack, fault);
+        }
+        // The message's own place honours the level in `error(message, 2)`.
+        let (place, message) = split_place(&error);
+        let problem = script_error(message.chars().take(MAX_MESSAGE_CHARACTERS).collect::<String>());
+        let mut fault = match place {
+            Some((file, line)) if file != "moonlet" => self.library.place(*problem, file, line),
+            _ => self.place(stack, problem),
+        };
+        let source = fault.source.as_deref().filter(|_| message.contains("nil")).unwrap_or_default();
+        let uses = |name: &str| {
+            source.match_indices(name).any(|(at, _)| !source[..at].ends_with(char::is_alphanumeric))
+        };
+        fault.hint = ABSENT.iter().find(|(name, _)| uses(name)).map(|(_, hint)| (*hint).to_owned());
+        fault
+    }
+
+    /// Words for an error value that is not a string.
+    fn describe(&self, stack: Stack) -> String {
+        let error = self.machine.pin(stack, stack.top());
+        let turns = Cell::new(0);
+        self.machine.lua.set_interrupt(move |_| {
+            turns.set(turns.get() + 1);
+            if turns.get() > DESCRIBE_BUDGET {
+                Err(mlua::Error::runtime("too slow"))
+            } else {
+                Ok(mlua::VmState::Continue)
+            }
+        });
+        let own_words = self.try_helper(|prelude| &prelude.describe, &error);
+        self.machine.lua.remove_interrupt();
+
+        let value = match stack.type_of(stack.top()) {
+            mlua::ffi::LUA_TTABLE => self.read_table(stack, stack.top(), &mut Copier::new(Policy::LeaveOut)),
+            _ => self.read_value(stack, stack.top()),
+        };
+        let words = match (value.unwrap_or_default(), own_words, self.simulation.upgrade()) {
+            (Value::List(_) | Value::Table(_), Some(words), _) => words,
+            (Value::Nil, ..) => "error() was called with no message".to_owned(),
+            (value @ (Value::List(_) | Value::Table(_)), _, Some(simulation)) => {
+                format!("error() was called with the table {}", display(&simulation, &value))
+            }
+            (value, ..) => format!("error() was called with {}", type_name(&value)),
+        };
+        words.chars().take(MAX_MESSAGE_CHARACTERS).collect()
+    }
+}
+
+/// Splits `scripts/Door.lua:7: message`. Of several places in a row the last is the innermost.
+fn split_place(error: &str) -> (Option<(&str, u32)>, &str) {
+    let (mut place, mut message) = (None, error);
+    while let Some((head, rest)) = message.split_once(": ")
+        && let Some((file, line)) = head.rsplit_once(':')
+        && let Ok(line) = line.parse()
+        && (file == "moonlet" || crate::source::Language::of(file).is_some())
+    {
+        (place, message) = (Some((file, line)), rest);
+    }
+    (place, message)
+}

@@ -1,0 +1,164 @@
+--!strict
+-- Runs once in each VM, before the globals are frozen. It holds what is simpler in Lua than in Rust.
+
+type Table = { [any]: any }
+type Natives = {
+    print: (line: string) -> (),
+    resolve: (from: string, name: any) -> string,
+    compile: (path: string, environment: Table) -> () -> any,
+    raise: (message: string) -> (),
+    call: (behavior: any, name: string, ...any) -> any,
+    behaviorMethods: Table,
+    functions: Table,
+}
+local natives: Natives, globals: Table = ...
+
+-- Addresses differ from run to run, so tables and functions are numbered in the order they are shown.
+local plainTostring = tostring
+local numbers: Table = setmetatable({}, { __mode = "k" }) :: any
+local lastNumber = 0
+
+local function show(value: any): string
+    local text = plainTostring(value)
+    if type(value) == "string" or not string.find(text, "^%w+: 0x0+$") then
+        return text
+    end
+    if not numbers[value] then
+        lastNumber += 1
+        numbers[value] = lastNumber
+    end
+    return string.format("%s: 0x%016x", typeof(value), numbers[value])
+end
+
+globals.tostring = show
+
+function globals.print(...: any)
+    local parts = table.pack(...)
+    for index = 1, parts.n do
+        parts[index] = show(parts[index])
+    end
+    natives.print(table.concat(parts, "\t"))
+end
+
+-- What each file gave, by path, and the same as a set.
+local results: { [string]: { value: any } } = {}
+local isModule: Table = {}
+local loading: { string } = {}
+
+local function run(path: string): any
+    if results[path] then
+        return results[path].value
+    end
+    local cycle = table.find(loading, path)
+    if cycle then
+        natives.raise(`these files require each other: {table.concat(loading, " -> ", cycle)} -> {path}`)
+    end
+    -- Each file has globals of its own, and a `require` that knows where the file is.
+    local environment = setmetatable({
+        require = function(name: any): any
+            return run(natives.resolve(path, name))
+        end,
+    }, { __index = globals, __metatable = false })
+    local chunk = natives.compile(path, environment :: any)
+    table.insert(loading, path)
+    local succeeded, value = pcall(chunk)
+    table.remove(loading, table.find(loading, path))
+    if not succeeded then
+        error(value, 0)
+    end
+    results[path] = { value = value }
+    if type(value) == "table" then
+        isModule[value] = true
+    end
+    return value
+end
+
+-- Objects, modules and frozen tables are meant to be shared. Other tables are data.
+local function copy(value: any, copies: Table): any
+    if type(value) ~= "table" or getmetatable(value) ~= nil or isModule[value] or table.isfrozen(value) then
+        return value
+    end
+    if not copies[value] then
+        local new = {}
+        copies[value] = new
+        for key, item in value do
+            new[key] = copy(item, copies)
+        end
+    end
+    return copies[value]
+end
+
+local prelude = {
+    -- The instance of each behavior handle, and the other way round.
+    instances = {} :: Table,
+    handles = setmetatable({}, { __mode = "k" }) :: any,
+    state = {} :: Table,
+    -- Each function of the API, by its number.
+    functions = natives.functions,
+}
+isModule[prelude.state] = true
+
+-- Gives a script's table, and then what `instantiate` needs of it.
+function prelude.loadClass(path: string): (Table?, Table?)
+    local class = run(path)
+    -- A `main` script may be plain statements.
+    if class == nil and not string.find(path, "/") then
+        class = {}
+    end
+    if type(class) ~= "table" then
+        return nil, nil
+    end
+    class = if table.isfrozen(class) then table.clone(class) else class
+    local defaults, copies = {}, {}
+    for key, value in next, class do
+        if type(value) ~= "function" and not (type(key) == "string" and string.sub(key, 1, 2) == "__") then
+            defaults[key] = copy(value, copies)
+        end
+    end
+    for name, method in natives.behaviorMethods do
+        if class[name] == nil then
+            rawset(class, name, method)
+        end
+    end
+    return class, { defaults = defaults, metatable = { __index = class, __tostring = rawget(class, "__tostring") } }
+end
+
+function prelude.instantiate(template: Table, handle: any, entity: any, variables: Table): Table
+    local instance, copies = table.clone(template.defaults), nil :: Table?
+    for key, value in instance do
+        if type(value) == "table" then
+            copies = copies or {}
+            instance[key] = copy(value, copies :: Table)
+        end
+    end
+    for key, value in variables do
+        instance[key] = value
+    end
+    instance.entity = entity
+    prelude.instances[handle] = instance
+    prelude.handles[instance] = handle
+    return setmetatable(instance, template.metatable) :: any
+end
+
+function prelude.get(owner: Table, name: string): any
+    return owner[name]
+end
+
+function prelude.set(owner: Table, name: string, value: any)
+    owner[name] = value
+end
+
+-- A proxy's method as a value, for `pcall(proxy.Method, proxy)` and `if proxy.Method then`.
+function prelude.bind(name: string): (any, ...any) -> any
+    return function(proxy: any, ...: any): any
+        return natives.call(proxy, name, ...)
+    end
+end
+
+-- The words of an error value that has its own, or nil.
+function prelude.describe(value: any): string?
+    local text = plainTostring(value)
+    return if string.find(text, "^%w+: 0x0+$") then nil else text
+end
+
+return prelude

@@ -1,0 +1,404 @@
+//! Luau's C API behind a safe face. This is the only `unsafe` code in Moonlet.
+//!
+//! `mlua`'s safe userdata costs several times what a whole behavior call may, and it cannot tag a
+//! light userdata, which is what makes a handle a repeatable table key.
+//!
+//! # Invariants
+//!
+//! - A [`Stack`] points at a live thread. It borrows the [`Thread`] or [`Machine`] that keeps the
+//!   thread alive, or it lasts for one callback.
+//! - Every [`Slot`] is counted from the bottom. Luau reads a slot above the top as none, and grows
+//!   the stack on a push, so no slot can reach outside it.
+//! - Whatever needs a table, or a number of values, checks for that here.
+//! - A callback holds a bare pointer to its [`Vm`]. That `Vm` owns the machine and never moves, and
+//!   Lua code only runs inside calls on it.
+//! - Luau raises by throwing a C++ exception, which unwinds through Rust frames and runs their
+//!   destructors. Outside a resume nothing would catch it, so there callers write only to tables
+//!   of their own, and never with a nil key.
+
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use glam::Vec3;
+use mlua::ffi::{self, lua_State};
+use mlua::{FromLuaMulti, IntoLuaMulti, Lua};
+
+use super::Vm;
+
+const _: () = assert!(usize::BITS == 64, "a handle must fit a light userdata");
+
+/// A place on a stack. The lowest is 1.
+pub(super) type Slot = u32;
+
+/// A Luau VM.
+pub(super) struct Machine {
+    pub(super) lua: Lua,
+    main: *mut lua_State,
+}
+
+impl Machine {
+    pub(super) fn new(lua: Lua) -> Rc<Self> {
+        let main = lua.state();
+        // SAFETY: `main` is live. With this key every address prints as zero, in every run.
+        unsafe { ffi::lua_setpointerencodekey(main, 0, 0, 0, 0) };
+        Rc::new(Self { lua, main })
+    }
+
+    /// The main thread. No script runs on it, so it is always free for a short job.
+    pub(super) fn stack(&self) -> Stack<'_> {
+        Stack(self.main, PhantomData)
+    }
+
+    /// Runs `work` on a stack that holds `arguments`, and gives what it leaves there.
+    pub(super) fn with<R: FromLuaMulti>(
+        &self,
+        arguments: impl IntoLuaMulti,
+        work: impl FnOnce(Stack),
+    ) -> mlua::Result<R> {
+        // SAFETY: `Stack` upholds what `exec_raw` asks, and the thread lives through the call.
+        unsafe { self.lua.exec_raw(arguments, |state| work(Stack(state, PhantomData))) }
+    }
+
+    /// Keeps the value at `slot` alive.
+    pub(super) fn pin(self: &Rc<Self>, stack: Stack, slot: Slot) -> Pin {
+        // SAFETY: see the invariants; a slot past the top is pinned as nil.
+        Pin { machine: self.clone(), id: unsafe { ffi::lua_ref(stack.0, index(slot)) } }
+    }
+
+    pub(super) fn new_thread(self: &Rc<Self>) -> Thread {
+        // SAFETY: see the invariants.
+        let state = unsafe { ffi::lua_newthread(self.main) };
+        let (main, top) = (self.stack(), self.stack().top());
+        let _pin = self.pin(main, top);
+        main.truncate(top - 1);
+        Thread { state, _pin }
+    }
+
+    /// The thread that `stack` belongs to.
+    pub(super) fn thread_of(self: &Rc<Self>, stack: Stack) -> Thread {
+        // SAFETY: see the invariants.
+        unsafe { ffi::lua_pushthread(stack.0) };
+        let _pin = self.pin(stack, stack.top());
+        stack.truncate(stack.top() - 1);
+        Thread { state: stack.0, _pin }
+    }
+
+    /// Has [`Stack::atom`] give each name's position in `names`. Call it before any script loads.
+    pub(super) fn assign_atoms(self: &Rc<Self>, names: &[&str]) -> Vec<Pin> {
+        unsafe extern "C-unwind" fn atom_on_top(state: *mut lua_State, _: *const c_char, _: usize) -> i16 {
+            // SAFETY: only called from the loop below, which has pushed the number.
+            unsafe { ffi::lua_tonumber(state, -1) as i16 }
+        }
+        let (stack, base) = (self.stack(), self.stack().top());
+        // SAFETY: Luau asks once for each string and remembers. Any later string gets no atom.
+        let set_callback = |callback| unsafe { (*ffi::lua_callbacks(self.main)).useratom = callback };
+        set_callback(Some(atom_on_top));
+        let assign = |(atom, name): (usize, &&str)| {
+            stack.push_text(name);
+            stack.push_number(atom as f64);
+            stack.atom(base + 1);
+            let pin = self.pin(stack, base + 1);
+            stack.truncate(base);
+            pin
+        };
+        let pins = names.iter().enumerate().map(assign).collect();
+        set_callback(None);
+        pins
+    }
+
+    /// Sets what `typeof` says of light userdata with this tag.
+    pub(super) fn name_light(&self, tag: Tag, name: &str) {
+        let name = std::ffi::CString::new(name).unwrap_or_default();
+        // SAFETY: the tag is in range, and Luau copies the name.
+        unsafe { ffi::lua_setlightuserdataname(self.main, tag.0, name.as_ptr()) };
+    }
+
+    /// Sets the metatable of [`Stack::push_floats`] with this tag.
+    pub(super) fn set_floats_metatable(&self, tag: Tag, metatable: mlua::Table) -> mlua::Result<()> {
+        // SAFETY: the tag is in range, and the table is on top.
+        self.with(metatable, |stack| unsafe { ffi::lua_setuserdatametatable(stack.0, tag.0) })
+    }
+}
+
+/// Tells kinds of userdata apart. The lowest tags are left to `mlua`.
+#[derive(Clone, Copy)]
+pub(super) struct Tag(c_int);
+
+impl Tag {
+    const FIRST: c_int = 32;
+
+    #[inline]
+    pub(super) const fn new(number: usize) -> Self {
+        Self(Self::FIRST + (number % (ffi::LUA_UTAG_LIMIT - Self::FIRST) as usize) as c_int)
+    }
+
+    #[inline]
+    fn number(tag: c_int) -> Option<usize> {
+        usize::try_from(tag - Self::FIRST).ok()
+    }
+}
+
+/// A value that Rust keeps alive.
+pub(super) struct Pin {
+    machine: Rc<Machine>,
+    id: c_int,
+}
+
+impl Pin {
+    pub(super) fn belongs_to(&self, machine: &Rc<Machine>) -> bool {
+        Rc::ptr_eq(&self.machine, machine)
+    }
+}
+
+impl Drop for Pin {
+    fn drop(&mut self) {
+        // SAFETY: the machine is alive, and this is the only owner of the id.
+        unsafe { ffi::lua_unref(self.machine.main, self.id) };
+    }
+}
+
+/// A coroutine.
+pub(super) struct Thread {
+    state: *mut lua_State,
+    _pin: Pin,
+}
+
+/// Why a thread stopped running.
+pub(super) enum Stopped {
+    /// Its results are its whole stack.
+    Returned,
+    Yielded,
+    /// The error is on top of its stack, and its call frames are still there.
+    Failed,
+}
+
+impl Thread {
+    #[inline]
+    pub(super) fn stack(&self) -> Stack<'_> {
+        Stack(self.state, PhantomData)
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        // SAFETY: see the invariants.
+        unsafe { ffi::lua_status(self.state) == ffi::LUA_YIELD }
+    }
+
+    /// Calls the function in slot 1 with all above it.
+    #[inline]
+    pub(super) fn start(&self) -> Stopped {
+        self.stack().top().checked_sub(1).map_or(Stopped::Returned, |arguments| self.run(arguments))
+    }
+
+    /// Goes on from a yield.
+    pub(super) fn resume(&self) -> Stopped {
+        if self.is_paused() { self.run(0) } else { Stopped::Returned }
+    }
+
+    #[inline]
+    fn run(&self, arguments: u32) -> Stopped {
+        // SAFETY: the arguments are on the stack. Luau refuses a thread that is running. With no
+        // parent thread it counts nesting afresh; the simulation bounds that, and grows the stack.
+        match unsafe { ffi::lua_resume_(self.state, std::ptr::null_mut(), arguments as c_int) } {
+            ffi::LUA_OK => Stopped::Returned,
+            ffi::LUA_YIELD => Stopped::Yielded,
+            _ => Stopped::Failed,
+        }
+    }
+}
+
+/// How a callback ends.
+pub(super) enum Outcome {
+    /// With no result.
+    Nothing,
+    /// With the top of the stack.
+    Top,
+    Yield,
+    Raise(String),
+}
+
+/// A function that Lua can call.
+pub(super) trait Callback {
+    fn call(vm: &Vm, stack: Stack) -> Outcome;
+}
+
+unsafe extern "C-unwind" fn trampoline<C: Callback>(state: *mut lua_State) -> c_int {
+    let stack = Stack(state, PhantomData);
+    // SAFETY: `push_callback` made this closure, and its `Vm` is running; see the invariants.
+    unsafe {
+        match C::call(&*ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(1)).cast::<Vm>(), stack) {
+            Outcome::Nothing => 0,
+            Outcome::Top => (ffi::lua_gettop(state) > 0).into(),
+            Outcome::Yield => ffi::lua_yield(state, 0),
+            Outcome::Raise(message) => {
+                stack.push_text(&message);
+                ffi::lua_error(state)
+            }
+        }
+    }
+}
+
+#[inline]
+fn index(slot: Slot) -> c_int {
+    slot.clamp(1, c_int::MAX as Slot) as c_int
+}
+
+/// The values of one call frame.
+#[derive(Clone, Copy)]
+pub(super) struct Stack<'a>(*mut lua_State, PhantomData<&'a ()>);
+
+/// Declares methods whose bodies are sound by the invariants above.
+macro_rules! sound {
+    ($($(#[$doc:meta])* fn $name:ident($stack:ident $(, $argument:ident: $type:ty)*) $(-> $result:ty)? $body:block)*) => {$(
+        $(#[$doc])*
+        #[inline]
+        pub(super) fn $name($stack $(, $argument: $type)*) $(-> $result)? {
+            // SAFETY: see the invariants.
+            unsafe { $body }
+        }
+    )*};
+}
+
+impl Stack<'_> {
+    /// Tells threads apart.
+    #[inline]
+    pub(super) fn thread_id(self) -> usize {
+        self.0.addr()
+    }
+
+    /// Pushes `C`, with a number that it can read back as [`callback_number`](Self::callback_number).
+    pub(super) fn push_callback<C: Callback>(self, vm: &Rc<Vm>, number: usize) {
+        // SAFETY: see the invariants. The closure takes the two values just pushed.
+        unsafe {
+            ffi::lua_pushlightuserdata(self.0, Rc::as_ptr(vm).cast_mut().cast());
+            self.push_number(number as f64);
+            ffi::lua_pushcclosure(self.0, trampoline::<C>, 2);
+        }
+    }
+
+    sound! {
+        /// Only for use inside a callback.
+        fn callback_number(self) -> usize { ffi::lua_tonumber(self.0, ffi::lua_upvalueindex(2)) as usize }
+        fn top(self) -> Slot { ffi::lua_gettop(self.0) as Slot }
+        fn truncate(self, top: Slot) { ffi::lua_settop(self.0, top.min(c_int::MAX as Slot) as c_int) }
+        fn can_yield(self) -> bool { ffi::lua_isyieldable(self.0) != 0 }
+
+        /// One of `ffi::LUA_T…`.
+        fn type_of(self, slot: Slot) -> c_int { ffi::lua_type(self.0, index(slot)) }
+        fn is_true(self, slot: Slot) -> bool { ffi::lua_toboolean(self.0, index(slot)) != 0 }
+        /// Tells tables apart.
+        fn address(self, slot: Slot) -> usize { ffi::lua_topointer(self.0, index(slot)).addr() }
+
+        fn number(self, slot: Slot) -> Option<f64> {
+            (self.type_of(slot) == ffi::LUA_TNUMBER).then(|| ffi::lua_tonumber(self.0, index(slot)))
+        }
+
+        fn vector(self, slot: Slot) -> Option<Vec3> {
+            ffi::lua_tovector(self.0, index(slot)).cast::<[f32; 3]>().as_ref().copied().map(Vec3::from)
+        }
+
+        /// Bytes that are not UTF-8 are replaced.
+        fn text(self, slot: Slot) -> Option<String> {
+            let mut length = 0;
+            let is_text = self.type_of(slot) == ffi::LUA_TSTRING;
+            let start = is_text.then(|| ffi::lua_tolstring(self.0, index(slot), &mut length))?;
+            Some(String::from_utf8_lossy(std::slice::from_raw_parts(start.cast(), length)).into_owned())
+        }
+
+        /// The number that [`Machine::assign_atoms`] gave this string.
+        fn atom(self, slot: Slot) -> Option<usize> {
+            let mut atom = -1;
+            ffi::lua_tostringatom(self.0, index(slot), &mut atom);
+            atom.try_into().ok()
+        }
+
+        /// The atom of the method being called.
+        fn method_atom(self) -> Option<usize> {
+            let mut atom = -1;
+            ffi::lua_namecallatom(self.0, &mut atom);
+            atom.try_into().ok()
+        }
+
+        fn method_name(self) -> String { copy_c_text(ffi::lua_namecallatom(self.0, std::ptr::null_mut())) }
+
+        /// The number of a light userdata's [`Tag`].
+        fn light_tag(self, slot: Slot) -> Option<usize> { Tag::number(ffi::lua_lightuserdatatag(self.0, index(slot))) }
+
+        /// Bits are stored inverted, since Luau answers "another type" with zero.
+        fn light(self, slot: Slot, tag: Tag) -> Option<u64> {
+            let stored = ffi::lua_tolightuserdatatagged(self.0, index(slot), tag.0).addr();
+            (stored != 0).then_some(!stored as u64)
+        }
+
+        fn floats_tag(self, slot: Slot) -> Option<usize> { Tag::number(ffi::lua_userdatatag(self.0, index(slot))) }
+
+        /// Only `push_floats` makes userdata with these tags, so each holds four floats.
+        fn floats(self, slot: Slot, tag: Tag) -> Option<[f32; 4]> {
+            ffi::lua_touserdatatagged(self.0, index(slot), tag.0).cast::<[f32; 4]>().as_ref().copied()
+        }
+
+        fn push_nil(self) { ffi::lua_pushnil(self.0) }
+        fn push_bool(self, value: bool) { ffi::lua_pushboolean(self.0, value.into()) }
+        fn push_number(self, value: f64) { ffi::lua_pushnumber(self.0, value) }
+        fn push_vector(self, value: Vec3) { ffi::lua_pushvector(self.0, value.x, value.y, value.z) }
+        fn push_text(self, text: &str) { ffi::lua_pushlstring_(self.0, text.as_ptr().cast(), text.len()) }
+        fn push_copy(self, slot: Slot) { ffi::lua_pushvalue(self.0, index(slot)) }
+        /// A pin of another machine pushes whatever has its number here.
+        fn push_pinned(self, pin: &Pin) { ffi::lua_rawgeti_(self.0, ffi::LUA_REGISTRYINDEX, pin.id); }
+
+        fn push_light(self, tag: Tag, bits: u64) {
+            ffi::lua_pushlightuserdatatagged(self.0, std::ptr::without_provenance_mut::<c_void>(!bits as usize), tag.0)
+        }
+
+        /// The tag's metatable must have been set.
+        fn push_floats(self, tag: Tag, floats: [f32; 4]) {
+            ffi::lua_newuserdatataggedwithmetatable(self.0, size_of_val(&floats), tag.0).cast::<[f32; 4]>().write(floats)
+        }
+
+        fn push_table(self, items: u16, entries: u16) -> Slot {
+            ffi::lua_createtable(self.0, items.into(), entries.into());
+            self.top()
+        }
+
+        /// Replaces the key on top by its value in `table`, without metamethods.
+        fn get(self, table: Slot) {
+            if self.type_of(table) == ffi::LUA_TTABLE {
+                ffi::lua_rawget(self.0, index(table));
+            }
+        }
+
+        /// Pops a key and a value into `table`, without metamethods.
+        fn set(self, table: Slot) {
+            if self.type_of(table) == ffi::LUA_TTABLE && self.top() >= table + 2 {
+                ffi::lua_rawset(self.0, index(table));
+            }
+        }
+
+        /// Pushes the key and value after `cursor`, which starts at 0, and gives the next cursor.
+        fn push_next_entry(self, table: Slot, cursor: u32) -> Option<u32> {
+            let cursor = c_int::try_from(cursor).ok().filter(|_| self.type_of(table) == ffi::LUA_TTABLE)?;
+            ffi::lua_rawiter(self.0, index(table), cursor).try_into().ok()
+        }
+
+        /// The chunk name and line of a call in progress. Level 0 is the innermost.
+        fn call_frame(self, level: u16) -> Option<(String, u32)> {
+            let mut frame: ffi::lua_Debug = std::mem::zeroed();
+            let exists = ffi::lua_getinfo(self.0, level.into(), c"sl".as_ptr(), &mut frame) != 0;
+            exists.then(|| (copy_c_text(frame.source), frame.currentline.max(0) as u32))
+        }
+    }
+}
+
+/// # Safety
+///
+/// `text` is null, or points at text that ends in a zero.
+unsafe fn copy_c_text(text: *const c_char) -> String {
+    // SAFETY: as the caller promises.
+    if text.is_null() {
+        String::new()
+    } else {
+        unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned()
+    }
+}

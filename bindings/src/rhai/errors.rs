@@ -1,0 +1,164 @@
+//! Turns Rhai's errors into faults, with the innermost file and line and a hint.
+
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use moonlet_level::did_you_mean;
+use moonlet_sim::Fault;
+use rhai::EvalAltResult;
+
+use super::values::{object_name, to_value};
+use super::{Evaluated, Vm};
+use crate::declaration::{Class, Kind, display};
+use crate::raised::script_error;
+use crate::source::Source;
+
+/// The source name of code that the host writes. Errors are placed at its caller.
+pub(super) const GENERATED: &str = "<generated>";
+
+thread_local! {
+    static GUARDS: Cell<u32> = const { Cell::new(0) };
+}
+
+/// Whether a panic now would be caught and reported as a script's error. A panic hook can then
+/// keep quiet about it.
+pub fn is_catching_panics() -> bool {
+    GUARDS.get() > 0
+}
+
+impl Vm {
+    /// Runs Rhai code of `source`. Rhai panics on some misuses of shared values, so that is caught.
+    #[inline]
+    pub(super) fn guarded<T>(&self, source: &Source, run: impl FnOnce() -> Evaluated<T>) -> Result<T, Fault> {
+        GUARDS.set(GUARDS.get() + 1);
+        let result = catch_unwind(AssertUnwindSafe(run));
+        GUARDS.set(GUARDS.get() - 1);
+        match result {
+            Ok(result) => result.map_err(|error| self.fault_of(source, &error)),
+            Err(_) => {
+                let fault = script_error("Rhai could not go on with this call").in_file(&source.script.path);
+                Err(Box::new(fault.with_hint("a value may be in use while it is changed".to_owned())))
+            }
+        }
+    }
+
+    #[cold]
+    fn fault_of(&self, source: &Source, mut error: &EvalAltResult) -> Fault {
+        let mut file = source.script.path.as_str();
+        let mut place = None;
+        loop {
+            if let Some(line) = error.position().line().filter(|_| file != GENERATED) {
+                place = Some((file, line as u32));
+            }
+            let (EvalAltResult::ErrorInFunctionCall(_, inner_file, inner, _)
+            | EvalAltResult::ErrorInModule(inner_file, inner, _)) = error
+            else {
+                break;
+            };
+            file = if inner_file.is_empty() { file } else { inner_file };
+            error = inner;
+        }
+        let fault = self.explain(source, error);
+        match place {
+            Some((file, line)) if fault.line.is_none() => self.link.library.place(*fault, file, line),
+            _ => fault,
+        }
+    }
+
+    fn explain(&self, source: &Source, error: &EvalAltResult) -> Fault {
+        let with_hint =
+            |message: String, hint: Option<String>| Box::new(script_error(message).with_hint(hint));
+        match error {
+            EvalAltResult::ErrorRuntime(thrown, _) if thrown.is_string() => self
+                .link
+                .raised
+                .recall(&thrown.to_string())
+                .unwrap_or_else(|| script_error(thrown.to_string())),
+            EvalAltResult::ErrorRuntime(thrown, _) if thrown.is_unit() => {
+                script_error("throw was used with no message")
+            }
+            EvalAltResult::ErrorRuntime(thrown, _) => {
+                let value = to_value(thrown, None).ok().zip(self.link.simulation.upgrade());
+                let value =
+                    value.map_or("a value".to_owned(), |(value, simulation)| display(&simulation, &value));
+                script_error(format!("throw was used with {value}"))
+            }
+            EvalAltResult::ErrorVariableNotFound(name, _) => {
+                let classes = self.classes.borrow();
+                let class = classes.get(&source.script.path).and_then(|class| class.as_ref().ok());
+                let hint = if class.is_some_and(|class| class.defaults.iter().any(|(known, _)| known == name))
+                {
+                    Some(format!("a top-level variable belongs to each instance: write this.{name}"))
+                } else {
+                    let foreign = [("self", "Rhai writes self as this"), ("nil", "Rhai writes nil as ()")];
+                    let foreign =
+                        foreign.iter().find(|(word, _)| word == name).map(|(_, way)| (*way).to_owned());
+                    foreign.or_else(|| did_you_mean(name, Kind::ALL.iter().map(|kind| kind.name())))
+                };
+                with_hint(format!("there is no variable \"{name}\""), hint)
+            }
+            EvalAltResult::ErrorUnboundThis(_) => with_hint(
+                "`this` is not set in this call".to_owned(),
+                Some("call the function as a method: this.Name(…)".to_owned()),
+            ),
+            EvalAltResult::ErrorFunctionNotFound(signature, _) => self.missing_function(source, signature),
+            EvalAltResult::ErrorDotExpr(message, _) => self.missing_property(message),
+            EvalAltResult::ErrorStackOverflow(_) => script_error("stack overflow: calls are nested too deep"),
+            other => {
+                let position = format!(" ({})", other.position());
+                script_error(other.to_string().trim_end_matches(&position))
+            }
+        }
+    }
+
+    /// Rhai words the signature as `Name (FirstType, …)`.
+    fn missing_function(&self, source: &Source, signature: &str) -> Fault {
+        let (name, types) = signature.split_once(" (").unwrap_or((signature, ""));
+        let receiver = types.strip_suffix(')').unwrap_or(types).split(", ").next().unwrap_or_default();
+        let is_operator = !name.starts_with(char::is_alphabetic);
+        match self.class_named(receiver).filter(|_| !is_operator) {
+            Some(class) if class.find_method(name).is_some_and(|method| method.is_lua_only) => {
+                let hint = "use this.After(seconds, what)".to_owned();
+                Box::new(script_error(format!("only Lua has {name}")).with_hint(hint))
+            }
+            Some(class) if class.kind == Kind::Behavior => {
+                let classes = self.classes.borrow();
+                let own = classes
+                    .get(&source.script.path)
+                    .into_iter()
+                    .flatten()
+                    .flat_map(|class| class.methods.keys());
+                let hint = did_you_mean(
+                    name,
+                    own.chain(class.methods.iter().map(|it| &it.name)).map(String::as_str),
+                );
+                Box::new(script_error(format!("there is no method {signature}")).with_hint(hint))
+            }
+            Some(class) => match class.methods.iter().chain(&class.functions).find(|it| it.name == name) {
+                Some(function) => script_error(format!("{} was given too many arguments", function.usage())),
+                None => class.unknown_member(name),
+            },
+            None if receiver == "()" && !is_operator => {
+                script_error(format!("{name} was called on (), which is nothing"))
+            }
+            None => script_error(format!("there is no function {signature}")),
+        }
+    }
+
+    /// Rhai words these as `… property 'name' … for type 'Type' …`.
+    fn missing_property(&self, message: &str) -> Fault {
+        let quoted: Vec<&str> = message.split('\'').skip(1).step_by(2).collect();
+        let [name, owner, ..] = quoted[..] else { return script_error(message) };
+        match self.class_named(owner) {
+            Some(class) if message.starts_with("No writable") => class.unwritable_member(name, '.'),
+            Some(class) => class.unknown_member(name),
+            None if owner == "()" => script_error(format!("\"{name}\" was asked of (), which is nothing")),
+            None => script_error(message),
+        }
+    }
+
+    fn class_named(&self, type_name: &str) -> Option<&Class> {
+        let classes = &self.link.library.api.classes;
+        classes.iter().find(|class| class.kind.name() == type_name || object_name(class.kind) == type_name)
+    }
+}

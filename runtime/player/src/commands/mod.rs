@@ -1,0 +1,24 @@
+//! One file for each command.
+
+pub(crate) mod check;
+pub(crate) mod describe;
+pub(crate) mod new;
+pub(crate) mod run;
+
+/// The exit status.
+#[derive(Clone, Copy)]
+pub(crate) enum Status {
+    Success = 0,
+    ErrorReported = 1,
+    CouldNotStart = 2,
+}
+
+impl Status {
+    pub(crate) fn of(could_start: bool, has_error: bool) -> Self {
+        match (could_start, has_error) {
+            (false, _) => Self::CouldNotStart,
+            (true, true) => Self::ErrorReported,
+            (true, false) => Self::Success,
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! `moonlet run`.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use moonlet_bindings::script_host;
+use moonlet_level::{ComponentRegistry, Level, Problem, Project};
+use moonlet_sim::{FIXED_STEP, Observer, Setup, Simulation, Span};
+
+use super::Status;
+use crate::console::Console;
+use crate::stats::Stats;
+use crate::window::{self, WindowSettings};
+
+const MAX_SIDE: u32 = 16_384;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A project folder, a .scene.json, or a .glb or .gltf
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Runs with no window: as fast as it can with --frames, and else in real time
+    #[arg(long, conflicts_with = "screenshot")]
+    headless: bool,
+    /// Stops after this many frames of exactly 1/60 s; 0 only loads and starts
+    #[arg(long, value_name = "N")]
+    frames: Option<u64>,
+    /// Saves the last frame; needs a display, for which Xvfb will do
+    #[arg(long, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+    /// The window's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    size: [u32; 2],
+    /// Writes the world after the last frame
+    #[arg(long, value_name = "FILE.json")]
+    dump: Option<PathBuf>,
+    /// The seed of math.random and of spawned ids [default: 0 with --frames, and else random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Shows the cost of each mod, script and system at exit
+    #[arg(long)]
+    stats: bool,
+}
+
+fn parse_size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+    let size = text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or_else(|| format!("write it as 1280x720, with each side from 1 to {MAX_SIDE}"))
+}
+
+pub(crate) fn execute(arguments: &Arguments) -> Status {
+    let console = Rc::new(Console::with_stats(arguments.stats.then(Stats::default)));
+    let Some((simulation, title)) = load(arguments, &console) else { return console.finish(false) };
+    let interrupted = watch_for_interrupt();
+
+    let picture = if arguments.headless {
+        play_headless(&simulation, arguments.frames, &interrupted);
+        None
+    } else {
+        let (size, frames, wants_screenshot) =
+            (arguments.size, arguments.frames, arguments.screenshot.is_some());
+        match window::play(
+            &simulation,
+            &*console,
+            &WindowSettings { title, size, frames, wants_screenshot },
+            &interrupted,
+        ) {
+            Ok(picture) => picture,
+            Err(problem) => {
+                console.problem(*problem);
+                return console.finish(false);
+            }
+        }
+    };
+
+    if let Some((path, picture)) = arguments.screenshot.as_ref().zip(picture) {
+        save(path, &console, |file| {
+            picture.write_to(file, image::ImageFormat::Png).map_err(io::Error::other)
+        });
+    }
+    if let Some(path) = &arguments.dump {
+        save(path, &console, |file| {
+            serde_json::to_writer(&mut *file, &simulation.dump()).map(|()| writeln!(file))?
+        });
+    }
+    simulation.stop();
+    if let Some(stats) = &console.stats {
+        tracing::info!("{}", stats.table(simulation.clock().frame));
+    }
+    console.finish(true)
+}
+
+/// The game, ready to start, and the window's title.
+fn load(arguments: &Arguments, console: &Rc<Console>) -> Option<(Rc<Simulation>, String)> {
+    let (mut problems, registry) = (Vec::new(), ComponentRegistry::default());
+    console.enter(Span::System("load"));
+    let loaded = Project::open(&arguments.path, &mut problems).and_then(|project| {
+        Some((Level::load(&project.files, &project.level, &registry, &mut problems)?, project))
+    });
+    console.exit();
+    console.report_all(problems);
+    let (level, Project { name, files, .. }) = loaded?;
+
+    let unrepeatable = || if arguments.frames.is_some() { 0 } else { getrandom::u64().unwrap_or_default() };
+    let seed = arguments.seed.unwrap_or_else(unrepeatable);
+    let title = format!("{name}: {}", level.name);
+    let setup = Setup { name, files: files.clone(), level, registry, seed, observer: console.clone() };
+    Some((Simulation::new(setup, |simulation| script_host(simulation, &files)), title))
+}
+
+/// Ctrl+C ends the game in good order. If a script never returns, a second one ends it anyway.
+fn watch_for_interrupt() -> Arc<AtomicBool> {
+    const INTERRUPTED: i32 = 130;
+    const PATIENCE: Duration = Duration::from_secs(5);
+    let interrupted = Arc::new(AtomicBool::new(false));
+    let flag = interrupted.clone();
+    // Without a handler the signal still ends the game, only less tidily.
+    let _ = ctrlc::set_handler(move || {
+        if flag.swap(true, Ordering::Relaxed) {
+            std::process::exit(INTERRUPTED);
+        }
+        // `kill` and `timeout` ask only once.
+        std::thread::spawn(|| {
+            std::thread::sleep(PATIENCE);
+            std::process::exit(INTERRUPTED);
+        });
+    });
+    interrupted
+}
+
+fn play_headless(simulation: &Simulation, frames: Option<u64>, interrupted: &AtomicBool) {
+    simulation.start();
+    let mut due = Instant::now();
+    while Some(simulation.clock().frame) != frames
+        && !simulation.has_quit()
+        && !interrupted.load(Ordering::Relaxed)
+    {
+        if frames.is_none() {
+            // After a stall, go on from now rather than rush to catch up.
+            due = (due + Duration::from_secs_f64(FIXED_STEP)).max(Instant::now());
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+        }
+        simulation.step(FIXED_STEP);
+    }
+}
+
+fn save(path: &Path, console: &Console, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) {
+    let saved = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| {
+        let mut file = BufWriter::new(File::create(path)?);
+        write(&mut file)?;
+        file.flush()
+    });
+    if let Err(error) = saved {
+        console.problem(
+            Problem::error("unwritable-file", format!("it cannot be written: {error}"))
+                .in_file(path.display()),
+        );
+    }
+}

@@ -1,0 +1,183 @@
+//! Builds small projects in temporary folders, and runs the real executable on them.
+
+// Each test crate uses its own share of this.
+#![allow(dead_code, clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod level;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+pub const MOONLET: &str = env!("CARGO_BIN_EXE_moonlet");
+
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// The folder of outside sample files, or nothing, with a word that the test is skipped.
+pub fn samples() -> Option<PathBuf> {
+    let folder = repository().join("../shared/samples");
+    if !folder.is_dir() {
+        // Written past the test harness, which hides what a passing test prints.
+        std::io::Write::write_all(&mut std::io::stderr(), b"skipped: there is no ../shared/samples\n")
+            .unwrap();
+    }
+    folder.is_dir().then_some(folder)
+}
+
+/// A SCRIPT row.
+pub fn script(name: &str, vars: Value) -> Value {
+    json!({"type": "SCRIPT", "script": name, "vars": vars})
+}
+
+/// A unit cube with one script.
+pub fn scripted(name: &str, script_name: &str) -> Value {
+    json!({"name": name, "components": [script(script_name, json!({}))]})
+}
+
+pub struct Game(TempDir);
+
+impl Game {
+    /// A project whose level is `levels/Main.scene.json`; see [`level::write`] for `entities`.
+    pub fn new(entities: Value) -> Self {
+        let game = Self(tempfile::Builder::new().prefix("moonlet é ").tempdir().unwrap());
+        game.file("moonlet.toml", "name = \"Test\"\nlevel = \"levels/Main.scene.json\"\n")
+            .level("Main", entities)
+    }
+
+    pub fn level(self, name: &str, entities: Value) -> Self {
+        level::write(&self.path("levels"), name, entities.as_array().unwrap());
+        self
+    }
+
+    pub fn file(self, path: &str, contents: impl AsRef<[u8]>) -> Self {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), contents).unwrap();
+        self
+    }
+
+    /// Changes the main manifest.
+    pub fn edit_manifest(self, edit: impl FnOnce(&mut Value)) -> Self {
+        let mut manifest = read_json(&self.path("levels/Main.scene.json"));
+        edit(&mut manifest);
+        self.file("levels/Main.scene.json", serde_json::to_string_pretty(&manifest).unwrap())
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    /// Runs `moonlet` in the project's folder.
+    pub fn moonlet(&self, arguments: &[&str]) -> Outcome {
+        Outcome::of(Command::new(MOONLET).args(arguments).current_dir(self.0.path()))
+    }
+
+    /// Plays headless, with a dump.
+    pub fn play(&self, frames: u32) -> Outcome {
+        self.play_with(frames, &[])
+    }
+
+    pub fn play_with(&self, frames: u32, flags: &[&str]) -> Outcome {
+        let _ = fs::remove_file(self.path("dump.json"));
+        let frames = frames.to_string();
+        let mut outcome = self
+            .moonlet(&[&["run", "--headless", "--frames", &frames, "--dump", "dump.json"], flags].concat());
+        if self.path("dump.json").exists() {
+            outcome.dump = read_json(&self.path("dump.json"));
+        }
+        outcome
+    }
+}
+
+pub fn read_json(path: &Path) -> Value {
+    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+    pub dump: Value,
+}
+
+impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let (stdout, stderr) = (text(output.stdout), text(output.stderr));
+        let status = output.status.code().filter(|status| *status <= 2 && !stderr.contains("panicked"));
+        Self {
+            status: status.unwrap_or_else(|| panic!("{}:\n{stderr}", output.status)),
+            stdout,
+            stderr,
+            dump: Value::Null,
+        }
+    }
+
+    /// Asserts that there was not even a warning.
+    #[track_caller]
+    pub fn clean(self) -> Self {
+        assert!(
+            self.status == 0 && self.stderr.is_empty(),
+            "status {}:\n{}\n{}",
+            self.status,
+            self.stderr,
+            self.stdout
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, status, "{}", self.stderr);
+        self
+    }
+
+    /// Asserts that stdout is exactly these lines.
+    #[track_caller]
+    pub fn prints(self, lines: &[&str]) -> Self {
+        assert_eq!(self.stdout.lines().collect::<Vec<_>>(), lines, "{}", self.stderr);
+        self
+    }
+
+    /// Asserts that stderr holds each of these.
+    #[track_caller]
+    pub fn says(self, parts: &[&str]) -> Self {
+        for part in parts {
+            assert!(self.stderr.contains(part), "{part:?} is not in:\n{}", self.stderr);
+        }
+        self
+    }
+
+    /// Asserts the number of errors and warnings together.
+    #[track_caller]
+    pub fn reports(self, count: usize) -> Self {
+        let heads =
+            self.stderr.lines().filter(|line| line.starts_with("error[") || line.starts_with("warning["));
+        assert_eq!(heads.count(), count, "{}", self.stderr);
+        self
+    }
+
+    /// The dump's rows with this name.
+    pub fn entities(&self, name: &str) -> Vec<&Value> {
+        self.dump["entities"].as_array().unwrap().iter().filter(|row| row["name"] == name).collect()
+    }
+
+    #[track_caller]
+    pub fn entity(&self, name: &str) -> &Value {
+        self.entities(name).first().unwrap_or_else(|| panic!("the dump has no {name}"))
+    }
+}
+
+/// Asserts that a JSON list holds these numbers.
+#[track_caller]
+pub fn assert_near(found: &Value, expected: &[f64], tolerance: f64) {
+    let numbers: Vec<f64> = found.as_array().unwrap().iter().map(|number| number.as_f64().unwrap()).collect();
+    let is_near = numbers.iter().zip(expected).all(|(found, expected)| (found - expected).abs() <= tolerance);
+    assert!(is_near && numbers.len() == expected.len(), "{numbers:?} is not {expected:?}");
+}

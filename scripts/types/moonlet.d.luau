@@ -1,0 +1,510 @@
+-- Made by `cargo xtask generate`. Do not edit it.
+
+--- One instance of a script: `self` in Lua and `this` in Rhai. Its timers pause while its entity is inactive, and end with it.
+declare extern type Behavior with
+    --- What it is attached to. A `main` script has none.
+    entity: Entity
+    --- Calls a function, or the method of that name, once.
+    function After(self, seconds: number, what: (string | (...any) -> ...any), options: { unscaled: boolean? }?): Timer
+    --- Calls a function, or the method of that name, again and again, but at most once a frame.
+    function Every(self, seconds: number, what: (string | (...any) -> ...any), options: { unscaled: boolean? }?): Timer
+    --- Pauses this hook while the game goes on; with no `seconds`, until the next frame. Not in the three update hooks or `OnDestroy`.
+    function Wait(self, seconds: number?, options: { unscaled: boolean? }?): ()
+    --- Moves a number, vector, rotation or colour to `goal`. `target` is an entity or a behavior. It replaces this behavior's earlier tween of the same property.
+    function Tween(self, target: any, property: string, goal: any, seconds: number, options: { ease: string?, onDone: (string | (...any) -> ...any)?, unscaled: boolean? }?): Timer
+    [string]: any
+end
+
+--- A handle to an object of the level. Two handles to one entity are equal. Once it is destroyed, only `id`, `name`, `tag` and `valid` can be read.
+declare extern type Entity with
+    --- Unique, and the same in every run.
+    id: string
+    --- As in Blender.
+    name: string
+    --- `"Untagged"` unless it has one.
+    tag: string
+    --- False once it is destroyed.
+    valid: boolean
+    --- False suspends the drawing, scripts and timers of it and all below it.
+    active: boolean
+    --- Whether it and all its ancestors are active.
+    activeInHierarchy: boolean
+    --- False hides it and all below it. Scripts run on.
+    visible: boolean
+    --- Writing it leaves the entity where it is in the world.
+    parent: Entity?
+    --- A new list, oldest first.
+    children: { Entity }
+    --- In metres, relative to its parent.
+    position: Vec3
+    --- Relative to its parent.
+    rotation: Quat
+    --- Relative to its parent.
+    scale: Vec3
+    --- `position` in double precision, for places so far out that a `vec3` is too coarse.
+    precisePosition: { x: number, y: number, z: number }
+    --- In metres from the world's origin.
+    worldPosition: Vec3
+    --- Relative to the world.
+    worldRotation: Quat
+    --- With its ancestors' scales.
+    worldScale: Vec3
+    --- Where it is drawn in the world. What moves in fixed steps glides up to one step behind.
+    drawnPosition: Vec3
+    --- Its −Z axis in the world.
+    forward: Vec3
+    --- Its +X axis in the world.
+    right: Vec3
+    --- Its +Y axis in the world.
+    up: Vec3
+    --- A copy of its custom properties from Blender.
+    extras: { [string]: any }
+    --- Its behaviors, in the order of its SCRIPT rows.
+    behaviors: { Behavior }
+    --- As writing `parent`. With `keepWorldPose` false it keeps its local pose instead.
+    function SetParent(self, parent: Entity?, keepWorldPose: boolean?): ()
+    --- The nearest descendant of that name, whatever `.001` Blender added. `"Arm/Hand"` goes step by step.
+    function Find(self, path: string): Entity?
+    --- Calls `OnMessage` on each of its behaviors, with a copy of `payload`. An inactive entity gets nothing.
+    function SendMessage(self, message: string, payload: any?): ()
+    --- Calls `OnDestroy` on it and all below it, and removes them.
+    function Destroy(self): ()
+    --- Adds `offset` to `position`, in double precision.
+    function Translate(self, offset: Vec3): ()
+    --- Turns it by `angle` radians, counter-clockwise about its own `axis`.
+    function Rotate(self, axis: Vec3, angle: number): ()
+    --- Turns its −Z to a point in the world. `up` is +Y by default.
+    function LookAt(self, point: Vec3, up: Vec3?): ()
+    --- A point of its own space, in the world.
+    function LocalToWorld(self, point: Vec3): Vec3
+    --- A point of the world, in its own space.
+    function WorldToLocal(self, point: Vec3): Vec3
+    --- A direction of its own space, in the world. The length stays.
+    function LocalToWorldDirection(self, direction: Vec3): Vec3
+    --- A direction of the world, in its own space. The length stays.
+    function WorldToLocalDirection(self, direction: Vec3): Vec3
+    --- Its first behavior of that script, by path or by stem. Lua gets a Lua behavior itself, and otherwise this is a proxy that reads and writes variables and calls methods.
+    function GetBehavior(self, script: string): Behavior?
+    --- The behavior whose SCRIPT row has that `name`.
+    function GetScript(self, label: string): Behavior?
+    --- Whether it has a component of that type.
+    function HasAttachment(self, type: string): boolean
+    --- A copy of its first component of that type: `type`, `name` and the fields, with defaults filled in.
+    function GetAttachment(self, type: string): { [string]: any }?
+    --- Copies of its components of that type, or of all.
+    function GetAttachments(self, type: string?): { { [string]: any } }
+    --- A copy of the component with that `name`.
+    function GetNamedAttachment(self, name: string): { [string]: any }?
+end
+
+--- What `After`, `Every`, `Tween` and `level:AddUpdater` give.
+declare extern type Timer with
+    --- False once it has finished or been cancelled.
+    pending: boolean
+    --- Ends it. A tween stops where it is.
+    function Cancel(self): ()
+end
+
+--- The running level.
+declare extern type Level with
+    --- Its file's name without `.scene.json`.
+    name: string
+    --- A new list of every entity, oldest first.
+    entities: { Entity }
+    --- The manifest's `debug`.
+    debugEnabled: boolean
+    --- The entity that the picture is taken from. With none, the player orbits the level.
+    activeCamera: Entity?
+    --- The entity with that id.
+    function ById(self, id: string): Entity?
+    --- The oldest entity of that name. It warns if the level's file has several.
+    function ByName(self, name: string): Entity?
+    --- A new list of the entities with that tag, oldest first.
+    function ByTag(self, tag: string): { Entity }
+    --- Copies an entity and all below it, runs the copy's `OnStart`, and gives its root. References inside the copy lead to its own parts. The template is then hidden.
+    function Spawn(self, template: Entity, options: { position: Vec3?, rotation: Quat?, scale: Vec3?, parent: any?, name: string?, vars: { [string]: any }?, keepTemplate: boolean? }?): Entity
+    --- Makes it invisible and inactive. Its copies are neither.
+    function HideTemplate(self, template: Entity): ()
+    --- Calls a function or method with `dt` in every frame, after `OnLateUpdate`, while the calling behavior lasts.
+    function AddUpdater(self, what: (string | (...any) -> ...any)): Timer
+    --- Goes to another level when this frame ends. `path` starts at the project's folder, or is the name of a level beside this one.
+    function Load(self, path: string): ()
+    --- Loads this level again when this frame ends.
+    function Restart(self): ()
+    --- Ends the game when this frame ends.
+    function Quit(self): ()
+end
+
+--- The game's clock. It runs on across levels.
+declare extern type Time with
+    --- Frames begun so far: 0 in the first level's `OnStart`.
+    frame: number
+    --- Scaled seconds since the game began.
+    elapsed: number
+    --- Scaled seconds in this frame.
+    delta: number
+    --- `elapsed`, whatever the scale.
+    unscaledElapsed: number
+    --- `delta`, whatever the scale. At most 0.1.
+    unscaledDelta: number
+    --- How fast time runs from the next frame on: 0 pauses. Each level starts with 1.
+    scale: number
+    --- The seconds in a fixed step: 1/60.
+    fixedDelta: number
+    --- How far time is from the last fixed step to the next, from 0 to 1.
+    stepFraction: number
+end
+
+--- The game as a whole.
+declare extern type Game with
+    --- A table that outlives levels. Lua and Rhai share it; Rhai reads and writes copies of its values.
+    state: { [string]: any }
+end
+
+--- A point or direction in single precision: +Y is up and −Z forward. In Lua it is Luau's own `vector`.
+declare extern type Vec3 with
+    x: number
+    y: number
+    z: number
+    --- A copy with another `x`.
+    function WithX(self, x: number): Vec3
+    --- A copy with another `y`.
+    function WithY(self, y: number): Vec3
+    --- Its length.
+    function Length(self): number
+    --- Its length, squared.
+    function LengthSquared(self): number
+    --- The same direction at length 1. Zero stays zero.
+    function Normalized(self): Vec3
+    --- The same direction, no longer than `most`.
+    function ClampLength(self, most: number): Vec3
+    --- The dot product.
+    function Dot(self, other: Vec3): number
+    --- The distance between two points.
+    function Distance(self, other: Vec3): number
+    --- Itself at 0, and `other` at 1.
+    function Lerp(self, other: Vec3, share: number): Vec3
+    --- At most `step` nearer to `other`.
+    function MoveTowards(self, other: Vec3, step: number): Vec3
+    --- Its part along `onto`.
+    function Project(self, onto: Vec3): Vec3
+    --- As it bounces off a surface.
+    function Reflect(self, normal: Vec3): Vec3
+    --- The lesser of each component.
+    function Min(self, other: Vec3): Vec3
+    --- The greater of each component.
+    function Max(self, other: Vec3): Vec3
+    --- Each component without its sign.
+    function Abs(self): Vec3
+    --- Each component rounded down.
+    function Floor(self): Vec3
+    --- A copy with another `z`.
+    function WithZ(self, z: number): Vec3
+    --- The right-handed cross product.
+    function Cross(self, other: Vec3): Vec3
+    --- The radians between two directions.
+    function Angle(self, other: Vec3): number
+    --- As `Lerp`, but along an arc.
+    function Slerp(self, other: Vec3, share: number): Vec3
+    function __add(self, other: Vec3): Vec3
+    function __sub(self, other: Vec3): Vec3
+    function __unm(self): Vec3
+    function __mul(self, other: Vec3): Vec3
+    function __mul(self, other: number): Vec3
+    function __div(self, other: Vec3): Vec3
+    function __div(self, other: number): Vec3
+end
+
+--- A point or direction in a plane.
+declare extern type Vec2 with
+    x: number
+    y: number
+    --- A copy with another `x`.
+    function WithX(self, x: number): Vec2
+    --- A copy with another `y`.
+    function WithY(self, y: number): Vec2
+    --- Its length.
+    function Length(self): number
+    --- Its length, squared.
+    function LengthSquared(self): number
+    --- The same direction at length 1. Zero stays zero.
+    function Normalized(self): Vec2
+    --- The same direction, no longer than `most`.
+    function ClampLength(self, most: number): Vec2
+    --- The dot product.
+    function Dot(self, other: Vec2): number
+    --- The distance between two points.
+    function Distance(self, other: Vec2): number
+    --- Itself at 0, and `other` at 1.
+    function Lerp(self, other: Vec2, share: number): Vec2
+    --- At most `step` nearer to `other`.
+    function MoveTowards(self, other: Vec2, step: number): Vec2
+    --- Its part along `onto`.
+    function Project(self, onto: Vec2): Vec2
+    --- As it bounces off a surface.
+    function Reflect(self, normal: Vec2): Vec2
+    --- The lesser of each component.
+    function Min(self, other: Vec2): Vec2
+    --- The greater of each component.
+    function Max(self, other: Vec2): Vec2
+    --- Each component without its sign.
+    function Abs(self): Vec2
+    --- Each component rounded down.
+    function Floor(self): Vec2
+    --- Positive when `other` is counter-clockwise from it.
+    function Cross(self, other: Vec2): number
+    --- The radians between two directions.
+    function Angle(self, other: Vec2): number
+    --- Turned counter-clockwise by `angle` radians.
+    function Rotated(self, angle: number): Vec2
+    function __add(self, other: Vec2): Vec2
+    function __sub(self, other: Vec2): Vec2
+    function __unm(self): Vec2
+    function __mul(self, other: Vec2): Vec2
+    function __mul(self, other: number): Vec2
+    function __div(self, other: Vec2): Vec2
+    function __div(self, other: number): Vec2
+end
+
+--- A rotation. `a * b` turns by `b` and then by `a`, and `a * v` turns a `vec3`.
+declare extern type Quat with
+    x: number
+    y: number
+    z: number
+    w: number
+    --- What it turns about.
+    axis: Vec3
+    --- How far it turns, from 0 to π.
+    angle: number
+    --- Pitch, yaw and roll, as `x`, `y` and `z`.
+    function ToEuler(self): Vec3
+    --- The turn that undoes it.
+    function Inverse(self): Quat
+    --- The same rotation at length 1.
+    function Normalized(self): Quat
+    --- The dot product.
+    function Dot(self, other: Quat): number
+    --- The radians between two rotations.
+    function Angle(self, other: Quat): number
+    --- Itself at 0 and `other` at 1, by the shorter way at an even pace.
+    function Slerp(self, other: Quat, share: number): Quat
+    --- At most `angle` radians nearer to `other`.
+    function RotateTowards(self, other: Quat, angle: number): Quat
+    function __mul(self, other: Quat): Quat
+    function __mul(self, other: Vec3): Vec3
+end
+
+--- A colour in linear light, as Blender stores it. Only `*` by a colour changes alpha.
+declare extern type Color with
+    r: number
+    g: number
+    b: number
+    a: number
+    --- A copy with another `a`.
+    function WithAlpha(self, a: number): Color
+    --- Itself at 0, and `other` at 1.
+    function Lerp(self, other: Color, share: number): Color
+    --- As sRGB, with alpha unless it is opaque.
+    function ToHex(self): string
+    function __add(self, other: Color): Color
+    function __sub(self, other: Color): Color
+    function __mul(self, other: Color): Color
+    function __mul(self, other: number): Color
+    function __div(self, other: number): Color
+end
+
+--- The running level.
+declare level: Level
+
+--- The game's clock. It runs on across levels.
+declare time: Time
+
+--- The game as a whole.
+declare game: Game
+
+--- A point or direction in single precision: +Y is up and −Z forward. In Lua it is Luau's own `vector`.
+declare vec3: ((x: number, y: number, z: number) -> Vec3) & {
+    zero: Vec3,
+    one: Vec3,
+    right: Vec3,
+    left: Vec3,
+    up: Vec3,
+    down: Vec3,
+    forward: Vec3,
+    back: Vec3,
+    --- A copy with another `x`.
+    WithX: (self: Vec3, x: number) -> Vec3,
+    --- A copy with another `y`.
+    WithY: (self: Vec3, y: number) -> Vec3,
+    --- Its length.
+    Length: (self: Vec3) -> number,
+    --- Its length, squared.
+    LengthSquared: (self: Vec3) -> number,
+    --- The same direction at length 1. Zero stays zero.
+    Normalized: (self: Vec3) -> Vec3,
+    --- The same direction, no longer than `most`.
+    ClampLength: (self: Vec3, most: number) -> Vec3,
+    --- The dot product.
+    Dot: (self: Vec3, other: Vec3) -> number,
+    --- The distance between two points.
+    Distance: (self: Vec3, other: Vec3) -> number,
+    --- Itself at 0, and `other` at 1.
+    Lerp: (self: Vec3, other: Vec3, share: number) -> Vec3,
+    --- At most `step` nearer to `other`.
+    MoveTowards: (self: Vec3, other: Vec3, step: number) -> Vec3,
+    --- Its part along `onto`.
+    Project: (self: Vec3, onto: Vec3) -> Vec3,
+    --- As it bounces off a surface.
+    Reflect: (self: Vec3, normal: Vec3) -> Vec3,
+    --- The lesser of each component.
+    Min: (self: Vec3, other: Vec3) -> Vec3,
+    --- The greater of each component.
+    Max: (self: Vec3, other: Vec3) -> Vec3,
+    --- Each component without its sign.
+    Abs: (self: Vec3) -> Vec3,
+    --- Each component rounded down.
+    Floor: (self: Vec3) -> Vec3,
+    --- A copy with another `z`.
+    WithZ: (self: Vec3, z: number) -> Vec3,
+    --- The right-handed cross product.
+    Cross: (self: Vec3, other: Vec3) -> Vec3,
+    --- The radians between two directions.
+    Angle: (self: Vec3, other: Vec3) -> number,
+    --- As `Lerp`, but along an arc.
+    Slerp: (self: Vec3, other: Vec3, share: number) -> Vec3,
+}
+
+--- A point or direction in a plane.
+declare vec2: ((x: number, y: number) -> Vec2) & {
+    zero: Vec2,
+    one: Vec2,
+    right: Vec2,
+    left: Vec2,
+    up: Vec2,
+    down: Vec2,
+    --- A copy with another `x`.
+    WithX: (self: Vec2, x: number) -> Vec2,
+    --- A copy with another `y`.
+    WithY: (self: Vec2, y: number) -> Vec2,
+    --- Its length.
+    Length: (self: Vec2) -> number,
+    --- Its length, squared.
+    LengthSquared: (self: Vec2) -> number,
+    --- The same direction at length 1. Zero stays zero.
+    Normalized: (self: Vec2) -> Vec2,
+    --- The same direction, no longer than `most`.
+    ClampLength: (self: Vec2, most: number) -> Vec2,
+    --- The dot product.
+    Dot: (self: Vec2, other: Vec2) -> number,
+    --- The distance between two points.
+    Distance: (self: Vec2, other: Vec2) -> number,
+    --- Itself at 0, and `other` at 1.
+    Lerp: (self: Vec2, other: Vec2, share: number) -> Vec2,
+    --- At most `step` nearer to `other`.
+    MoveTowards: (self: Vec2, other: Vec2, step: number) -> Vec2,
+    --- Its part along `onto`.
+    Project: (self: Vec2, onto: Vec2) -> Vec2,
+    --- As it bounces off a surface.
+    Reflect: (self: Vec2, normal: Vec2) -> Vec2,
+    --- The lesser of each component.
+    Min: (self: Vec2, other: Vec2) -> Vec2,
+    --- The greater of each component.
+    Max: (self: Vec2, other: Vec2) -> Vec2,
+    --- Each component without its sign.
+    Abs: (self: Vec2) -> Vec2,
+    --- Each component rounded down.
+    Floor: (self: Vec2) -> Vec2,
+    --- Positive when `other` is counter-clockwise from it.
+    Cross: (self: Vec2, other: Vec2) -> number,
+    --- The radians between two directions.
+    Angle: (self: Vec2, other: Vec2) -> number,
+    --- Turned counter-clockwise by `angle` radians.
+    Rotated: (self: Vec2, angle: number) -> Vec2,
+}
+
+--- A rotation. `a * b` turns by `b` and then by `a`, and `a * v` turns a `vec3`.
+declare quat: ((x: number, y: number, z: number, w: number) -> Quat) & {
+    identity: Quat,
+    --- `angle` radians, counter-clockwise about `axis`.
+    FromAxisAngle: (axis: Vec3, angle: number) -> Quat,
+    --- Radians about X, Y and Z. Roll is applied first, then pitch, then yaw.
+    FromEuler: (pitch: number, yaw: number, roll: number) -> Quat,
+    --- The shortest turn from one direction to another.
+    FromTo: (from: Vec3, to: Vec3) -> Quat,
+    --- Turns −Z to `forward`. `up` is +Y by default.
+    LookRotation: (forward: Vec3, up: Vec3?) -> Quat,
+    --- Pitch, yaw and roll, as `x`, `y` and `z`.
+    ToEuler: (self: Quat) -> Vec3,
+    --- The turn that undoes it.
+    Inverse: (self: Quat) -> Quat,
+    --- The same rotation at length 1.
+    Normalized: (self: Quat) -> Quat,
+    --- The dot product.
+    Dot: (self: Quat, other: Quat) -> number,
+    --- The radians between two rotations.
+    Angle: (self: Quat, other: Quat) -> number,
+    --- Itself at 0 and `other` at 1, by the shorter way at an even pace.
+    Slerp: (self: Quat, other: Quat, share: number) -> Quat,
+    --- At most `angle` radians nearer to `other`.
+    RotateTowards: (self: Quat, other: Quat, angle: number) -> Quat,
+}
+
+--- A colour in linear light, as Blender stores it. Only `*` by a colour changes alpha.
+declare color: ((r: number, g: number, b: number, a: number?) -> Color) & {
+    white: Color,
+    black: Color,
+    red: Color,
+    green: Color,
+    blue: Color,
+    --- From sRGB, as in `"#ff8000"` or `"#ff800080"`.
+    FromHex: (code: string) -> Color,
+    --- From three shares between 0 and 1, in linear light.
+    FromHsv: (hue: number, saturation: number, value: number) -> Color,
+    --- A copy with another `a`.
+    WithAlpha: (self: Color, a: number) -> Color,
+    --- Itself at 0, and `other` at 1.
+    Lerp: (self: Color, other: Color, share: number) -> Color,
+    --- As sRGB, with alpha unless it is opaque.
+    ToHex: (self: Color) -> string,
+}
+
+--- Numbers. In Lua these stand beside the rest of Luau's `math`.
+declare math: typeof(math) & {
+    --- `from`, at most `step` nearer to `to`.
+    MoveTowards: (from: number, to: number, step: number) -> number,
+}
+
+--- Easing curves. Each takes a share from 0 to 1, and gives it bent.
+declare ease: {
+    linear: (share: number) -> number,
+    inSine: (share: number) -> number,
+    outSine: (share: number) -> number,
+    inOutSine: (share: number) -> number,
+    inQuad: (share: number) -> number,
+    outQuad: (share: number) -> number,
+    inOutQuad: (share: number) -> number,
+    inCubic: (share: number) -> number,
+    outCubic: (share: number) -> number,
+    inOutCubic: (share: number) -> number,
+    inQuart: (share: number) -> number,
+    outQuart: (share: number) -> number,
+    inOutQuart: (share: number) -> number,
+    inQuint: (share: number) -> number,
+    outQuint: (share: number) -> number,
+    inOutQuint: (share: number) -> number,
+    inExpo: (share: number) -> number,
+    outExpo: (share: number) -> number,
+    inOutExpo: (share: number) -> number,
+    inCirc: (share: number) -> number,
+    outCirc: (share: number) -> number,
+    inOutCirc: (share: number) -> number,
+    inBack: (share: number) -> number,
+    outBack: (share: number) -> number,
+    inOutBack: (share: number) -> number,
+    inElastic: (share: number) -> number,
+    outElastic: (share: number) -> number,
+    inOutElastic: (share: number) -> number,
+    inBounce: (share: number) -> number,
+    outBounce: (share: number) -> number,
+    inOutBounce: (share: number) -> number,
+}

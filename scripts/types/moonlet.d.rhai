@@ -1,0 +1,831 @@
+// Made by `cargo xtask generate`. Do not edit it.
+module static;
+
+/// What it is attached to. A `main` script has none.
+fn get entity(owner: Behavior) -> Entity;
+
+/// Calls a function, or the method of that name, once.
+fn After(self: Behavior, seconds: float, what: ?) -> Timer;
+
+/// Calls a function, or the method of that name, once.
+fn After(self: Behavior, seconds: float, what: ?, options: Map) -> Timer;
+
+/// Calls a function, or the method of that name, again and again, but at most once a frame.
+fn Every(self: Behavior, seconds: float, what: ?) -> Timer;
+
+/// Calls a function, or the method of that name, again and again, but at most once a frame.
+fn Every(self: Behavior, seconds: float, what: ?, options: Map) -> Timer;
+
+/// Moves a number, vector, rotation or colour to `goal`. `target` is an entity or a behavior. It replaces this behavior's earlier tween of the same property.
+fn Tween(self: Behavior, target: ?, property: String, goal: ?, seconds: float) -> Timer;
+
+/// Moves a number, vector, rotation or colour to `goal`. `target` is an entity or a behavior. It replaces this behavior's earlier tween of the same property.
+fn Tween(self: Behavior, target: ?, property: String, goal: ?, seconds: float, options: Map) -> Timer;
+
+/// Unique, and the same in every run.
+fn get id(owner: Entity) -> String;
+
+/// As in Blender.
+fn get name(owner: Entity) -> String;
+
+/// As in Blender.
+fn set name(owner: Entity, value: String) -> ();
+
+/// `"Untagged"` unless it has one.
+fn get tag(owner: Entity) -> String;
+
+/// `"Untagged"` unless it has one.
+fn set tag(owner: Entity, value: String) -> ();
+
+/// False once it is destroyed.
+fn get valid(owner: Entity) -> bool;
+
+/// False suspends the drawing, scripts and timers of it and all below it.
+fn get active(owner: Entity) -> bool;
+
+/// False suspends the drawing, scripts and timers of it and all below it.
+fn set active(owner: Entity, value: bool) -> ();
+
+/// Whether it and all its ancestors are active.
+fn get activeInHierarchy(owner: Entity) -> bool;
+
+/// False hides it and all below it. Scripts run on.
+fn get visible(owner: Entity) -> bool;
+
+/// False hides it and all below it. Scripts run on.
+fn set visible(owner: Entity, value: bool) -> ();
+
+/// Writing it leaves the entity where it is in the world.
+fn get parent(owner: Entity) -> Entity;
+
+/// Writing it leaves the entity where it is in the world.
+fn set parent(owner: Entity, value: Entity) -> ();
+
+/// A new list, oldest first.
+fn get children(owner: Entity) -> Array;
+
+/// In metres, relative to its parent.
+fn get position(owner: Entity) -> Vec3;
+
+/// In metres, relative to its parent.
+fn set position(owner: Entity, value: Vec3) -> ();
+
+/// Relative to its parent.
+fn get rotation(owner: Entity) -> Quat;
+
+/// Relative to its parent.
+fn set rotation(owner: Entity, value: Quat) -> ();
+
+/// Relative to its parent.
+fn get scale(owner: Entity) -> Vec3;
+
+/// Relative to its parent.
+fn set scale(owner: Entity, value: Vec3) -> ();
+
+/// `position` in double precision, for places so far out that a `vec3` is too coarse.
+fn get precisePosition(owner: Entity) -> Map;
+
+/// `position` in double precision, for places so far out that a `vec3` is too coarse.
+fn set precisePosition(owner: Entity, value: Map) -> ();
+
+/// In metres from the world's origin.
+fn get worldPosition(owner: Entity) -> Vec3;
+
+/// In metres from the world's origin.
+fn set worldPosition(owner: Entity, value: Vec3) -> ();
+
+/// Relative to the world.
+fn get worldRotation(owner: Entity) -> Quat;
+
+/// Relative to the world.
+fn set worldRotation(owner: Entity, value: Quat) -> ();
+
+/// With its ancestors' scales.
+fn get worldScale(owner: Entity) -> Vec3;
+
+/// Where it is drawn in the world. What moves in fixed steps glides up to one step behind.
+fn get drawnPosition(owner: Entity) -> Vec3;
+
+/// Its −Z axis in the world.
+fn get forward(owner: Entity) -> Vec3;
+
+/// Its +X axis in the world.
+fn get right(owner: Entity) -> Vec3;
+
+/// Its +Y axis in the world.
+fn get up(owner: Entity) -> Vec3;
+
+/// A copy of its custom properties from Blender.
+fn get extras(owner: Entity) -> Map;
+
+/// Its behaviors, in the order of its SCRIPT rows.
+fn get behaviors(owner: Entity) -> Array;
+
+/// As writing `parent`. With `keepWorldPose` false it keeps its local pose instead.
+fn SetParent(self: Entity) -> ();
+
+/// As writing `parent`. With `keepWorldPose` false it keeps its local pose instead.
+fn SetParent(self: Entity, parent: Entity) -> ();
+
+/// As writing `parent`. With `keepWorldPose` false it keeps its local pose instead.
+fn SetParent(self: Entity, parent: Entity, keepWorldPose: bool) -> ();
+
+/// The nearest descendant of that name, whatever `.001` Blender added. `"Arm/Hand"` goes step by step.
+fn Find(self: Entity, path: String) -> Entity;
+
+/// Calls `OnMessage` on each of its behaviors, with a copy of `payload`. An inactive entity gets nothing.
+fn SendMessage(self: Entity, message: String) -> ();
+
+/// Calls `OnMessage` on each of its behaviors, with a copy of `payload`. An inactive entity gets nothing.
+fn SendMessage(self: Entity, message: String, payload: ?) -> ();
+
+/// Calls `OnDestroy` on it and all below it, and removes them.
+fn Destroy(self: Entity) -> ();
+
+/// Adds `offset` to `position`, in double precision.
+fn Translate(self: Entity, offset: Vec3) -> ();
+
+/// Turns it by `angle` radians, counter-clockwise about its own `axis`.
+fn Rotate(self: Entity, axis: Vec3, angle: float) -> ();
+
+/// Turns its −Z to a point in the world. `up` is +Y by default.
+fn LookAt(self: Entity, point: Vec3) -> ();
+
+/// Turns its −Z to a point in the world. `up` is +Y by default.
+fn LookAt(self: Entity, point: Vec3, up: Vec3) -> ();
+
+/// A point of its own space, in the world.
+fn LocalToWorld(self: Entity, point: Vec3) -> Vec3;
+
+/// A point of the world, in its own space.
+fn WorldToLocal(self: Entity, point: Vec3) -> Vec3;
+
+/// A direction of its own space, in the world. The length stays.
+fn LocalToWorldDirection(self: Entity, direction: Vec3) -> Vec3;
+
+/// A direction of the world, in its own space. The length stays.
+fn WorldToLocalDirection(self: Entity, direction: Vec3) -> Vec3;
+
+/// Its first behavior of that script, by path or by stem. Lua gets a Lua behavior itself, and otherwise this is a proxy that reads and writes variables and calls methods.
+fn GetBehavior(self: Entity, script: String) -> Behavior;
+
+/// The behavior whose SCRIPT row has that `name`.
+fn GetScript(self: Entity, label: String) -> Behavior;
+
+/// Whether it has a component of that type.
+fn HasAttachment(self: Entity, type: String) -> bool;
+
+/// A copy of its first component of that type: `type`, `name` and the fields, with defaults filled in.
+fn GetAttachment(self: Entity, type: String) -> Map;
+
+/// Copies of its components of that type, or of all.
+fn GetAttachments(self: Entity) -> Array;
+
+/// Copies of its components of that type, or of all.
+fn GetAttachments(self: Entity, type: String) -> Array;
+
+/// A copy of the component with that `name`.
+fn GetNamedAttachment(self: Entity, name: String) -> Map;
+
+/// False once it has finished or been cancelled.
+fn get pending(owner: Timer) -> bool;
+
+/// Ends it. A tween stops where it is.
+fn Cancel(self: Timer) -> ();
+
+/// Its file's name without `.scene.json`.
+fn get name(owner: Level) -> String;
+
+/// A new list of every entity, oldest first.
+fn get entities(owner: Level) -> Array;
+
+/// The manifest's `debug`.
+fn get debugEnabled(owner: Level) -> bool;
+
+/// The entity that the picture is taken from. With none, the player orbits the level.
+fn get activeCamera(owner: Level) -> Entity;
+
+/// The entity that the picture is taken from. With none, the player orbits the level.
+fn set activeCamera(owner: Level, value: Entity) -> ();
+
+/// The entity with that id.
+fn ById(self: Level, id: String) -> Entity;
+
+/// The oldest entity of that name. It warns if the level's file has several.
+fn ByName(self: Level, name: String) -> Entity;
+
+/// A new list of the entities with that tag, oldest first.
+fn ByTag(self: Level, tag: String) -> Array;
+
+/// Copies an entity and all below it, runs the copy's `OnStart`, and gives its root. References inside the copy lead to its own parts. The template is then hidden.
+fn Spawn(self: Level, template: Entity) -> Entity;
+
+/// Copies an entity and all below it, runs the copy's `OnStart`, and gives its root. References inside the copy lead to its own parts. The template is then hidden.
+fn Spawn(self: Level, template: Entity, options: Map) -> Entity;
+
+/// Makes it invisible and inactive. Its copies are neither.
+fn HideTemplate(self: Level, template: Entity) -> ();
+
+/// Calls a function or method with `dt` in every frame, after `OnLateUpdate`, while the calling behavior lasts.
+fn AddUpdater(self: Level, what: ?) -> Timer;
+
+/// Goes to another level when this frame ends. `path` starts at the project's folder, or is the name of a level beside this one.
+fn Load(self: Level, path: String) -> ();
+
+/// Loads this level again when this frame ends.
+fn Restart(self: Level) -> ();
+
+/// Ends the game when this frame ends.
+fn Quit(self: Level) -> ();
+
+/// The running level.
+const level: Level;
+
+/// Frames begun so far: 0 in the first level's `OnStart`.
+fn get frame(owner: Time) -> int;
+
+/// Scaled seconds since the game began.
+fn get elapsed(owner: Time) -> float;
+
+/// Scaled seconds in this frame.
+fn get delta(owner: Time) -> float;
+
+/// `elapsed`, whatever the scale.
+fn get unscaledElapsed(owner: Time) -> float;
+
+/// `delta`, whatever the scale. At most 0.1.
+fn get unscaledDelta(owner: Time) -> float;
+
+/// How fast time runs from the next frame on: 0 pauses. Each level starts with 1.
+fn get scale(owner: Time) -> float;
+
+/// How fast time runs from the next frame on: 0 pauses. Each level starts with 1.
+fn set scale(owner: Time, value: float) -> ();
+
+/// The seconds in a fixed step: 1/60.
+fn get fixedDelta(owner: Time) -> float;
+
+/// How far time is from the last fixed step to the next, from 0 to 1.
+fn get stepFraction(owner: Time) -> float;
+
+/// The game's clock. It runs on across levels.
+const time: Time;
+
+/// A table that outlives levels. Lua and Rhai share it; Rhai reads and writes copies of its values.
+fn get state(owner: Game) -> Map;
+
+/// The game as a whole.
+const game: Game;
+
+fn get x(owner: Vec3) -> float;
+
+fn get y(owner: Vec3) -> float;
+
+fn get z(owner: Vec3) -> float;
+
+/// A copy with another `x`.
+fn WithX(self: Vec3, x: float) -> Vec3;
+
+/// A copy with another `y`.
+fn WithY(self: Vec3, y: float) -> Vec3;
+
+/// Its length.
+fn Length(self: Vec3) -> float;
+
+/// Its length, squared.
+fn LengthSquared(self: Vec3) -> float;
+
+/// The same direction at length 1. Zero stays zero.
+fn Normalized(self: Vec3) -> Vec3;
+
+/// The same direction, no longer than `most`.
+fn ClampLength(self: Vec3, most: float) -> Vec3;
+
+/// The dot product.
+fn Dot(self: Vec3, other: Vec3) -> float;
+
+/// The distance between two points.
+fn Distance(self: Vec3, other: Vec3) -> float;
+
+/// Itself at 0, and `other` at 1.
+fn Lerp(self: Vec3, other: Vec3, share: float) -> Vec3;
+
+/// At most `step` nearer to `other`.
+fn MoveTowards(self: Vec3, other: Vec3, step: float) -> Vec3;
+
+/// Its part along `onto`.
+fn Project(self: Vec3, onto: Vec3) -> Vec3;
+
+/// As it bounces off a surface.
+fn Reflect(self: Vec3, normal: Vec3) -> Vec3;
+
+/// The lesser of each component.
+fn Min(self: Vec3, other: Vec3) -> Vec3;
+
+/// The greater of each component.
+fn Max(self: Vec3, other: Vec3) -> Vec3;
+
+/// Each component without its sign.
+fn Abs(self: Vec3) -> Vec3;
+
+/// Each component rounded down.
+fn Floor(self: Vec3) -> Vec3;
+
+/// A copy with another `z`.
+fn WithZ(self: Vec3, z: float) -> Vec3;
+
+/// The right-handed cross product.
+fn Cross(self: Vec3, other: Vec3) -> Vec3;
+
+/// The radians between two directions.
+fn Angle(self: Vec3, other: Vec3) -> float;
+
+/// As `Lerp`, but along an arc.
+fn Slerp(self: Vec3, other: Vec3, share: float) -> Vec3;
+
+op +(Vec3, Vec3) -> Vec3;
+
+op -(Vec3, Vec3) -> Vec3;
+
+op -(Vec3) -> Vec3;
+
+op *(Vec3, Vec3) -> Vec3;
+
+op *(Vec3, float) -> Vec3;
+
+op *(float, Vec3) -> Vec3;
+
+op /(Vec3, Vec3) -> Vec3;
+
+op /(Vec3, float) -> Vec3;
+
+/// A point or direction in single precision: +Y is up and −Z forward. In Lua it is Luau's own `vector`.
+const vec3: Vec3Library;
+
+/// A new vector.
+fn vec3(x: float, y: float, z: float) -> Vec3;
+
+fn get zero(library: Vec3Library) -> Vec3;
+
+fn get one(library: Vec3Library) -> Vec3;
+
+fn get right(library: Vec3Library) -> Vec3;
+
+fn get left(library: Vec3Library) -> Vec3;
+
+fn get up(library: Vec3Library) -> Vec3;
+
+fn get down(library: Vec3Library) -> Vec3;
+
+fn get forward(library: Vec3Library) -> Vec3;
+
+fn get back(library: Vec3Library) -> Vec3;
+
+/// A copy with another `x`.
+fn WithX(library: Vec3Library, self: Vec3, x: float) -> Vec3;
+
+/// A copy with another `y`.
+fn WithY(library: Vec3Library, self: Vec3, y: float) -> Vec3;
+
+/// Its length.
+fn Length(library: Vec3Library, self: Vec3) -> float;
+
+/// Its length, squared.
+fn LengthSquared(library: Vec3Library, self: Vec3) -> float;
+
+/// The same direction at length 1. Zero stays zero.
+fn Normalized(library: Vec3Library, self: Vec3) -> Vec3;
+
+/// The same direction, no longer than `most`.
+fn ClampLength(library: Vec3Library, self: Vec3, most: float) -> Vec3;
+
+/// The dot product.
+fn Dot(library: Vec3Library, self: Vec3, other: Vec3) -> float;
+
+/// The distance between two points.
+fn Distance(library: Vec3Library, self: Vec3, other: Vec3) -> float;
+
+/// Itself at 0, and `other` at 1.
+fn Lerp(library: Vec3Library, self: Vec3, other: Vec3, share: float) -> Vec3;
+
+/// At most `step` nearer to `other`.
+fn MoveTowards(library: Vec3Library, self: Vec3, other: Vec3, step: float) -> Vec3;
+
+/// Its part along `onto`.
+fn Project(library: Vec3Library, self: Vec3, onto: Vec3) -> Vec3;
+
+/// As it bounces off a surface.
+fn Reflect(library: Vec3Library, self: Vec3, normal: Vec3) -> Vec3;
+
+/// The lesser of each component.
+fn Min(library: Vec3Library, self: Vec3, other: Vec3) -> Vec3;
+
+/// The greater of each component.
+fn Max(library: Vec3Library, self: Vec3, other: Vec3) -> Vec3;
+
+/// Each component without its sign.
+fn Abs(library: Vec3Library, self: Vec3) -> Vec3;
+
+/// Each component rounded down.
+fn Floor(library: Vec3Library, self: Vec3) -> Vec3;
+
+/// A copy with another `z`.
+fn WithZ(library: Vec3Library, self: Vec3, z: float) -> Vec3;
+
+/// The right-handed cross product.
+fn Cross(library: Vec3Library, self: Vec3, other: Vec3) -> Vec3;
+
+/// The radians between two directions.
+fn Angle(library: Vec3Library, self: Vec3, other: Vec3) -> float;
+
+/// As `Lerp`, but along an arc.
+fn Slerp(library: Vec3Library, self: Vec3, other: Vec3, share: float) -> Vec3;
+
+fn get x(owner: Vec2) -> float;
+
+fn get y(owner: Vec2) -> float;
+
+/// A copy with another `x`.
+fn WithX(self: Vec2, x: float) -> Vec2;
+
+/// A copy with another `y`.
+fn WithY(self: Vec2, y: float) -> Vec2;
+
+/// Its length.
+fn Length(self: Vec2) -> float;
+
+/// Its length, squared.
+fn LengthSquared(self: Vec2) -> float;
+
+/// The same direction at length 1. Zero stays zero.
+fn Normalized(self: Vec2) -> Vec2;
+
+/// The same direction, no longer than `most`.
+fn ClampLength(self: Vec2, most: float) -> Vec2;
+
+/// The dot product.
+fn Dot(self: Vec2, other: Vec2) -> float;
+
+/// The distance between two points.
+fn Distance(self: Vec2, other: Vec2) -> float;
+
+/// Itself at 0, and `other` at 1.
+fn Lerp(self: Vec2, other: Vec2, share: float) -> Vec2;
+
+/// At most `step` nearer to `other`.
+fn MoveTowards(self: Vec2, other: Vec2, step: float) -> Vec2;
+
+/// Its part along `onto`.
+fn Project(self: Vec2, onto: Vec2) -> Vec2;
+
+/// As it bounces off a surface.
+fn Reflect(self: Vec2, normal: Vec2) -> Vec2;
+
+/// The lesser of each component.
+fn Min(self: Vec2, other: Vec2) -> Vec2;
+
+/// The greater of each component.
+fn Max(self: Vec2, other: Vec2) -> Vec2;
+
+/// Each component without its sign.
+fn Abs(self: Vec2) -> Vec2;
+
+/// Each component rounded down.
+fn Floor(self: Vec2) -> Vec2;
+
+/// Positive when `other` is counter-clockwise from it.
+fn Cross(self: Vec2, other: Vec2) -> float;
+
+/// The radians between two directions.
+fn Angle(self: Vec2, other: Vec2) -> float;
+
+/// Turned counter-clockwise by `angle` radians.
+fn Rotated(self: Vec2, angle: float) -> Vec2;
+
+op +(Vec2, Vec2) -> Vec2;
+
+op -(Vec2, Vec2) -> Vec2;
+
+op -(Vec2) -> Vec2;
+
+op *(Vec2, Vec2) -> Vec2;
+
+op *(Vec2, float) -> Vec2;
+
+op *(float, Vec2) -> Vec2;
+
+op /(Vec2, Vec2) -> Vec2;
+
+op /(Vec2, float) -> Vec2;
+
+/// A point or direction in a plane.
+const vec2: Vec2Library;
+
+/// A new vector.
+fn vec2(x: float, y: float) -> Vec2;
+
+fn get zero(library: Vec2Library) -> Vec2;
+
+fn get one(library: Vec2Library) -> Vec2;
+
+fn get right(library: Vec2Library) -> Vec2;
+
+fn get left(library: Vec2Library) -> Vec2;
+
+fn get up(library: Vec2Library) -> Vec2;
+
+fn get down(library: Vec2Library) -> Vec2;
+
+/// A copy with another `x`.
+fn WithX(library: Vec2Library, self: Vec2, x: float) -> Vec2;
+
+/// A copy with another `y`.
+fn WithY(library: Vec2Library, self: Vec2, y: float) -> Vec2;
+
+/// Its length.
+fn Length(library: Vec2Library, self: Vec2) -> float;
+
+/// Its length, squared.
+fn LengthSquared(library: Vec2Library, self: Vec2) -> float;
+
+/// The same direction at length 1. Zero stays zero.
+fn Normalized(library: Vec2Library, self: Vec2) -> Vec2;
+
+/// The same direction, no longer than `most`.
+fn ClampLength(library: Vec2Library, self: Vec2, most: float) -> Vec2;
+
+/// The dot product.
+fn Dot(library: Vec2Library, self: Vec2, other: Vec2) -> float;
+
+/// The distance between two points.
+fn Distance(library: Vec2Library, self: Vec2, other: Vec2) -> float;
+
+/// Itself at 0, and `other` at 1.
+fn Lerp(library: Vec2Library, self: Vec2, other: Vec2, share: float) -> Vec2;
+
+/// At most `step` nearer to `other`.
+fn MoveTowards(library: Vec2Library, self: Vec2, other: Vec2, step: float) -> Vec2;
+
+/// Its part along `onto`.
+fn Project(library: Vec2Library, self: Vec2, onto: Vec2) -> Vec2;
+
+/// As it bounces off a surface.
+fn Reflect(library: Vec2Library, self: Vec2, normal: Vec2) -> Vec2;
+
+/// The lesser of each component.
+fn Min(library: Vec2Library, self: Vec2, other: Vec2) -> Vec2;
+
+/// The greater of each component.
+fn Max(library: Vec2Library, self: Vec2, other: Vec2) -> Vec2;
+
+/// Each component without its sign.
+fn Abs(library: Vec2Library, self: Vec2) -> Vec2;
+
+/// Each component rounded down.
+fn Floor(library: Vec2Library, self: Vec2) -> Vec2;
+
+/// Positive when `other` is counter-clockwise from it.
+fn Cross(library: Vec2Library, self: Vec2, other: Vec2) -> float;
+
+/// The radians between two directions.
+fn Angle(library: Vec2Library, self: Vec2, other: Vec2) -> float;
+
+/// Turned counter-clockwise by `angle` radians.
+fn Rotated(library: Vec2Library, self: Vec2, angle: float) -> Vec2;
+
+fn get x(owner: Quat) -> float;
+
+fn get y(owner: Quat) -> float;
+
+fn get z(owner: Quat) -> float;
+
+fn get w(owner: Quat) -> float;
+
+/// What it turns about.
+fn get axis(owner: Quat) -> Vec3;
+
+/// How far it turns, from 0 to π.
+fn get angle(owner: Quat) -> float;
+
+/// Pitch, yaw and roll, as `x`, `y` and `z`.
+fn ToEuler(self: Quat) -> Vec3;
+
+/// The turn that undoes it.
+fn Inverse(self: Quat) -> Quat;
+
+/// The same rotation at length 1.
+fn Normalized(self: Quat) -> Quat;
+
+/// The dot product.
+fn Dot(self: Quat, other: Quat) -> float;
+
+/// The radians between two rotations.
+fn Angle(self: Quat, other: Quat) -> float;
+
+/// Itself at 0 and `other` at 1, by the shorter way at an even pace.
+fn Slerp(self: Quat, other: Quat, share: float) -> Quat;
+
+/// At most `angle` radians nearer to `other`.
+fn RotateTowards(self: Quat, other: Quat, angle: float) -> Quat;
+
+op *(Quat, Quat) -> Quat;
+
+op *(Quat, Vec3) -> Vec3;
+
+/// A rotation. `a * b` turns by `b` and then by `a`, and `a * v` turns a `vec3`.
+const quat: QuatLibrary;
+
+/// A quaternion from its components.
+fn quat(x: float, y: float, z: float, w: float) -> Quat;
+
+fn get identity(library: QuatLibrary) -> Quat;
+
+/// `angle` radians, counter-clockwise about `axis`.
+fn FromAxisAngle(library: QuatLibrary, axis: Vec3, angle: float) -> Quat;
+
+/// Radians about X, Y and Z. Roll is applied first, then pitch, then yaw.
+fn FromEuler(library: QuatLibrary, pitch: float, yaw: float, roll: float) -> Quat;
+
+/// The shortest turn from one direction to another.
+fn FromTo(library: QuatLibrary, from: Vec3, to: Vec3) -> Quat;
+
+/// Turns −Z to `forward`. `up` is +Y by default.
+fn LookRotation(library: QuatLibrary, forward: Vec3) -> Quat;
+
+/// Turns −Z to `forward`. `up` is +Y by default.
+fn LookRotation(library: QuatLibrary, forward: Vec3, up: Vec3) -> Quat;
+
+/// Pitch, yaw and roll, as `x`, `y` and `z`.
+fn ToEuler(library: QuatLibrary, self: Quat) -> Vec3;
+
+/// The turn that undoes it.
+fn Inverse(library: QuatLibrary, self: Quat) -> Quat;
+
+/// The same rotation at length 1.
+fn Normalized(library: QuatLibrary, self: Quat) -> Quat;
+
+/// The dot product.
+fn Dot(library: QuatLibrary, self: Quat, other: Quat) -> float;
+
+/// The radians between two rotations.
+fn Angle(library: QuatLibrary, self: Quat, other: Quat) -> float;
+
+/// Itself at 0 and `other` at 1, by the shorter way at an even pace.
+fn Slerp(library: QuatLibrary, self: Quat, other: Quat, share: float) -> Quat;
+
+/// At most `angle` radians nearer to `other`.
+fn RotateTowards(library: QuatLibrary, self: Quat, other: Quat, angle: float) -> Quat;
+
+fn get r(owner: Color) -> float;
+
+fn get g(owner: Color) -> float;
+
+fn get b(owner: Color) -> float;
+
+fn get a(owner: Color) -> float;
+
+/// A copy with another `a`.
+fn WithAlpha(self: Color, a: float) -> Color;
+
+/// Itself at 0, and `other` at 1.
+fn Lerp(self: Color, other: Color, share: float) -> Color;
+
+/// As sRGB, with alpha unless it is opaque.
+fn ToHex(self: Color) -> String;
+
+op +(Color, Color) -> Color;
+
+op -(Color, Color) -> Color;
+
+op *(Color, Color) -> Color;
+
+op *(Color, float) -> Color;
+
+op *(float, Color) -> Color;
+
+op /(Color, float) -> Color;
+
+/// A colour in linear light, as Blender stores it. Only `*` by a colour changes alpha.
+const color: ColorLibrary;
+
+/// A new colour. `a` is 1 by default.
+fn color(r: float, g: float, b: float) -> Color;
+
+/// A new colour. `a` is 1 by default.
+fn color(r: float, g: float, b: float, a: float) -> Color;
+
+fn get white(library: ColorLibrary) -> Color;
+
+fn get black(library: ColorLibrary) -> Color;
+
+fn get red(library: ColorLibrary) -> Color;
+
+fn get green(library: ColorLibrary) -> Color;
+
+fn get blue(library: ColorLibrary) -> Color;
+
+/// From sRGB, as in `"#ff8000"` or `"#ff800080"`.
+fn FromHex(library: ColorLibrary, code: String) -> Color;
+
+/// From three shares between 0 and 1, in linear light.
+fn FromHsv(library: ColorLibrary, hue: float, saturation: float, value: float) -> Color;
+
+/// A copy with another `a`.
+fn WithAlpha(library: ColorLibrary, self: Color, a: float) -> Color;
+
+/// Itself at 0, and `other` at 1.
+fn Lerp(library: ColorLibrary, self: Color, other: Color, share: float) -> Color;
+
+/// As sRGB, with alpha unless it is opaque.
+fn ToHex(library: ColorLibrary, self: Color) -> String;
+
+/// Numbers. In Lua these stand beside the rest of Luau's `math`.
+const math: Math;
+
+fn get pi(library: Math) -> float;
+
+/// From the package's seeded stream: a fraction from 0 up to 1, or a whole number from 1 to `low`, or one from `low` to `high`.
+fn random(library: Math) -> float;
+
+/// From the package's seeded stream: a fraction from 0 up to 1, or a whole number from 1 to `low`, or one from `low` to `high`.
+fn random(library: Math, low: float) -> float;
+
+/// From the package's seeded stream: a fraction from 0 up to 1, or a whole number from 1 to `low`, or one from `low` to `high`.
+fn random(library: Math, low: float, high: float) -> float;
+
+/// Starts that stream afresh.
+fn randomseed(library: Math, seed: float) -> ();
+
+/// `value`, kept between the two.
+fn clamp(library: Math, value: float, low: float, high: float) -> float;
+
+/// `from` at 0, and `to` at 1.
+fn lerp(library: Math, from: float, to: float, share: float) -> float;
+
+/// `from`, at most `step` nearer to `to`.
+fn MoveTowards(library: Math, from: float, to: float, step: float) -> float;
+
+/// Easing curves. Each takes a share from 0 to 1, and gives it bent.
+const ease: Ease;
+
+fn linear(library: Ease, share: float) -> float;
+
+fn inSine(library: Ease, share: float) -> float;
+
+fn outSine(library: Ease, share: float) -> float;
+
+fn inOutSine(library: Ease, share: float) -> float;
+
+fn inQuad(library: Ease, share: float) -> float;
+
+fn outQuad(library: Ease, share: float) -> float;
+
+fn inOutQuad(library: Ease, share: float) -> float;
+
+fn inCubic(library: Ease, share: float) -> float;
+
+fn outCubic(library: Ease, share: float) -> float;
+
+fn inOutCubic(library: Ease, share: float) -> float;
+
+fn inQuart(library: Ease, share: float) -> float;
+
+fn outQuart(library: Ease, share: float) -> float;
+
+fn inOutQuart(library: Ease, share: float) -> float;
+
+fn inQuint(library: Ease, share: float) -> float;
+
+fn outQuint(library: Ease, share: float) -> float;
+
+fn inOutQuint(library: Ease, share: float) -> float;
+
+fn inExpo(library: Ease, share: float) -> float;
+
+fn outExpo(library: Ease, share: float) -> float;
+
+fn inOutExpo(library: Ease, share: float) -> float;
+
+fn inCirc(library: Ease, share: float) -> float;
+
+fn outCirc(library: Ease, share: float) -> float;
+
+fn inOutCirc(library: Ease, share: float) -> float;
+
+fn inBack(library: Ease, share: float) -> float;
+
+fn outBack(library: Ease, share: float) -> float;
+
+fn inOutBack(library: Ease, share: float) -> float;
+
+fn inElastic(library: Ease, share: float) -> float;
+
+fn outElastic(library: Ease, share: float) -> float;
+
+fn inOutElastic(library: Ease, share: float) -> float;
+
+fn inBounce(library: Ease, share: float) -> float;
+
+fn outBounce(library: Ease, share: float) -> float;
+
+fn inOutBounce(library: Ease, share: float) -> float;
