@@ -11,6 +11,7 @@ use fyrox::graphics::server::SharedGraphicsServer;
 use fyrox::graphics_gl::server::GlGraphicsServer;
 use fyrox::window::{Window, WindowAttributes};
 use moonlet_level::Problem;
+use tracing::subscriber::NoSubscriber;
 
 const WAYS_ROUND: &str = "pass --headless to play without a window, or use `xvfb-run -a moonlet …` to draw \
                           without a screen";
@@ -19,10 +20,14 @@ const WAYS_ROUND: &str = "pass --headless to play without a window, or use `xvfb
 /// A process can do this once, on its main thread.
 pub fn run_event_loop(host: &mut impl ApplicationHandler) -> Result<(), Box<Problem>> {
     let event_loop = connect()?;
-    let lost =
-        |error| Box::new(Problem::error("no-display", format!("the display was lost: {}", cause_of(error))));
     // winit panics when another program destroys the window, which is only a rough way to close it.
-    catch_panics_of(&["winit"], || event_loop.run_app(host)).unwrap_or(Ok(())).map_err(lost)
+    let ended = catch_panics_of(&["winit"], || event_loop.run_app(host)).unwrap_or_else(|cause| {
+        tracing::warn!("the window was lost: {cause}");
+        Ok(())
+    });
+    ended.map_err(|error| {
+        Box::new(Problem::error("no-display", format!("the display was lost: {}", cause_of(error))))
+    })
 }
 
 fn connect() -> Result<EventLoop<()>, Box<Problem>> {
@@ -51,6 +56,8 @@ pub(crate) fn no_graphics(cause: impl fmt::Display) -> Box<Problem> {
 
 /// winit panics when a system library is missing, and Fyrox when no pixel format suits it.
 fn attempt<T, E: fmt::Display>(work: impl FnOnce() -> Result<T, E>) -> Result<T, String> {
+    // winit also logs remarks on the display, such as a virtual screen's size, that no player can act on.
+    let _quiet = tracing::subscriber::set_default(NoSubscriber::default());
     catch_panics_of(&["winit", "xkbcommon", "glutin", "fyrox"], work)?.map_err(cause_of)
 }
 

@@ -79,7 +79,7 @@ fn pack(sides: &[u32], cell: u32) -> Vec<Rect<i32>> {
     let mut tiles = vec![Rect::default(); sides.len()];
     let mut used = 0;
     for index in order {
-        let even_bits = |bits: u32| (0..4).map(|bit| (bits >> (2 * bit) & 1) << bit).sum::<u32>();
+        let even_bits = |bits: u32| (0..4).map(|bit| ((bits >> (2 * bit)) & 1) << bit).sum::<u32>();
         let [x, y, side] =
             [even_bits(used), even_bits(used >> 1), sides[index]].map(|cells| (cells * cell) as i32);
         tiles[index] = Rect::new(x, y, side, side);
