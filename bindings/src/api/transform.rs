@@ -72,7 +72,7 @@ pub(super) fn declare(entity: &mut Class) {
             "Turns it by `angle` radians, counter-clockwise about its own `axis`.",
             |cx: &Context, entity: Entity, Direction(axis), Finite::<f32>(angle)| {
                 let turn = Quat::from_axis_angle(axis, angle);
-                cx.world_mut().edit_pose(entity, |pose| pose.rotation = (pose.rotation * turn).normalize())
+                cx.world_mut().edit_pose(entity, |pose| pose.rotation = renormalized(pose.rotation * turn))
             },
         )
         .method("LookAt(point, up)", "Turns its −Z to a point in the world. `up` is +Y by default.", look_at)
@@ -108,6 +108,12 @@ pub(super) fn declare(entity: &mut Class) {
                 world_rotation(cx, entity).map(|it| it.inverse() * direction)
             },
         );
+}
+
+/// Undoes rounding in a product of unit quaternions, by a Newton step in place of a square root.
+#[inline]
+fn renormalized(rotation: Quat) -> Quat {
+    rotation * (1.5 - 0.5 * rotation.length_squared())
 }
 
 fn world_rotation(cx: &Context, entity: Entity) -> Result<Quat, Fault> {

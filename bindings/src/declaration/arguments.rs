@@ -15,6 +15,13 @@ pub(crate) trait FromScript: Sized {
     /// A fault's message goes on from the parameter's name: "must be …".
     fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault>;
 
+    /// A short cut to the value when all is well. It spares the hot path a `Result`, which would
+    /// take the value through memory.
+    #[inline(always)]
+    fn read_quickly(_frame: &(impl Frame + ?Sized), _index: usize) -> Option<Self> {
+        None
+    }
+
     /// The fault of an argument of another type.
     #[cold]
     fn mismatch(frame: &(impl Frame + ?Sized), index: usize) -> Fault {
@@ -34,9 +41,13 @@ macro_rules! parameters {
                 $script
             }
 
+            fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
+                Self::read_quickly(frame, index).ok_or_else(|| Self::mismatch(frame, index))
+            }
+
             #[inline(always)]
-            fn read($frame: &(impl Frame + ?Sized), $index: usize) -> Result<Self, Fault> {
-                $read.ok_or_else(|| Self::mismatch($frame, $index))
+            fn read_quickly($frame: &(impl Frame + ?Sized), $index: usize) -> Option<Self> {
+                $read
             }
         }
     )*};
@@ -114,10 +125,16 @@ macro_rules! narrowed {
                 <$wide>::script_type()
             }
 
-            #[inline(always)]
             fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
-                let (wide, narrow): (_, fn($wide) -> Option<_>) = (<$wide>::read(frame, index)?, $narrow);
-                narrow(wide).map(Self).ok_or_else(|| bad_argument(format!("must be {}, not {wide}", $requirement)))
+                let wide = <$wide>::read(frame, index)?;
+                let refuse = || bad_argument(format!("must be {}, not {wide}", $requirement));
+                Self::read_quickly(frame, index).ok_or_else(refuse)
+            }
+
+            #[inline(always)]
+            fn read_quickly(frame: &(impl Frame + ?Sized), index: usize) -> Option<Self> {
+                let narrow: fn($wide) -> Option<_> = $narrow;
+                narrow(<$wide>::read_quickly(frame, index)?).map(Self)
             }
         }
     )*};
@@ -127,7 +144,7 @@ narrowed! {
     Finite<f64>: f64, |number| number.is_finite().then_some(number), "finite";
     Finite<f32>: f32, |number| number.is_finite().then_some(number), "finite";
     Finite<Vec3>: Vec3, |vector| vector.is_finite().then_some(vector), "finite";
-    Direction: Vec3, |vector| vector.try_normalize(), "finite and longer than zero";
+    Direction: Vec3, |it| if it.length_squared() == 1.0 { Some(it) } else { it.try_normalize() }, "finite and longer than zero";
     Rotation: Quat, |it| glam::Vec4::from(it).try_normalize().map(Quat::from_vec4), "finite and longer than zero";
     Seconds: f64, |number| (number >= 0.0 && number.is_finite()).then_some(number), "finite and not negative";
 }

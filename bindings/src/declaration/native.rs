@@ -100,6 +100,12 @@ pub(crate) trait IntoNative<Signature>: Copy + 'static {
     fn invoke(self, context: &Context, frame: &mut (impl Frame + ?Sized)) -> Result<(), Failure>;
 }
 
+#[cold]
+#[inline(never)]
+fn read_slowly<T: FromScript>(frame: &(impl Frame + ?Sized), index: usize) -> Result<T, Failure> {
+    T::read(frame, index).map_err(|fault| Failure(fault, Some(index)))
+}
+
 /// Marks the signature of a closure that takes the context.
 pub(crate) struct InWorld;
 /// Marks the signature of one that does not.
@@ -125,13 +131,12 @@ macro_rules! closures {
             fn invoke(self, $context: &Context, frame: &mut (impl Frame + ?Sized)) -> Result<(), Failure> {
                 let output = self(
                     $($passed,)?
-                    $($argument::read(frame, $index).map_err(|fault| Failure(fault, Some($index)))?),*
+                    $(match $argument::read_quickly(frame, $index) {
+                        Some(argument) => argument,
+                        None => read_slowly(frame, $index)?,
+                    }),*
                 );
-                let value = output.into_value().map_err(|fault| Failure(fault, None))?;
-                if Output::HAS_VALUE {
-                    frame.give(value);
-                }
-                Ok(())
+                output.give_to(frame).map_err(|fault| Failure(fault, None))
             }
         }
     };

@@ -4,16 +4,19 @@ use glam::{DVec3, Quat, Vec2, Vec3};
 use moonlet_level::{Color, Text};
 use moonlet_sim::{BehaviorId, Entity, Fault, Handle, TimerId, Value};
 
-use super::{Kind, Type};
+use super::{Frame, Kind, Type};
 
 /// A result's type.
-pub(crate) trait IntoScript {
-    /// False for a function that gives nothing at all.
-    const HAS_VALUE: bool = true;
-
+pub(crate) trait IntoScript: Sized {
     fn script_type() -> Type;
 
     fn into_value(self) -> Result<Value, Fault>;
+
+    /// Makes it the result of a call.
+    #[inline(always)]
+    fn give_to(self, frame: &mut (impl Frame + ?Sized)) -> Result<(), Fault> {
+        self.into_value().map(|value| frame.give(value))
+    }
 }
 
 macro_rules! results {
@@ -23,10 +26,16 @@ macro_rules! results {
                 $script
             }
 
-            #[inline(always)]
             fn into_value(self) -> Result<Value, Fault> {
                 let convert: fn(Self) -> Value = $convert;
                 Ok(convert(self))
+            }
+
+            #[inline(always)]
+            fn give_to(self, frame: &mut (impl Frame + ?Sized)) -> Result<(), Fault> {
+                let convert: fn(Self) -> Value = $convert;
+                frame.give(convert(self));
+                Ok(())
             }
         }
     )*};
@@ -50,28 +59,32 @@ results! {
 }
 
 impl IntoScript for () {
-    const HAS_VALUE: bool = false;
-
     fn script_type() -> Type {
         Type::Nothing
     }
 
-    #[inline(always)]
     fn into_value(self) -> Result<Value, Fault> {
         Ok(Value::Nil)
+    }
+
+    #[inline(always)]
+    fn give_to(self, _frame: &mut (impl Frame + ?Sized)) -> Result<(), Fault> {
+        Ok(())
     }
 }
 
 impl<T: IntoScript> IntoScript for Result<T, Fault> {
-    const HAS_VALUE: bool = T::HAS_VALUE;
-
     fn script_type() -> Type {
         T::script_type()
     }
 
-    #[inline(always)]
     fn into_value(self) -> Result<Value, Fault> {
         self?.into_value()
+    }
+
+    #[inline(always)]
+    fn give_to(self, frame: &mut (impl Frame + ?Sized)) -> Result<(), Fault> {
+        self?.give_to(frame)
     }
 }
 

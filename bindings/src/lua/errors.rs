@@ -54,7 +54,10 @@ impl Vm {
         let (place, message) = split_place(&error);
         let problem = script_error(message.chars().take(MAX_MESSAGE_CHARACTERS).collect::<String>());
         let mut fault = match place {
-            Some((file, line)) if file != "moonlet" => self.library.place(*problem, file, line),
+            // Luau cuts the start off a very long path.
+            Some((file, line)) if file != "moonlet" && !file.starts_with("...") => {
+                self.library.place(*problem, file, line)
+            }
             _ => self.place(stack, problem),
         };
         let source = fault.source.as_deref().filter(|_| message.contains("nil")).unwrap_or_default();

@@ -99,7 +99,9 @@ impl Frame for LuaFrame<'_> {
         match value {
             Value::Vec3(vector) => self.stack.push_vector(vector),
             Value::Float(number) => self.stack.push_number(number),
-            other => self.vm.push_value(self.stack, &other),
+            _ => return self.vm.push_value(self.stack, &value),
         }
+        // These own nothing, and dropping would cost a call to find that out.
+        std::mem::forget(value);
     }
 }

@@ -14,23 +14,40 @@ type Natives = {
 local natives: Natives, globals: Table = ...
 
 -- Addresses differ from run to run, so tables and functions are numbered in the order they are shown.
-local plainTostring = tostring
+local plainTostring, plainFormat = tostring, string.format
 local numbers: Table = setmetatable({}, { __mode = "k" }) :: any
 local lastNumber = 0
+local hasAddress: Table = { table = true, ["function"] = true, thread = true, buffer = true }
+
+local function isAddress(text: string): boolean
+    return string.find(text, "^%w+: 0x%x+$") ~= nil
+end
 
 local function show(value: any): string
     local text = plainTostring(value)
-    if type(value) == "string" or not string.find(text, "^%w+: 0x0+$") then
+    if not hasAddress[type(value)] or not isAddress(text) then
         return text
     end
     if not numbers[value] then
         lastNumber += 1
         numbers[value] = lastNumber
     end
-    return string.format("%s: 0x%016x", typeof(value), numbers[value])
+    return plainFormat("%s: 0x%016x", typeof(value), numbers[value])
 end
 
 globals.tostring = show
+
+-- Interpolated strings come here too.
+function globals.string.format(pattern: string, ...: any): string
+    for index = 1, select("#", ...) do
+        if hasAddress[type((select(index, ...)))] then
+            local values = table.pack(...)
+            values[index] = show(values[index])
+            return globals.string.format(pattern, table.unpack(values, 1, values.n))
+        end
+    end
+    return plainFormat(pattern, ...)
+end
 
 function globals.print(...: any)
     local parts = table.pack(...)
@@ -158,7 +175,7 @@ end
 -- The words of an error value that has its own, or nil.
 function prelude.describe(value: any): string?
     local text = plainTostring(value)
-    return if string.find(text, "^%w+: 0x0+$") then nil else text
+    return if isAddress(text) then nil else text
 end
 
 return prelude

@@ -41,10 +41,7 @@ pub(super) struct Machine {
 
 impl Machine {
     pub(super) fn new(lua: Lua) -> Rc<Self> {
-        let main = lua.state();
-        // SAFETY: `main` is live. With this key every address prints as zero, in every run.
-        unsafe { ffi::lua_setpointerencodekey(main, 0, 0, 0, 0) };
-        Rc::new(Self { lua, main })
+        Rc::new(Self { main: lua.state(), lua })
     }
 
     /// The main thread. No script runs on it, so it is always free for a short job.

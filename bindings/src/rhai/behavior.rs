@@ -126,12 +126,13 @@ impl Behavior for RhaiBehavior {
     }
 
     fn get(&self, name: &str) -> Result<Value, Fault> {
-        to_value(&self.this.get(name), None).map_err(|fault| about(name, fault))
+        to_value(&self.this.get(&self.class.name(name)), None).map_err(|fault| about(name, fault))
     }
 
     /// Lua's 2 is as much a float as an integer, so a variable keeps the kind of number that it has.
     fn set(&self, name: &str, value: Value) -> Result<(), Fault> {
         let declared = self.class.source.exposed(name).map(|field| &field.kind);
+        let name = &self.class.name(name);
         let kind = declared.or_else(|| self.this.get(name).is_float().then_some(&FieldKind::Float));
         let value = kind.and_then(|kind| convert(kind, &value)).unwrap_or(value);
         self.this.set(name, self.dynamic(value));

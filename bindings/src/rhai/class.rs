@@ -7,7 +7,8 @@ use std::rc::Rc;
 
 use moonlet_sim::{Fault, Hook};
 use rhai::{
-    AST, ASTNode, Caches, Dynamic, EvalContext, Expr, GlobalRuntimeState, Module, Position, Scope, StmtBlock,
+    AST, ASTNode, Caches, Dynamic, EvalContext, Expr, GlobalRuntimeState, ImmutableString, Module, Position,
+    Scope, StmtBlock,
 };
 
 use super::members::FORWARD;
@@ -21,7 +22,9 @@ use crate::source::Source;
 pub(super) struct Class {
     pub(super) source: Rc<Source>,
     /// The top-level `let` variables.
-    pub(super) defaults: Vec<(String, Dynamic)>,
+    pub(super) defaults: Vec<(ImmutableString, Dynamic)>,
+    /// Every property name that the script mentions. Its accessors hold these very strings.
+    names: BTreeSet<ImmutableString>,
     /// The numbers of parameters that each function is defined with.
     pub(super) methods: BTreeMap<String, BTreeSet<usize>>,
     /// By the hook's number: how many parameters the script takes.
@@ -68,7 +71,8 @@ impl Vm {
         let mut global = self.engine.new_global_runtime_state();
         global.source = Some(source.script.path.as_str().into());
         // Closures are looked for in the first.
-        global.lib.extend([functions_of(&ast), self.forwarders(&methods)?, accessors(&ast).into()]);
+        let names = property_names(&ast);
+        global.lib.extend([functions_of(&ast), self.forwarders(&methods)?, accessors(&names).into()]);
 
         let mut top = Evaluator::new(global);
         let statements = Expr::Stmt(
@@ -85,7 +89,8 @@ impl Vm {
         let hook = |hook: &Hook| Some(arity(methods.get(hook.name())?, hook.parameters().len()));
         Ok(Class {
             source: source.clone(),
-            defaults: variables.map(|(name, _, value)| (name.to_owned(), value)).collect(),
+            defaults: variables.map(|(name, _, value)| (shared_name(&names, name), value)).collect(),
+            names,
             hooks: Hook::ALL.iter().map(hook).collect(),
             methods,
             reach: top.global,
@@ -131,8 +136,7 @@ fn functions_of(ast: &AST) -> Rc<Module> {
     AsRef::<Rc<Module>>::as_ref(ast).clone()
 }
 
-/// Quick accessors on `this` for every property name that the script mentions.
-fn accessors(ast: &AST) -> Module {
+fn property_names(ast: &AST) -> BTreeSet<ImmutableString> {
     let mut names = BTreeSet::new();
     ast.walk(&mut |path: &[ASTNode]| {
         if let Some(ASTNode::Expr(Expr::Property(property, _))) = path.last() {
@@ -140,6 +144,15 @@ fn accessors(ast: &AST) -> Module {
         }
         true
     });
+    names
+}
+
+fn shared_name(names: &BTreeSet<ImmutableString>, name: &str) -> ImmutableString {
+    names.get(name).cloned().unwrap_or_else(|| name.into())
+}
+
+/// Quick accessors on `this` for these names.
+fn accessors(names: &BTreeSet<ImmutableString>) -> Module {
     let mut module = Module::new();
     for name in names.iter().filter(|name| *name != "entity") {
         variable_members(&mut module, name);
@@ -154,6 +167,18 @@ pub(super) fn arity(counts: &BTreeSet<usize>, given: usize) -> usize {
 }
 
 impl Class {
+    /// The string that the accessors know this variable by.
+    pub(super) fn name(&self, name: &str) -> ImmutableString {
+        shared_name(&self.names, name)
+    }
+
+    #[cold]
+    fn line_of(&self, function: &str) -> Option<u32> {
+        let (.., definition) =
+            self.reach.lib[0].iter_script_fn_info().find(|(_, _, name, ..)| *name == function)?;
+        Some(definition.body.start_position().line()? as u32)
+    }
+
     /// Calls a function. `arguments` begins with `this`.
     #[inline]
     pub(super) fn call(&self, vm: &Vm, name: &str, arguments: &mut [&mut Dynamic]) -> Result<Dynamic, Fault> {
@@ -162,6 +187,11 @@ impl Class {
         let Evaluator { global, caches, scope } = &mut *evaluator;
         let result = vm.guarded(&self.source, || {
             EvalContext::new(&vm.engine, global, caches, scope, None).call_fn_raw(name, true, true, arguments)
+        });
+        // Rhai gives a stack overflow no position, and then the function's own will have to do.
+        let result = result.map_err(|fault| match (fault.line, self.line_of(name)) {
+            (None, Some(line)) => vm.link.library.place(*fault, self.source.script.path.as_str(), line),
+            _ => fault,
         })?;
         self.idle.borrow_mut().push(evaluator);
         Ok(result)

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use moonlet_level::AssetPath;
-use rhai::{AST, Engine, EvalAltResult, Module, ModuleResolver, Position, Scope};
+use rhai::{AST, Caches, Engine, EvalAltResult, EvalContext, Module, ModuleResolver, Position, Scope};
 
+use super::members::{Receiver, any, register};
 use super::{Evaluated, Link};
 use crate::raised::script_error;
 use crate::source::{Language, Source};
@@ -42,7 +43,7 @@ impl Resolver {
         self.loading.borrow_mut().pop();
         let module =
             module.map_err(|error| EvalAltResult::ErrorInModule(path.to_string(), error, Position::NONE))?;
-        Ok(self.modules.borrow_mut().entry(path.clone()).or_insert(module.into()).clone())
+        Ok(self.modules.borrow_mut().entry(path.clone()).or_insert(isolated(module).into()).clone())
     }
 }
 
@@ -59,6 +60,39 @@ impl ModuleResolver for Resolver {
             error
         })
     }
+}
+
+/// A face for `module` whose functions run with caches of their own.
+///
+/// Rhai caches functions by name alone, so a module's `helper` and its importer's would otherwise
+/// stand in for each other.
+fn isolated(module: Module) -> Module {
+    let (module, mut face) = (Rc::new(module), Module::new());
+    for (name, value) in module.iter_var() {
+        face.set_var(name, value.clone());
+    }
+    for (name, imported) in module.iter_sub_modules() {
+        face.set_sub_module(name, imported.clone());
+    }
+    for (_, _, name, count, _) in module.iter_script_fn_info() {
+        let (module, function) = (module.clone(), name.to_owned());
+        // By the calling script, whose closures the function may be given.
+        let idle: RefCell<HashMap<*const Module, Caches>> = RefCell::default();
+        register(&mut face, name, &vec![any(); count], Receiver::Cloned, move |context, arguments| {
+            let context = context.ok_or("a module's function was called from nowhere")?;
+            let mut global = context.global_runtime_state().clone();
+            let caller = global.lib.first().map_or(std::ptr::null(), Rc::as_ptr);
+            global.lib.push(module.clone());
+            let mut caches = idle.borrow_mut().remove(&caller).unwrap_or_else(Caches::new);
+            let result =
+                EvalContext::new(context.engine(), &mut global, &mut caches, &mut Scope::new(), None)
+                    .call_fn_raw(&function, false, false, arguments);
+            idle.borrow_mut().insert(caller, caches);
+            result
+        });
+    }
+    face.build_index();
+    face
 }
 
 pub(super) fn compile(engine: &Engine, source: &Source) -> Evaluated<AST> {

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use moonlet_sim::{BehaviorId, Entity};
-use rhai::{Array, Dynamic, ImmutableString, Map, Module};
+use rhai::{Array, Dynamic, ImmutableString, Module};
 
 use super::Evaluated;
 use super::members::{Receiver, any, register};
@@ -18,7 +18,8 @@ pub(super) struct This(Rc<Instance>);
 struct Instance {
     id: BehaviorId,
     entity: Option<Entity>,
-    variables: RefCell<Map>,
+    /// A behavior has few, and comparing their names' addresses is quicker than any map.
+    variables: RefCell<Vec<(ImmutableString, Dynamic)>>,
 }
 
 impl This {
@@ -30,23 +31,26 @@ impl This {
         self.0.id
     }
 
-    pub(super) fn get(&self, name: &str) -> Dynamic {
-        self.0.variables.borrow().get(name).cloned().unwrap_or_default()
+    #[inline]
+    pub(super) fn get(&self, name: &ImmutableString) -> Dynamic {
+        let variables = self.0.variables.borrow();
+        position(&variables, name).map_or(Dynamic::UNIT, |at| variables[at].1.clone())
     }
 
-    pub(super) fn set(&self, name: &str, value: Dynamic) {
+    #[inline]
+    pub(super) fn set(&self, name: &ImmutableString, value: Dynamic) {
         // A shared array or map is handed out without a copy, so `this.list[i]` does not clone it.
         let value = value.flatten();
-        let mut value =
-            if value.is_array() || value.is_map() || value.is_blob() { value.into_shared() } else { value };
+        let is_large = value.is_array() || value.is_map() || value.is_blob();
+        let mut value = if is_large { value.into_shared() } else { value };
         let mut variables = self.0.variables.borrow_mut();
-        match variables.get_mut(name) {
-            Some(slot) => std::mem::swap(slot, &mut value),
-            None => drop(variables.insert(name.into(), value)),
+        match position(&variables, name) {
+            Some(at) => std::mem::swap(&mut variables[at].1, &mut value),
+            None => variables.push((name.clone(), value)),
         }
     }
 
-    pub(super) fn entries(&self) -> Map {
+    pub(super) fn entries(&self) -> Vec<(ImmutableString, Dynamic)> {
         self.0.variables.borrow().clone()
     }
 
@@ -56,6 +60,17 @@ impl This {
     }
 }
 
+#[inline]
+fn position(variables: &[(ImmutableString, Dynamic)], name: &ImmutableString) -> Option<usize> {
+    let by_address = variables.iter().position(|(known, _)| known.ptr_eq(name));
+    by_address.or_else(|| variables.iter().position(|(known, _)| known == name))
+}
+
+fn name_in(argument: &Dynamic) -> ImmutableString {
+    argument.clone().into_immutable_string().unwrap_or_default()
+}
+
+#[inline]
 fn with_this<T: Into<Dynamic>>(receiver: &Dynamic, work: impl FnOnce(&This) -> T) -> Evaluated {
     Ok(receiver.read_lock::<This>().map_or(Dynamic::UNIT, |this| work(&this).into()))
 }
@@ -75,18 +90,18 @@ pub(super) fn common_members(module: &mut Module) {
         if is_same { Ok(Dynamic::UNIT) } else { Err("this.entity is read-only".into()) }
     });
     register(module, "index$get$", &[this, text], Receiver::Borrowed, |_, arguments| {
-        with_this(arguments[0], |this| this.get(&arguments[1].to_string()))
+        with_this(arguments[0], |this| this.get(&name_in(arguments[1])))
     });
     register(module, "index$set$", &[this, text, any()], Receiver::Borrowed, |_, arguments| {
         let value = arguments[2].take();
-        with_this(arguments[0], |this| this.set(&arguments[1].to_string(), value))
+        with_this(arguments[0], |this| this.set(&name_in(arguments[1]), value))
     });
     register(module, "contains", &[this, text], Receiver::Cloned, |_, arguments| {
-        with_this(arguments[0], |this| !this.get(&arguments[1].to_string()).is_unit())
+        with_this(arguments[0], |this| !this.get(&name_in(arguments[1])).is_unit())
     });
     register(module, "keys", &[this], Receiver::Cloned, |_, arguments| {
         with_this(arguments[0], |this| {
-            this.entries().into_keys().map(|name| name.as_str().into()).collect::<Array>()
+            this.entries().into_iter().map(|(name, _)| name.into()).collect::<Array>()
         })
     });
 }

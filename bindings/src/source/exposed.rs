@@ -57,8 +57,10 @@ fn declaration(
         problems.push(Problem::error("bad-exposed", "these options cannot be read").with_hint(hint));
         Vec::new()
     });
-    // A comment at the end of a line is about that line.
-    let start = at - tokens[..at].iter().rev().take_while(|token| token.line == line).count();
+    // A comment after a variable is about that variable.
+    let line_start = at - tokens[..at].iter().rev().take_while(|token| token.line == line).count();
+    let is_after = assigned_name(language, &mut Literals::new(api, tokens, line_start)).is_some();
+    let start = if is_after { line_start } else { at };
     let mut code = Literals::new(api, tokens, start);
     let Some(name) = assigned_name(language, &mut code) else {
         let example = match language {

@@ -25,6 +25,12 @@ const FOREIGN_SYNTAX: [(&str, &str); 13] = [
     ("0x", "Luau has no hexadecimal fractions: write the number in decimal"),
 ];
 
+/// Words of Rhai's errors, with the Rhai way.
+const RHAI_SLIPS: [(&str, &str); 2] = [
+    ("'nil'", "Rhai writes nil as ()"),
+    ("cannot be assigned to", "Rhai cannot assign through a call: first write `let door = level.ByName(…);`"),
+];
+
 pub(crate) fn lua_compiler() -> mlua::chunk::Compiler {
     // Luau would otherwise read `time.frame` once, when the script loads.
     let services = Kind::ALL.iter().filter(|kind| kind.style() == Style::Service).map(|kind| kind.name());
@@ -62,7 +68,9 @@ pub(super) fn check(language: Language, text: &str) -> Result<(), Box<(Problem, 
     let source = text.lines().nth((line as usize).saturating_sub(1)).unwrap_or_default();
     let hint = match language {
         Language::Lua => luau_way(source, &message),
-        Language::Rhai => message.contains("'nil'").then(|| "Rhai writes nil as ()".to_owned()),
+        Language::Rhai => {
+            RHAI_SLIPS.iter().find(|(words, _)| message.contains(words)).map(|it| it.1.to_owned())
+        }
     };
     Err(Box::new((Problem::error("syntax-error", message).with_hint(hint), line)))
 }

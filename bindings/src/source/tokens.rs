@@ -69,7 +69,8 @@ pub(super) fn imports(tokens: &[Token]) -> Vec<(String, u32)> {
 fn read_lua(text: &str) -> Vec<Token> {
     let mut lexer = Lexer::new_lazy(text, full_moon::LuaVersion::luau());
     let mut tokens = Vec::new();
-    while let Some(result) = lexer.process_next() {
+    // Each token takes at least a byte. On some broken text a lexer would go on for ever.
+    for result in std::iter::from_fn(|| lexer.process_next()).take(text.len()) {
         let (LexerResult::Ok(token) | LexerResult::Recovered(token, _)) = result else {
             tokens.push(Token {
                 lexeme: Lexeme::Word("?".to_owned()),
@@ -151,7 +152,7 @@ fn read_rhai(text: &str) -> Vec<Token> {
     // For each open brace, whether it opened a `${…}`. The lexer must be told when one closes.
     let mut braces = Vec::new();
     let mut is_interpolating = false;
-    for (token, position) in lexer {
+    for (token, position) in lexer.take(text.len()) {
         let lexeme = match token {
             rhai::Token::EOF | rhai::Token::LexError(_) => break,
             rhai::Token::Comment(comment) if comment.starts_with("/*") => continue,

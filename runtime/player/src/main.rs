@@ -9,6 +9,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+/// It keeps objects of one size side by side, so a frame walks its behaviors in memory order.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Scripts may nest calls and data deeply. Only the part that is touched takes memory.
 const STACK_BYTES: usize = 512 << 20;
 

@@ -1,5 +1,6 @@
 //! The table of behaviors, and access to one from outside.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use moonlet_level::{Component, Text};
@@ -96,6 +97,13 @@ impl Behaviors {
             }
         }
         turns.len()
+    }
+
+    /// Touches these turns' instances. Cache misses in a row overlap, where one in each call stalls it.
+    pub(super) fn warm(&self, hook: Hook, turns: Range<usize>) {
+        let ids = self.turns[list_of(hook)].iter().skip(turns.start).take(turns.len());
+        let instances = ids.filter_map(|&id| self.get(id)?.instance.as_ref());
+        std::hint::black_box(instances.map(Rc::strong_count).sum::<usize>());
     }
 
     /// The behavior whose turn it is, unless it is inactive or gone.

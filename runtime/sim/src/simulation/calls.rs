@@ -38,6 +38,8 @@ pub(super) struct Calls {
     chain_tail: VecDeque<BehaviorId>,
     /// Set once the chain has run away. All that is left of it then fails.
     runaway: Option<Fault>,
+    /// Runaways to report when the frame ends, in case a script has caught the error.
+    cut_chains: Vec<(Frame, Fault)>,
 }
 
 impl Calls {
@@ -69,7 +71,7 @@ impl Simulation {
         let frame = self.next_frame(id);
         let result = self.run_nested(frame, || behavior.call(Call::Method(name, arguments)));
         self.deliver_mail(id);
-        result.map_err(|fault| self.blame(frame, name, fault))
+        result.map_err(|fault| self.blame(frame.behavior, frame.entity, name, fault))
     }
 
     /// Reports a warning about what the running behavior is doing.
@@ -84,7 +86,7 @@ impl Simulation {
     /// Accounts for a script being about to set off other scripts, or refuses it.
     pub(super) fn extend_chain(&self) -> Result<(), Fault> {
         let calls = &mut *self.calls.borrow_mut();
-        let Some(&Frame { behavior, hops: hops @ 1.., .. }) = calls.stack.last() else {
+        let Some(&frame @ Frame { behavior, hops: hops @ 1.., .. }) = calls.stack.last() else {
             (calls.chain_calls, calls.runaway) = (0, None);
             calls.chain_tail.clear();
             return Ok(());
@@ -96,11 +98,19 @@ impl Simulation {
         calls.chain_tail.push_back(behavior);
         let allowance = MAX_CHAIN_CALLS + CHAIN_CALLS_PER_BEHAVIOR * self.behaviors.borrow().len();
         if calls.runaway.is_none() && (hops >= MAX_HOPS || calls.chain_calls > allowance) {
-            calls.runaway = Some(self.runaway_fault(&calls.chain_tail));
+            let fault = calls.runaway.insert(self.runaway_fault(&calls.chain_tail));
+            calls.cut_chains.push((frame, fault.clone()));
             // Only mail from the top-level hook and its first receivers is not part of the loop.
             calls.mail.values_mut().for_each(|letters| letters.retain(|letter| letter.hops <= 2));
         }
         calls.runaway.clone().map_or(Ok(()), Err)
+    }
+
+    pub(super) fn report_cut_chains(&self) {
+        let chains = std::mem::take(&mut self.calls.borrow_mut().cut_chains);
+        for (frame, fault) in chains {
+            self.report(*self.blame(frame.behavior, frame.entity, "a chain of calls", fault));
+        }
     }
 
     fn runaway_fault(&self, culprits: &VecDeque<BehaviorId>) -> Fault {
@@ -132,7 +142,7 @@ impl Simulation {
             return;
         };
         if let Err(fault) = self.run_nested(frame, || behavior.call(Call::Hook(hook, arguments))) {
-            self.report(*self.blame(frame, hook.name(), fault));
+            self.report(*self.blame(frame.behavior, frame.entity, hook.name(), fault));
         }
     }
 
@@ -141,7 +151,7 @@ impl Simulation {
     }
 
     /// Runs a call that no script set off. This is the hot path.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run_top_level<T>(
         &self,
         frame: Frame,
@@ -149,14 +159,14 @@ impl Simulation {
         call: impl FnOnce() -> Result<T, Fault>,
     ) {
         if let Err(fault) = self.run(frame, call) {
-            self.report(*self.blame(frame, label, fault));
+            self.report(*self.blame(frame.behavior, frame.entity, label, fault));
         }
         if !self.calls.borrow().mail.is_empty() {
             self.deliver_mail(frame.behavior);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn run<T>(&self, frame: Frame, call: impl FnOnce() -> T) -> T {
         self.calls.borrow_mut().stack.push(frame);
         let script = if self.wants_spans { self.script_of(frame.behavior) } else { None };
@@ -173,12 +183,18 @@ impl Simulation {
 
     /// Says who was running, unless the fault arose in a deeper call and knows already.
     #[cold]
-    pub(super) fn blame(&self, frame: Frame, label: &str, mut fault: Fault) -> Fault {
+    pub(super) fn blame(
+        &self,
+        behavior: BehaviorId,
+        entity: Option<Entity>,
+        label: &str,
+        mut fault: Fault,
+    ) -> Fault {
         if fault.entity.is_none() && fault.package.is_none() {
             fault.hook.get_or_insert_with(|| label.to_owned());
-            fault.entity = frame.entity.map(|entity| self.world().name(entity).to_string());
+            fault.entity = entity.map(|entity| self.world().name(entity).to_string());
         }
-        if let Some(script) = self.script_of(frame.behavior) {
+        if let Some(script) = self.script_of(behavior) {
             fault.file.get_or_insert_with(|| script.path.to_string());
             fault.package.get_or_insert_with(|| self.package(script.package).name.to_string());
         }

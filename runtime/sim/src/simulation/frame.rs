@@ -4,6 +4,9 @@ use super::Simulation;
 use super::calls::with_stack_room;
 use crate::{FIXED_STEP, Hook, Span};
 
+/// How many behaviors are fetched into the cache together.
+const WARM_BATCH: usize = 32;
+
 impl Simulation {
     /// Runs one frame that lasts `seconds`.
     pub fn step(&self, seconds: f64) {
@@ -27,6 +30,7 @@ impl Simulation {
             self.update_all(Hook::LateUpdate, dt);
             self.run_updaters(dt);
         });
+        self.report_cut_chains();
         self.change_level_if_asked();
         self.in_span(Span::System("transforms"), || self.world_mut().publish_changes());
     }
@@ -35,6 +39,9 @@ impl Simulation {
         // Whatever is spawned along the way has its first turn next time.
         let count = self.behaviors.borrow_mut().prepare_turns(hook);
         for turn in 0..count {
+            if turn % WARM_BATCH == 0 {
+                self.behaviors.borrow().warm(hook, turn..turn + WARM_BATCH);
+            }
             let Some((frame, behavior)) = self.behaviors.borrow().turn(hook, turn) else { continue };
             self.run_top_level(frame, hook.name(), || behavior.update(hook, dt));
         }

@@ -85,6 +85,7 @@ impl Simulation {
                 behaviors.extend(mains.filter_map(|script| self.attach(script, None, Vec::new())));
             }
             self.start_behaviors(&behaviors);
+            self.report_cut_chains();
         });
     }
 

@@ -187,7 +187,7 @@ impl Simulation {
         });
         attached
             .map_err(|fault| {
-                self.report(*self.blame(self.next_frame(id), "the script's top level", fault));
+                self.report(*self.blame(id, entity, "the script's top level", fault));
                 self.detach(&[id]);
             })
             .ok()

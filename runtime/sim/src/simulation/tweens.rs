@@ -79,7 +79,7 @@ impl Simulation {
                 self.cancel(id);
                 // A tween ends quietly with its target.
                 if fault.code != "destroyed-entity" {
-                    self.report(*self.blame(self.next_frame(owner), "a tween", fault));
+                    self.report(*self.blame(owner, self.entity_of(owner), "a tween", fault));
                 }
             }
         }

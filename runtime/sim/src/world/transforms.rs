@@ -155,11 +155,13 @@ impl World {
         Ok(transform)
     }
 
-    #[inline]
+    #[inline(always)]
     fn drawn_pose(&self, motion: &Motion) -> Pose {
-        let Some(index) = motion.before_step else { return motion.pose };
-        let ((_, before), after, fraction) =
-            (self.before_step[index as usize], motion.pose, self.step_fraction);
+        motion.before_step.map_or(motion.pose, |index| self.interpolated(index, &motion.pose))
+    }
+
+    fn interpolated(&self, index: u32, after: &Pose) -> Pose {
+        let ((_, before), fraction) = (self.before_step[index as usize], self.step_fraction);
         Pose {
             position: before.position.lerp(after.position, fraction),
             rotation: before.rotation.slerp(after.rotation, fraction as f32),
@@ -199,6 +201,10 @@ impl World {
             let motion = &self.motions[entity.0.slot()];
             let is_carried = || self.lineage(entity).skip(1).any(|above| self.motions[above.0.slot()].moved);
             if motion.entity != entity || (motion.parent().is_some() && is_carried()) {
+                continue;
+            }
+            if motion.parent().is_none() && !motion.has_children {
+                moved.push((entity, self.drawn_pose(motion).to_transform()));
                 continue;
             }
             let mut next = moved.len();
