@@ -120,6 +120,9 @@ fn misuse_of_the_vms_themselves_is_only_an_error() {
         format!("fn f(n) {{ {}f(n + 1){} }} fn OnStart() {{ f(0); }}", "[".repeat(30), "]".repeat(30));
     let rhai = [
         nested.as_str(),
+        "blob(1 << 50);",
+        "let a = []; a.pad(1 << 50, 0);",
+        "let s = \"\"; s.pad(1 << 50, \"ab\");",
         "fn OnStart() { let a = [1]; let f = || a.push(2); a.for_each(|| f.call()); }",
         "fn OnStart() { let m = #{}; m.f = || m.x = 1; m.f(); }",
         "fn OnStart() { let me = this; this.list = [1]; this.list.for_each(|| me.list.push(1)); }",

@@ -71,6 +71,13 @@ fn both_languages_give_the_textbook_results() {
 }
 
 #[test]
+fn rhai_pads_as_its_manual_says_and_takes_integers_for_floats() {
+    let script = r#"let a = [1]; a.pad(3, 0); let s = "é"; s.pad(4, "ab"); s.pad(5, '!'); s.pad(1, 'x');
+        print(`${a} ${s} ${blob(2, 7)} ${sqrt(9)}`);"#;
+    crate::play_rhai(0, script).clean().prints(&["[1, 0, 0] éaba! [0707] 3.0"]);
+}
+
+#[test]
 fn values_compare_by_content_and_know_their_types() {
     let script = twin(
         "A",

@@ -49,7 +49,10 @@ impl Vm {
                 stack,
                 &entity.map_or(Value::Nil, |entity| Value::Reference(Handle::Entity(entity))),
             );
-            self.push_value(stack, &Value::record(variables));
+            for (name, value) in &variables {
+                stack.push_text(name);
+                self.push_value(stack, value);
+            }
         };
         let instance = self.call(Manner::default(), prepare, |stack| Ok(Some(self.machine.pin(stack, 1))))?;
         let instance = instance.ok_or_else(|| script_error("the instance could not be made"))?;

@@ -140,7 +140,8 @@ function prelude.loadClass(path: string): (Table?, Table?)
     return class, { defaults = defaults, metatable = { __index = class, __tostring = rawget(class, "__tostring") } }
 end
 
-function prelude.instantiate(template: Table, handle: any, entity: any, variables: Table): Table
+-- Names and values follow in turn. A table of them would be garbage between one instance and the next.
+function prelude.instantiate(template: Table, handle: any, entity: any, ...: any): Table
     local instance, copies = table.clone(template.defaults), nil :: Table?
     for key, value in instance do
         if type(value) == "table" then
@@ -148,8 +149,8 @@ function prelude.instantiate(template: Table, handle: any, entity: any, variable
             instance[key] = copy(value, copies :: Table)
         end
     end
-    for key, value in variables do
-        instance[key] = value
+    for index = 1, select("#", ...), 2 do
+        instance[(select(index, ...))] = (select(index + 1, ...))
     end
     instance.entity = entity
     prelude.instances[handle] = instance

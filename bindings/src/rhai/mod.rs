@@ -10,6 +10,7 @@ mod frame;
 mod members;
 mod modules;
 mod setup;
+mod standard;
 mod this;
 mod values;
 

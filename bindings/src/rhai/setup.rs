@@ -13,7 +13,7 @@ use super::members::{api_module, call_proxy, proxy_of};
 use super::modules::Resolver;
 use super::this::{This, common_members};
 use super::values::{object_name, object_type, to_dynamic};
-use super::{Evaluated, Link, Vm};
+use super::{Link, Vm, standard};
 use crate::declaration::{Kind, Style};
 use crate::source::{Library, rhai_parser};
 
@@ -27,7 +27,7 @@ impl Vm {
         StandardPackage::new().register_into_engine(&mut engine);
         engine.set_max_call_levels(MAX_CALL_LEVELS).set_module_resolver(Resolver::new(link.clone()));
         name_types(&mut engine);
-        extend_standard_library(&mut engine);
+        standard::amend(&mut engine);
         let mut api = api_module(&link);
         common_members(&mut api);
         engine.register_global_module(api.into());
@@ -48,31 +48,6 @@ fn name_types(engine: &mut Engine) {
         .register_type_with_name::<Vec3>(Kind::Vec3.name())
         .register_type_with_name::<Quat>(Kind::Quat.name())
         .register_type_with_name::<Color>(Kind::Color.name());
-}
-
-fn extend_standard_library(engine: &mut Engine) {
-    // A whole number from Lua arrives as an integer, and Rhai has these for floats only.
-    let functions: [(&str, fn(f64) -> f64); 13] = [
-        ("sin", f64::sin),
-        ("cos", f64::cos),
-        ("tan", f64::tan),
-        ("asin", f64::asin),
-        ("acos", f64::acos),
-        ("atan", f64::atan),
-        ("sqrt", f64::sqrt),
-        ("exp", f64::exp),
-        ("floor", f64::floor),
-        ("ceiling", f64::ceil),
-        ("round", f64::round),
-        ("to_radians", f64::to_radians),
-        ("to_degrees", f64::to_degrees),
-    ];
-    for (name, function) in functions {
-        engine.register_fn(name, move |number: i64| function(number as f64));
-    }
-    let refuse =
-        || -> Evaluated<()> { Err("sleep would stop the whole game: use this.After(seconds, what)".into()) };
-    engine.register_fn("sleep", move |_: i64| refuse()).register_fn("sleep", move |_: f64| refuse());
 }
 
 fn route_output(engine: &mut Engine, link: &Link) {

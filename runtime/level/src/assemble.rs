@@ -26,10 +26,10 @@ pub(crate) fn match_rows(model: &Model, rows: &[RowHead], reader: &mut Reader) -
     let unmatched = rows.iter().zip(&nodes).filter(|(_, node)| node.is_none());
     for (searches, (row, _)) in unmatched.enumerate() {
         let names = model.nodes.iter().map(|node| &*node.name);
-        let hint = (searches < MAX_NAME_SEARCHES).then(|| did_you_mean(row.name, names)).flatten();
+        let hint = (searches < MAX_NAME_SEARCHES).then(|| did_you_mean(&row.name, names)).flatten();
         let message = format!("{} has no node with this row's id or name, so the row is skipped", model.path);
         let problem = Problem::warning("row-without-node", message).with_hint(hint);
-        reader.at_row(row.index, Some(row.name), |reader| reader.report(problem));
+        reader.at_row(row.index, Some(&row.name), |reader| reader.report(problem));
     }
     nodes
 }
@@ -47,7 +47,7 @@ fn match_by<'a, Key: Eq + Hash>(
     for (index, row) in rows.iter().enumerate().rev() {
         if let Some(node) = nodes_of_rows[index] {
             taken[node] = true;
-        } else if let Some(key) = key(Some(row.id), row.name) {
+        } else if let Some(key) = key(Some(&row.id), &row.name) {
             waiting.entry(key).or_default().push(index);
         }
     }
@@ -63,17 +63,18 @@ fn repeated_ids<'a>(rows: &'a [RowHead], reader: &mut Reader) -> HashSet<&'a str
     let mut first_rows: HashMap<&str, &RowHead> = HashMap::with_capacity(rows.len());
     let mut repeated = HashSet::new();
     for row in rows {
-        let first = *first_rows.entry(row.id).or_insert(row);
+        let first = *first_rows.entry(&row.id).or_insert(row);
         if first.index == row.index {
             continue;
         }
-        repeated.insert(&**row.id);
-        let (id, name, index) = (row.id, excerpt(first.name), first.index);
+        repeated.insert(&*row.id);
+        let (id, name, index) = (&&row.id, excerpt(&first.name), first.index);
         let message = format!("the id \"{id}\" is repeated: \"{name}\" at entities[{index}] has it too");
         let hint = format!("a duplicated object needs an id of its own; references lead to \"{name}\"");
         let problem = Problem::error("repeated-id", message).with_hint(hint);
-        reader
-            .at_row(row.index, Some(row.name), |reader| reader.at_key("id", |reader| reader.report(problem)));
+        reader.at_row(row.index, Some(&row.name), |reader| {
+            reader.at_key("id", |reader| reader.report(problem))
+        });
     }
     repeated
 }

@@ -132,7 +132,9 @@ impl Level {
         let settings = manifest.settings(reader);
         let schema = row_schema();
         let bodies: Vec<_> = (rows.iter())
-            .map(|row| reader.at_row(row.index, Some(row.name), |reader| row.body(reader, &schema, registry)))
+            .map(|row| {
+                reader.at_row(row.index, Some(&row.name), |reader| row.body(reader, &schema, registry))
+            })
             .collect();
 
         let mut level = level?;

@@ -1,5 +1,9 @@
 //! Reads a `.scene.json` of version 4 or 5.
 
+use std::collections::BTreeMap;
+
+use serde_json::value::RawValue;
+
 use crate::json::syntax_problem;
 use crate::level::MAX_ID_BYTES;
 use crate::{
@@ -11,17 +15,20 @@ use crate::{
 const ADDITIONS_VERSION: f64 = 1.0;
 
 /// A manifest whose outline is sound. Its rows are read once the model has given their ids.
-pub(crate) struct Manifest {
+pub(crate) struct Manifest<'a> {
     pub(crate) model: Option<AssetPath>,
+    /// With an empty list in place of the rows.
     root: Data,
+    /// Parsed one at a time: as a whole tree they would take ten times the file's size.
+    rows: Vec<&'a RawValue>,
 }
 
 /// What a row needs to find its node.
 pub(crate) struct RowHead<'a> {
     pub(crate) index: usize,
-    pub(crate) id: &'a Text,
-    pub(crate) name: &'a Text,
-    raw: &'a Data,
+    pub(crate) id: Text,
+    pub(crate) name: Text,
+    json: &'a RawValue,
 }
 
 /// The rest of a row.
@@ -31,14 +38,15 @@ pub(crate) struct RowBody {
     pub(crate) fields: Data,
 }
 
-impl Manifest {
+impl<'a> Manifest<'a> {
     pub(crate) fn parse(
         files: &Files,
         path: &AssetPath,
-        text: &str,
+        text: &'a str,
         problems: &mut Vec<Problem>,
     ) -> Option<Self> {
-        let root: Data = serde_json::from_str(text)
+        let (root, rows) = split_rows(text)
+            .map_or_else(|| serde_json::from_str(text).map(|root| (root, Vec::new())), Ok)
             .map_err(|error| problems.push(syntax_problem(&error, text).in_file(path)))
             .ok()?;
         let reader = &mut Reader::new(path, text, None, problems);
@@ -53,7 +61,7 @@ impl Manifest {
             let problem = Problem::error("missing-field", "\"entities\" must be a list, even an empty one");
             reader.at_key("entities", |reader| reader.report(problem));
         }
-        (has_version && has_rows).then_some(Self { model, root })
+        (has_version && has_rows).then_some(Self { model, root, rows })
     }
 
     /// Everything at the top level but the rows.
@@ -69,17 +77,26 @@ impl Manifest {
     }
 
     /// The rows that say which object they are about.
-    pub(crate) fn rows(&self, reader: &mut Reader) -> Vec<RowHead<'_>> {
-        let rows = self.root.get("entities").map_or(&[][..], Data::items);
-        let head = |(index, raw)| {
-            let refuse = |problem: Box<Problem>| {
-                let name = Data::get(raw, "name").and_then(Data::as_text);
-                reader.at_row(index, name, |reader| reader.report(*problem));
-            };
-            RowHead::new(index, raw).map_err(refuse).ok()
+    pub(crate) fn rows(&self, reader: &mut Reader) -> Vec<RowHead<'a>> {
+        let head = |(index, &json): (usize, &&'a RawValue)| {
+            let row = serde_json::from_str::<Data>(json.get());
+            let name = row.as_ref().ok().and_then(|row| row.get("name")?.as_text().cloned());
+            let unreadable =
+                |error| Box::new(Problem::error("bad-json", format!("this row is skipped: {error}")));
+            let head = row.map_err(unreadable).and_then(|row| RowHead::new(index, &row, json));
+            head.map_err(|problem| reader.at_row(index, name.as_ref(), |reader| reader.report(*problem))).ok()
         };
-        rows.iter().enumerate().filter_map(head).collect()
+        self.rows.iter().enumerate().filter_map(head).collect()
     }
+}
+
+/// The top level and the unparsed rows, if the outline is that of a manifest.
+fn split_rows(text: &str) -> Option<(Data, Vec<&RawValue>)> {
+    let mut top: BTreeMap<Text, &RawValue> = serde_json::from_str(text).ok()?;
+    let rows = serde_json::from_str(top.remove("entities")?.get()).ok()?;
+    let others = top.into_iter().map(|(key, json)| Some((key, serde_json::from_str(json.get()).ok()?)));
+    let fields: Option<Vec<_>> = others.chain([Some(("entities".into(), Data::List(Vec::new())))]).collect();
+    Some((Data::record(fields?), rows))
 }
 
 /// The schema of a row, less its id, name and components.
@@ -101,7 +118,7 @@ pub(crate) fn row_schema() -> Vec<Field> {
 }
 
 impl<'a> RowHead<'a> {
-    fn new(index: usize, raw: &'a Data) -> Result<Self, Box<Problem>> {
+    fn new(index: usize, raw: &Data, json: &'a RawValue) -> Result<Self, Box<Problem>> {
         let missing = |key| {
             let message = format!("this row has no \"{key}\" string, so it is skipped");
             let hint = r#"a row looks like {"id": "door-1", "name": "Door", "components": []}"#;
@@ -115,7 +132,7 @@ impl<'a> RowHead<'a> {
                 format!("this row's id is over the limit of {MAX_ID_BYTES} bytes, so it is skipped");
             return Err(Box::new(Problem::error("out-of-range", message)));
         }
-        Ok(Self { index, id, name, raw })
+        Ok(Self { index, id: id.clone(), name: name.clone(), json })
     }
 
     /// Reads the row at the cursor.
@@ -125,7 +142,9 @@ impl<'a> RowHead<'a> {
         schema: &[Field],
         registry: &ComponentRegistry,
     ) -> RowBody {
-        let components = reader.at_key("components", |reader| match self.raw.get("components") {
+        // It has been parsed once already.
+        let raw: Data = serde_json::from_str(self.json.get()).unwrap_or_default();
+        let components = reader.at_key("components", |reader| match raw.get("components") {
             Some(Data::List(rows)) => (rows.iter().enumerate())
                 .filter_map(|(index, row)| reader.at_index(index, |reader| registry.read(reader, row, index)))
                 .collect(),
@@ -134,7 +153,7 @@ impl<'a> RowHead<'a> {
                 Vec::new()
             }
         });
-        RowBody { components, fields: reader.record(schema, self.raw, &["id", "name", "components"]) }
+        RowBody { components, fields: reader.record(schema, &raw, &["id", "name", "components"]) }
     }
 }
 

@@ -7,6 +7,8 @@ use std::io::Write;
 use moonlet_level::{Problem, Severity};
 use moonlet_sim::{Observer, Span};
 use serde::Serialize;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 use crate::commands::Status;
 use crate::stats::Stats;
@@ -16,7 +18,9 @@ const MAX_ALIKE: usize = 20;
 
 pub(crate) fn install() {
     let format = tracing_subscriber::fmt().without_time().with_level(false).with_target(false);
-    format.with_writer(std::io::stderr).log_internal_errors(false).init();
+    // The window's libraries log too, in words that are of no use to a player.
+    let ours = Targets::new().with_target("moonlet", tracing::Level::INFO);
+    format.with_writer(std::io::stderr).log_internal_errors(false).finish().with(ours).init();
     let default_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if !moonlet_bindings::is_catching_panics() {

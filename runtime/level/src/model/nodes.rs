@@ -26,7 +26,7 @@ pub(super) fn import(document: &Document) -> Imported<Vec<Node>> {
     };
 
     let mut shapes = Shapes::new(document, &hierarchy.transforms);
-    let mut nodes = Vec::new();
+    let mut nodes = Vec::with_capacity(root.nodes.len());
     let mut listed = vec![false; root.nodes.len()];
     let mut pending: Vec<(usize, Option<usize>)> =
         scene_roots.into_iter().rev().map(|index| (index, None)).collect();

@@ -92,6 +92,8 @@ pub(crate) fn execute(arguments: &Arguments) -> Status {
     if let Some(stats) = &console.stats {
         tracing::info!("{}", stats.table(simulation.clock().frame));
     }
+    // The system frees a large world far quicker than dropping it would.
+    std::mem::forget(simulation);
     console.finish(true)
 }
 

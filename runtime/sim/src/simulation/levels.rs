@@ -16,9 +16,9 @@ impl Simulation {
         self.world_mut().publish_changes();
     }
 
-    /// Calls every `OnDestroy`, and empties the world.
+    /// Calls every `OnDestroy`. Nothing runs after that.
     pub fn stop(&self) {
-        with_stack_room(|| self.leave_level());
+        with_stack_room(|| self.end_behaviors());
     }
 
     /// Asks for another level at the end of this frame.
@@ -89,12 +89,17 @@ impl Simulation {
         });
     }
 
-    fn leave_level(&self) {
+    fn end_behaviors(&self) {
         // The second round is for whatever the first one's hooks spawn.
         for _ in 0..2 {
             let behaviors = self.behaviors.borrow().ids();
             self.announce_end(&behaviors);
         }
+        self.report_cut_chains();
+    }
+
+    fn leave_level(&self) {
+        self.end_behaviors();
         let behaviors = self.behaviors.borrow().ids();
         self.detach(&behaviors);
         let mut world = self.world_mut();

@@ -11,6 +11,10 @@ use crate::{Fault, PackageId};
 impl World {
     /// Adds every entity of `level` to an empty world.
     pub(crate) fn populate(&mut self, level: &Level) -> Vec<Entity> {
+        let missing = level.entities.len().saturating_sub(self.infos.len());
+        self.infos.reserve(missing);
+        self.motions.reserve(missing);
+        self.by_id.reserve(level.entities.len());
         let untagged: Text = "Untagged".into();
         let mut entities: Vec<Entity> = Vec::with_capacity(level.entities.len());
         for (source, authored) in level.entities.iter().enumerate() {
