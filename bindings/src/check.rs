@@ -39,8 +39,15 @@ impl Checker {
         };
         let mut problems = Vec::new();
         check_level(level, &find, &mut problems);
+        let used = Vec::from_iter(used.take());
+        // A `main` script may be plain statements.
+        let behaviors = used
+            .iter()
+            .filter(|path| path.below("scripts").is_some() && !self.visited.borrow().contains(path));
+        let sources = behaviors.filter_map(|path| self.library.source(path));
+        problems.extend(sources.filter(|source| source.lacks_return).map(|source| source.missing_return()));
         self.problems.borrow_mut().append(&mut problems);
-        self.check_scripts(&Vec::from_iter(used.take()));
+        self.check_scripts(&used);
     }
 
     /// Checks every script of the package.

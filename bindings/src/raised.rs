@@ -1,6 +1,7 @@
 //! Carries a fault through a script, which sees it only as a string that it may catch.
 
 use std::cell::RefCell;
+use std::fmt::Display;
 
 use moonlet_level::Problem;
 use moonlet_sim::{Fault, Script};
@@ -28,6 +29,18 @@ impl Raised {
 /// A failure of a script's own making.
 pub(crate) fn script_error(message: impl Into<String>) -> Fault {
     Box::new(Problem::error("script-error", message))
+}
+
+/// Adds the lines that led to a fault, innermost first, without repeats.
+pub(crate) fn add_callers<File: Display>(fault: &mut Problem, places: impl IntoIterator<Item = (File, u32)>) {
+    const MOST: usize = 5;
+    let own = fault.file.as_ref().zip(fault.line).map(|(file, line)| format!("{file}:{line}"));
+    // Endless recursion leaves thousands of frames, all alike.
+    for place in places.into_iter().take(10 * MOST).map(|(file, line)| format!("{file}:{line}")) {
+        if fault.callers.len() < MOST && Some(&place) != own.as_ref() && !fault.callers.contains(&place) {
+            fault.callers.push(place);
+        }
+    }
 }
 
 /// Puts a subject before a fault's "must be …".

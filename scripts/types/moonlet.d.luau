@@ -41,7 +41,7 @@ declare extern type Entity with
     rotation: Quat
     --- Relative to its parent.
     scale: Vec3
-    --- `position` in double precision, for places so far out that a `vec3` is too coarse.
+    --- `position` in double precision, for places so far out that a `vec3` is too coarse. It is a copy: assign it whole.
     precisePosition: { x: number, y: number, z: number }
     --- In metres from the world's origin.
     worldPosition: Vec3

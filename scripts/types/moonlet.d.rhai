@@ -82,10 +82,10 @@ fn get scale(owner: Entity) -> Vec3;
 /// Relative to its parent.
 fn set scale(owner: Entity, value: Vec3) -> ();
 
-/// `position` in double precision, for places so far out that a `vec3` is too coarse.
+/// `position` in double precision, for places so far out that a `vec3` is too coarse. It is a copy: assign it whole.
 fn get precisePosition(owner: Entity) -> Map;
 
-/// `position` in double precision, for places so far out that a `vec3` is too coarse.
+/// `position` in double precision, for places so far out that a `vec3` is too coarse. It is a copy: assign it whole.
 fn set precisePosition(owner: Entity, value: Map) -> ();
 
 /// In metres from the world's origin.
@@ -744,13 +744,13 @@ const math: Math;
 
 fn get pi(library: Math) -> float;
 
-/// From the package's seeded stream: a fraction from 0 up to 1, or a whole number from 1 to `low`, or one from `low` to `high`.
+/// From the package's seeded stream: a fraction from 0 up to 1, or a whole number from 1 to `low`, or one from `low` to `high`. Fractions of the two are dropped.
 fn random(library: Math) -> float;
 
-/// From the package's seeded stream: a fraction from 0 up to 1, or a whole number from 1 to `low`, or one from `low` to `high`.
+/// From the package's seeded stream: a fraction from 0 up to 1, or a whole number from 1 to `low`, or one from `low` to `high`. Fractions of the two are dropped.
 fn random(library: Math, low: float) -> float;
 
-/// From the package's seeded stream: a fraction from 0 up to 1, or a whole number from 1 to `low`, or one from `low` to `high`.
+/// From the package's seeded stream: a fraction from 0 up to 1, or a whole number from 1 to `low`, or one from `low` to `high`. Fractions of the two are dropped.
 fn random(library: Math, low: float, high: float) -> float;
 
 /// Starts that stream afresh.

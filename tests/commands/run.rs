@@ -85,6 +85,14 @@ fn encodings_and_line_ends_change_nothing() {
 }
 
 #[test]
+fn an_accent_matches_however_it_is_composed() {
+    for (in_row, on_disk) in [("Cl\u{e9}", "Cle\u{301}"), ("Cle\u{301}", "Cl\u{e9}")] {
+        let game = Game::new(json!([scripted("Cube", in_row)]));
+        game.file(&format!("scripts/{on_disk}.rhai"), "print(1);").play(0).clean().prints(&["1"]);
+    }
+}
+
+#[test]
 fn what_cannot_start_exits_with_2_and_says_why() {
     let game = Game::new(json!([])).file("cut.glb", b"glTF\x02\0\0\0\xff\0\0\0").file("empty/.keep", "");
     let cases: [(&[&str], &str); 6] = [

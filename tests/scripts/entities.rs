@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_1_SQRT_2;
 
 use serde_json::json;
 
-use crate::support::{Game, assert_near};
+use crate::support::assert_near;
 use crate::{expect, twin};
 
 /// Runs the same statements as a `main` script of each language, and expects these lines.
@@ -123,7 +123,9 @@ fn an_unsupported_component_warns_once_and_is_there_for_scripts() {
 
 #[test]
 fn an_ambiguous_name_says_so() {
-    let game = Game::new(json!([{"name": "Door", "id": "a"}, {"name": "Door", "id": "b"}]));
-    let outcome = game.file("main.lua", "print(level:ByName('Door').id)").play(0);
-    outcome.exits(0).prints(&["a"]).says(&["\"Door\" is ambiguous"]);
+    let main = twin("main", "\nprint(level:ByName('Door').id)", "\nprint(level.ByName(\"Door\").id);");
+    for outcome in crate::play(json!([{"name": "Door", "id": "a"}, {"name": "Door", "id": "b"}]), 0, &[main])
+    {
+        outcome.exits(0).prints(&["a"]).says(&[":2: the name \"Door\" is ambiguous"]);
+    }
 }

@@ -41,6 +41,18 @@ const MISTAKES: &[(&str, &str, &[&str])] = &[
     ("level:Spawn(e, { scale = 2 })", "level.Spawn(e, #{ scale: 2 })", &["the option scale must be a vec3"]),
     ("self:Tween(e, 'scale', 2, 1)", "this.Tween(e, \"scale\", 2, 1)", &["\"scale\" and its goal must be"]),
     ("self:Tween(e, 'forward', vec3.up, 1)", "this.Tween(e, \"forward\", vec3.up, 1)", &["read-only"]),
+    (
+        "level:Spawn(e, { vars = { x = 1 } })",
+        "level.Spawn(e, #{ vars: #{ x: 1 } })",
+        &["has an @exposed variable \"x\""],
+    ),
+    ("self:Tween(self, 'nope', 0, 1)", "this.Tween(this, \"nope\", 0, 1)", &["there is no \"nope\""]),
+    ("self:OnStrat()", "this.OnStrat()", &["did you mean \"OnStart\"?"]),
+    (
+        "e:Destroy() e:Destroy()",
+        "e.Destroy(); e.Destroy()",
+        &["was destroyed", "on \"Cube\", from mod \"Test\""],
+    ),
     ("math.random(5, 1)", "math.random(5, 1)", &["there is no number from 5 to 1"]),
 ];
 
@@ -61,6 +73,9 @@ fn the_slips_of_each_language_have_hints() {
         ("function S:OnStart() self.After(1, 'OnStart') end", "takes a colon: self:After("),
         ("function S.OnUpdate(dt) end", "write a colon before OnUpdate"),
         ("local function f() return 1 + f() end f()", "stack overflow"),
+        ("function OnUpdate(dt) end", "function Door:OnUpdate("),
+        ("vec3:Dot(vec3.one, vec3.one)", "write a dot: vec3.Dot("),
+        ("-- \0", "NUL"),
         ("local x = 1 & 2", "bit32.band"),
         ("local x = 1 << 2", "bit32.lshift"),
         ("local x = ~1", "bit32.bnot"),
@@ -101,6 +116,7 @@ fn a_lua_file_must_return_its_table() {
     let game =
         crate::Game::new(crate::one_cube()).file("scripts/A.lua", "local S = {}\nfunction S:OnStart() end\n");
     game.play(0).exits(1).says(&["scripts/A.lua:2: a behavior's script must return its table"]);
+    game.moonlet(&["check"]).exits(1).reports(1).says(&["scripts/A.lua:2: a behavior's script must return"]);
 }
 
 #[test]

@@ -40,18 +40,18 @@ fn a_rhai_module_runs_once_and_keeps_its_own_names() {
 
 #[test]
 fn a_lua_behavior_can_inherit_from_another() {
-    Game::new(one_cube())
+    let base = "S.bag = {} S.word = 'base'
+        function S:OnStart() table.insert(self.bag, 1) self:After(0, 'Say') end
+        function S:Say() print(self.word, #self.bag) end";
+    Game::new(json!([scripted("One", "A"), scripted("Two", "A")]))
         .file(
             "scripts/A.lua",
             "local S = setmetatable({}, { __index = require('Base') }) S.word = 'child' return S",
         )
-        .file(
-            "scripts/Base.lua",
-            lua_file("function S:OnStart() self:After(0, 'Say') end function S:Say() print(self.word) end"),
-        )
+        .file("scripts/Base.lua", lua_file(base))
         .play(1)
         .clean()
-        .prints(&["child"]);
+        .prints(&["child\t1", "child\t1"]);
 }
 
 #[test]
@@ -91,8 +91,8 @@ fn a_fault_in_a_module_is_placed_there() {
     let rhai = Game::new(one_cube())
         .file("scripts/A.rhai", "import \"m\" as m; fn OnStart() { m::fail(); }")
         .file("scripts/m.rhai", "fn fail() {\nthrow \"deep\"; }");
-    lua.play(0).exits(1).says(&["scripts/m.lua:2: deep", "in OnStart"]);
-    rhai.play(0).exits(1).says(&["scripts/m.rhai:2: deep", "in OnStart"]);
+    lua.play(0).exits(1).says(&["scripts/m.lua:2: deep", "called from scripts/A.lua:1", "in OnStart"]);
+    rhai.play(0).exits(1).says(&["scripts/m.rhai:2: deep", "called from scripts/A.rhai:1", "in OnStart"]);
 }
 
 #[test]

@@ -56,6 +56,17 @@ fn a_copy_refers_to_its_own_parts_and_to_the_same_outsiders() {
 }
 
 #[test]
+fn spawn_checks_its_variables_against_their_declarations() {
+    for (value, words) in [("'fast'", "must be of type float"), ("11", "within its min and max")] {
+        let script = format!(
+            "\n---@exposed(max = 10)\nS.speed = 1
+            function S:OnUpdate() level:Spawn(self.entity, {{ vars = {{ speed = {value} }} }}) end"
+        );
+        assert_eq!(crate::play_lua(1, &script).exits(1).says(&["A.lua:4:", words]).entities("Cube").len(), 1);
+    }
+}
+
+#[test]
 fn a_spawn_template_never_starts_but_its_copies_do() {
     let entities = json!([scripted("Bullet", "A"), {"name": "Gun", "components": [script("B", json!({"bullet": "Bullet"}))]}]);
     let bullet = twin(

@@ -78,6 +78,20 @@ fn rhai_pads_as_its_manual_says_and_takes_integers_for_floats() {
 }
 
 #[test]
+fn rhai_writes_our_values_as_json_and_keeps_its_integers() {
+    let script = "fn OnStart() {
+        let map = #{ at: vec3.up, who: this.entity };
+        let cycle = || map;
+        map.f = cycle;
+        print(map.to_json());
+        print([math.clamp(5, 0, 2), math.clamp(5.0, 0, 2)]);
+    }";
+    crate::play_rhai(0, script)
+        .clean()
+        .prints(&[r#"{"at":[0.0,1.0,0.0],"f":null,"who":"Cube"}"#, "[2, 2.0]"]);
+}
+
+#[test]
 fn values_compare_by_content_and_know_their_types() {
     let script = twin(
         "A",

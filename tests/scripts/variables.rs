@@ -76,6 +76,29 @@ fn instances_share_no_lists() {
 }
 
 #[test]
+fn rhai_collections_on_this_behave_as_on_a_plain_map() {
+    let body = r#"
+        this.list = [3, 1]; this.map = #{ a: [1], b: #{ c: 1 } }; this.bytes = blob(2);
+        this.list.push(2); this.list += 4; this.list += [5]; this.list[0] += 10; this.list.sort();
+        this.map.a.push(2); this.map.b.c += 1; this.map["d"] = this.list; this.map.d.clear(); this.bytes[1] = 7;
+        this.map.f = |n| n + this.b.c;
+        let copy = this.List(); copy.pop();
+        let total = 0;
+        for item in this.list { total += item; this.list.push(0); }
+        print(`${this.list} ${this.List().len()} ${copy} ${total} ${4 in this.list} ${len(this.list)} ${this.map.f(1)}`);
+        print(this.list.filter(|x| x > 2).map(|x| x * 2));
+        print([this.map.remove("f") != (), this.map, this.bytes, this.list == this.list, this.list[-1]]);
+        print(`${type_of(this.list)} ${(this.list ?? []).len()} ${this.map?.b?.c} ${this.map.keys()} ${this.map.to_json()}`);
+        print(switch this.map.a { [1, 2] => "same", _ => "other" });
+        print(switch this.list { [] => "empty", _ => "full" });"#;
+    let run = |start: &str| {
+        let script = format!("fn List() {{ this.list }} fn Work() {{ {body} }} fn OnStart() {{ {start} }}");
+        crate::play_rhai(0, &script).clean().stdout
+    };
+    assert_eq!(run("this.Work();"), run("let plain = #{}; plain.Work();"));
+}
+
+#[test]
 fn bad_values_say_what_was_meant_and_the_rest_still_runs() {
     let vars = json!({"speed": "4", "size": 99, "target": "Dor", "sise": 1});
     let entities = json!([{"name": "Cube", "components": [script("A", vars)]}, {"name": "Door"}]);

@@ -3,7 +3,7 @@
 use moonlet_level::{Component, Problem, Text};
 use moonlet_sim::{BehaviorId, Entity, Fault, Value};
 
-use crate::declaration::{Class, Context, Table};
+use crate::declaration::{Class, Context, Table, Warned};
 
 pub(super) fn declare(entity: &mut Class) {
     entity
@@ -30,14 +30,14 @@ pub(super) fn declare(entity: &mut Class) {
             },
         )
         .method("HasAttachment(type)", "Whether it has a component of that type.", |cx: &Context, entity: Entity, kind: Text| {
-            of_type(cx, entity, Some(kind)).map(|rows| !rows.is_empty())
+            of_type(cx, entity, Some(kind), |rows| !rows.is_empty())
         })
         .method(
             "GetAttachment(type)",
             "A copy of its first component of that type: `type`, `name` and the fields, with defaults filled in.",
-            |cx: &Context, entity: Entity, kind: Text| of_type(cx, entity, Some(kind)).map(|rows| rows.into_iter().next()),
+            |cx: &Context, entity: Entity, kind: Text| of_type(cx, entity, Some(kind), |rows| rows.into_iter().next()),
         )
-        .method("GetAttachments(type)", "Copies of its components of that type, or of all.", of_type)
+        .method("GetAttachments(type)", "Copies of its components of that type, or of all.", |cx: &Context, entity: Entity, kind: Option<Text>| of_type(cx, entity, kind, |rows| rows))
         .method(
             "GetNamedAttachment(name)",
             "A copy of the component with that `name`.",
@@ -52,12 +52,19 @@ fn behaviors(cx: &Context, entity: Entity) -> Result<Vec<BehaviorId>, Fault> {
     Ok(cx.behaviors_of(entity))
 }
 
-fn of_type(cx: &Context, entity: Entity, kind: Option<Text>) -> Result<Vec<Table>, Fault> {
-    if let Some(kind) = kind.as_ref().filter(|kind| cx.registry().get(kind).is_none()) {
+/// What `pick` makes of the components of a type, or of all.
+fn of_type<T>(
+    cx: &Context,
+    entity: Entity,
+    kind: Option<Text>,
+    pick: impl Fn(Vec<Table>) -> T,
+) -> Result<Warned<T>, Fault> {
+    let unknown = kind.as_ref().filter(|kind| cx.registry().get(kind).is_none()).map(|kind| {
         let problem = Problem::warning("unknown-component", format!("there is no component type \"{kind}\""));
-        cx.warn(problem.with_hint(cx.registry().suggest(kind)));
-    }
-    matching(cx, entity, |row| kind.as_ref().is_none_or(|kind| row.type_name == *kind))
+        problem.with_hint(cx.registry().suggest(kind))
+    });
+    let rows = matching(cx, entity, |row| kind.as_ref().is_none_or(|kind| row.type_name == *kind))?;
+    Ok(Warned(pick(rows), unknown))
 }
 
 fn matching(cx: &Context, entity: Entity, test: impl Fn(&Component) -> bool) -> Result<Vec<Table>, Fault> {

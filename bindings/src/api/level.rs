@@ -1,12 +1,13 @@
 //! `level`: finding, spawning and moving on.
 
 use glam::Vec3;
-use moonlet_level::{Data, Problem, Text};
+use moonlet_level::{Data, FieldKind, Problem, Text, did_you_mean};
 use moonlet_sim::{Action, Entity, Fault, SpawnOptions, TimerId, Value};
 
 use crate::declaration::{
-    Api, Context, Finite, Kind, Options, OptionsOf, Plain, Rotation, Type, bad_argument,
+    Api, Context, Finite, Kind, Options, OptionsOf, Plain, Rotation, Type, Warned, bad_argument, type_name,
 };
+use crate::source::{self, convert};
 
 super::service!(Level);
 
@@ -54,18 +55,18 @@ pub(super) fn declare(api: &mut Api) {
         .method("Quit()", "Ends the game when this frame ends.", |cx: &Context, _: Level| cx.quit());
 }
 
-fn by_name(cx: &Context, _: Level, name: Text) -> Option<Entity> {
+fn by_name(cx: &Context, _: Level, name: Text) -> Warned<Option<Entity>> {
     let world = cx.world();
     let mut namesakes = world.by_name(&name);
     let first = namesakes.next();
     // Copies share their template's name, and that is no surprise.
-    if namesakes.next().is_some_and(|second| world.is_authored(second)) {
+    let ambiguity = namesakes.next().filter(|&second| world.is_authored(second)).map(|_| {
         let message =
             format!("the name \"{name}\" is ambiguous: several entities have it, and ByName gives the first");
         let hint = "rename one, or use an @exposed entity variable or ByTag".to_owned();
-        cx.warn(Problem::warning("ambiguous-name", message).with_hint(hint));
-    }
-    first
+        Problem::warning("ambiguous-name", message).with_hint(hint)
+    });
+    Warned(first, ambiguity)
 }
 
 struct Spawning;
@@ -99,9 +100,35 @@ fn spawn(cx: &Context, _: Level, template: Entity, options: Options<Spawning>) -
         if !matches!(variables, Value::Table(_)) && variables != Value::List(Vec::new()) {
             return Err(bad_argument("the option vars must be a table of values by name"));
         }
-        spawn.variables = variables.fields().map(|(name, value)| (name.clone(), value.clone())).collect();
+        for (name, value) in variables.fields() {
+            check_variable(cx, template, name, value)?;
+            spawn.variables.push((name.clone(), value.clone()));
+        }
     }
     cx.spawn(cx.package, template, spawn)
+}
+
+/// A value from a script meets the same declaration as one from a level.
+fn check_variable(cx: &Context, template: Entity, name: &str, value: &Value) -> Result<(), Fault> {
+    cx.world().info(template)?;
+    let scripts: Vec<_> = cx.behaviors_of(template).into_iter().filter_map(|id| cx.script_of(id)).collect();
+    let exposed = || scripts.iter().flat_map(|script| &script.variables);
+    let Some(field) = exposed().find(|field| &*field.name == name) else {
+        let message =
+            format!("no script on \"{}\" has an @exposed variable \"{name}\"", cx.world().name(template));
+        return Err(Box::new(
+            bad_argument(message).with_hint(did_you_mean(name, exposed().map(|it| &*it.name))),
+        ));
+    };
+    let wanted = match &field.kind {
+        _ if value.as_number().is_some_and(|number| field.clamp(number) != number) => {
+            "within its min and max".to_owned()
+        }
+        kind if convert(kind, value).is_some() => return Ok(()),
+        FieldKind::Enum(choices) => format!("one of {}", choices.join(", ")),
+        kind => format!("of type {}", source::type_name(kind)),
+    };
+    Err(bad_argument(format!("the variable \"{name}\" must be {wanted}, not {}", type_name(value))))
 }
 
 fn add_updater(cx: &Context, _: Level, what: Action) -> Result<TimerId, Fault> {

@@ -12,15 +12,13 @@ pub(super) fn declare(api: &mut Api) {
         .function(
             "random(low, high)",
             "From the package's seeded stream: a fraction from 0 up to 1, or a whole number from 1 to `low`, or one \
-             from `low` to `high`.",
+             from `low` to `high`. Fractions of the two are dropped.",
             random,
         )
         .function("randomseed(seed)", "Starts that stream afresh.", |cx: &Context, Finite::<f64>(seed)| {
             cx.reseed(cx.package, seed as i64 as u64)
         })
-        .function("clamp(value, low, high)", "`value`, kept between the two.", |value: f64, low: f64, high: f64| {
-            if low <= high { Ok(value.clamp(low, high)) } else { Err(bad_argument("clamp: low must not exceed high")) }
-        })
+        .function("clamp(value, low, high)", "`value`, kept between the two.", clamp)
         .function("lerp(from, to, share)", "`from` at 0, and `to` at 1.", |from: f64, to: f64, share: f64| {
             if share == 1.0 { to } else { from + (to - from) * share }
         })
@@ -32,6 +30,23 @@ pub(super) fn declare(api: &mut Api) {
     for (name, ease) in Ease::all() {
         curves.function(&format!("{name}(share)"), "", move |share: f64| ease.apply(share));
     }
+}
+
+/// Gives one of the three as it came, so that Rhai's integers stay integers.
+fn clamp(value: Number, low: Number, high: Number) -> Result<Number, Fault> {
+    let [size, least, most] = [&value, &low, &high].map(|number| number.0.as_number());
+    if least > most {
+        return Err(bad_argument("clamp: low must not exceed high"));
+    }
+    let nearest = if size < least {
+        low
+    } else if size > most {
+        high
+    } else {
+        return Ok(value);
+    };
+    let is_float = matches!(value.0, Value::Float(_));
+    Ok(nearest.0.as_number().filter(|_| is_float).map_or(nearest, |number| Number(Value::Float(number))))
 }
 
 fn random(cx: &Context, first: Option<Finite<f64>>, second: Option<Finite<f64>>) -> Result<Number, Fault> {

@@ -33,7 +33,7 @@ pub(super) fn declare(api: &mut Api) {
         .writable(|cx: &Context, _: Time, Finite::<f64>(scale)| {
             if !(0.0..=MAX_SCALE).contains(&scale) {
                 return Err(bad_argument(format!(
-                    "time.scale must be between 0 and {MAX_SCALE}, not {scale}"
+                    "time.scale must be between 0 and {MAX_SCALE}, not {scale:?}"
                 )));
             }
             cx.set_time_scale(scale);

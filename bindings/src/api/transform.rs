@@ -30,7 +30,7 @@ pub(super) fn declare(entity: &mut Class) {
         })
         .property(
             "precisePosition",
-            "`position` in double precision, for places so far out that a `vec3` is too coarse.",
+            "`position` in double precision, for places so far out that a `vec3` is too coarse. It is a copy: assign it whole.",
             |cx: &Context, entity: Entity| cx.world().pose(entity).map(|pose| Precise(pose.position)),
         )
         .writable(|cx: &Context, entity: Entity, Precise(position)| {

@@ -6,7 +6,7 @@ use glam::{Quat, Vec2, Vec3};
 use moonlet_level::{Color, Problem, Text, did_you_mean};
 use moonlet_sim::{Action, BehaviorId, Entity, Fault, Function, Handle, TimerId, Value};
 
-use super::{Frame, Kind, Type, ValueFrame};
+use super::{Frame, Kind, Number, Type, ValueFrame};
 
 /// A parameter's type.
 pub(crate) trait FromScript: Sized {
@@ -66,6 +66,7 @@ parameters! {
     f64: Type::Number, |frame, index| frame.number(index);
     f32: Type::Number, |frame, index| frame.number(index).map(|number| number as f32);
     i64: Type::Int, |frame, index| frame.number(index).filter(|it| it.fract() == 0.0).map(|it| it as i64);
+    Number: Type::Number, |frame, index| frame.number(index).and(frame.value(index).ok()).map(Number);
     bool: Type::Bool, |frame, index| pick!(frame.value(index), Value::Bool(value) => value);
     Text: Type::Text, |frame, index| pick!(frame.value(index), Value::Text(text) => text);
     Vec3: Type::Object(Kind::Vec3), |frame, index| frame.vec3(index);

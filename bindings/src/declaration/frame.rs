@@ -31,6 +31,9 @@ pub(crate) trait Frame {
         Err(bad_argument("only Lua can wait"))
     }
 
+    /// Reports a warning at the caller's line.
+    fn warn(&mut self, _warning: Fault) {}
+
     /// Sets the result.
     fn give(&mut self, value: Value);
 }

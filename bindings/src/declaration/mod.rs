@@ -22,7 +22,7 @@ pub(crate) use self::frame::{Frame, ValueFrame};
 pub(crate) use self::kind::{Kind, Style, Type, display, type_name};
 use self::native::IntoNative;
 pub(crate) use self::native::Native;
-pub(crate) use self::results::{IntoScript, Number, Table};
+pub(crate) use self::results::{IntoScript, Number, Table, Warned};
 
 /// What a script calls into: the simulation, on behalf of one package.
 pub(crate) struct Context<'a> {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use moonlet_sim::Fault;
 
-use super::{Context, Frame, FromScript, IntoScript, Kind, Type};
+use super::{Context, Frame, FromScript, IntoScript, Kind, Style, Type};
 use crate::lua::LuaFrame;
 
 pub(crate) struct Parameter {
@@ -23,9 +23,12 @@ pub(crate) struct Native {
     /// Rhai has no coroutines.
     pub(crate) is_lua_only: bool,
     /// Lua gets a copy of its own, with the argument readers inlined.
-    for_lua: Box<dyn Fn(&Context, &mut LuaFrame) -> Result<(), Failure>>,
-    for_any: Box<dyn Fn(&Context, &mut dyn Frame) -> Result<(), Failure>>,
+    for_lua: Box<ForLua>,
+    for_any: Box<ForAny>,
 }
+
+type ForLua = dyn Fn(&Context, &mut LuaFrame) -> Result<(), Failure>;
+type ForAny = dyn Fn(&Context, &mut dyn Frame) -> Result<(), Failure>;
 
 /// A fault, with the argument that it is about if it is about one.
 pub(crate) struct Failure(Fault, Option<usize>);
@@ -84,10 +87,17 @@ impl Native {
             "" => format!("{} {}", self.name, fault.message),
             name => format!("{}: {name} {}", self.usage(), fault.message),
         };
-        if let (true, Some(0), Type::Object(kind)) = (self.has_receiver, index, &parameter.value_type) {
-            let receiver =
-                if *kind == Kind::Behavior { "self".to_owned() } else { kind.name().to_lowercase() };
-            fault.hint = Some(format!("in Lua a method takes a colon: {receiver}:{}", self.usage()));
+        // A wrong receiver is nearly always Lua's colon and dot mixed up.
+        if let (Some(0), Type::Object(kind)) = (index, &parameter.value_type) {
+            let (usage, name) = (self.usage(), kind.name().to_lowercase());
+            fault.hint = match kind.style() {
+                Style::Value if fault.message.ends_with("a table") && self.has_receiver => {
+                    Some(format!("after {name} itself write a dot: {name}.{}(…)", self.name))
+                }
+                _ if !self.has_receiver || kind.style() == Style::Value => fault.hint.take(),
+                _ if *kind == Kind::Behavior => Some(format!("in Lua a method takes a colon: self:{usage}")),
+                _ => Some(format!("in Lua a method takes a colon: {name}:{usage}")),
+            };
         }
         fault
     }

@@ -1,7 +1,7 @@
 //! The types that an API function can give.
 
 use glam::{DVec3, Quat, Vec2, Vec3};
-use moonlet_level::{Color, Text};
+use moonlet_level::{Color, Problem, Text};
 use moonlet_sim::{BehaviorId, Entity, Fault, Handle, TimerId, Value};
 
 use super::{Frame, Kind, Type};
@@ -106,6 +106,26 @@ impl<T: IntoScript> IntoScript for Vec<T> {
 
     fn into_value(self) -> Result<Value, Fault> {
         self.into_iter().map(T::into_value).collect::<Result<_, _>>().map(Value::List)
+    }
+}
+
+/// A result, perhaps with a warning for the line that asked for it.
+pub(crate) struct Warned<T>(pub(crate) T, pub(crate) Option<Problem>);
+
+impl<T: IntoScript> IntoScript for Warned<T> {
+    fn script_type() -> Type {
+        T::script_type()
+    }
+
+    fn into_value(self) -> Result<Value, Fault> {
+        self.0.into_value()
+    }
+
+    fn give_to(self, frame: &mut (impl Frame + ?Sized)) -> Result<(), Fault> {
+        if let Some(warning) = self.1 {
+            frame.warn(Box::new(warning));
+        }
+        self.0.give_to(frame)
     }
 }
 

@@ -70,7 +70,7 @@ fn section(out: &mut Lines, class: &Class) {
 }
 
 fn options(out: &mut Lines, class: &Class) {
-    let mut rows: Vec<((&str, &Type, &str), Vec<String>)> = Vec::new();
+    let mut rows: Vec<(_, Vec<String>)> = Vec::new();
     for method in &class.methods {
         for parameter in &method.parameters {
             let Type::Optional(inner) = &parameter.value_type else { continue };

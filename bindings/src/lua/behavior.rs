@@ -80,9 +80,7 @@ impl Vm {
                 .then(|| [1, 2].map(|slot| self.machine.pin(stack, slot))))
         };
         let Some([table, template]) = self.call(Manner::default(), prepare, pins)? else {
-            let hint = "begin with `local Door = {}` and end with `return Door`".to_owned();
-            let problem = script_error("a behavior's script must return its table").with_hint(hint);
-            return Err(self.library.place(problem, path, source.text.lines().count() as u32));
+            return Err(Box::new(source.missing_return()));
         };
         let hooks = Hook::ALL
             .iter()

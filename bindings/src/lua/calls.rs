@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use moonlet_sim::{BehaviorId, Fault, Function, Hook, Value};
+use moonlet_sim::{Fault, Function, Hook, Value};
 
 use super::raw::{Pin, Stack, Stopped, Thread};
 use super::{Prelude, Vm};
@@ -36,8 +36,6 @@ impl Manner {
 pub(super) struct Paused {
     thread: Thread,
     hook: Option<Hook>,
-    /// Whose hook it is, which need not be the behavior that `Wait` was called on.
-    caller: Option<BehaviorId>,
 }
 
 impl Vm {
@@ -127,20 +125,10 @@ impl Vm {
             return Err(Box::new(bad_argument(format!("Wait cannot be used in {place}")).with_hint(hint)));
         }
         self.running.set(Running { has_paused: running.has_paused || is_engines, ..running });
-        let caller = self.simulation.upgrade().and_then(|simulation| simulation.current_behavior());
-        Ok(Function(Rc::new(Paused {
-            thread: self.machine.thread_of(stack),
-            hook: running.manner.hook,
-            caller,
-        })))
+        Ok(Function(Rc::new(Paused { thread: self.machine.thread_of(stack), hook: running.manner.hook })))
     }
 
     pub(super) fn resume(&self, paused: &Paused) -> Result<(), Fault> {
-        let has_ended =
-            |id| self.simulation.upgrade().is_none_or(|simulation| simulation.behavior(id).is_err());
-        if paused.caller.is_some_and(has_ended) {
-            return Ok(());
-        }
         let manner = Manner { hook: paused.hook.filter(|hook| hook.can_wait()), can_wait: true };
         self.drive(&paused.thread, manner, Thread::resume).map(drop).map_err(|mut fault| {
             fault.hook = fault.hook.or(paused.hook.map(|hook| hook.name().to_owned()));

@@ -8,7 +8,7 @@ use super::Vm;
 use super::raw::{Outcome, Stack};
 use crate::copying::{Copier, Policy};
 use crate::declaration::{display, type_name};
-use crate::raised::script_error;
+use crate::raised::{add_callers, script_error};
 
 /// An error value's `__tostring` gets this many loop turns and calls to say what it means.
 const DESCRIBE_BUDGET: u32 = 100_000;
@@ -34,9 +34,8 @@ impl Vm {
 
     /// Gives a fault the innermost line of a script on this stack, unless it has a line already.
     pub(super) fn place(&self, stack: Stack, fault: Fault) -> Fault {
-        let mut frames = (0..=u16::MAX).map_while(|level| stack.call_frame(level));
-        match frames.find(|(chunk, _)| chunk.starts_with('@')) {
-            Some((chunk, line)) if fault.line.is_none() => self.library.place(*fault, &chunk[1..], line),
+        match script_frames(stack).next() {
+            Some((file, line)) if fault.line.is_none() => self.library.place(*fault, &file, line),
             _ => fault,
         }
     }
@@ -44,6 +43,12 @@ impl Vm {
     /// The fault of a thread that has just failed.
     #[cold]
     pub(super) fn fault_of(&self, stack: Stack) -> Fault {
+        let mut fault = self.read_error(stack);
+        add_callers(&mut fault, script_frames(stack));
+        fault
+    }
+
+    fn read_error(&self, stack: Stack) -> Fault {
         let Some(error) = stack.text(stack.top()) else {
             return self.place(stack, script_error(self.describe(stack)));
         };
@@ -64,8 +69,16 @@ impl Vm {
         let uses = |name: &str| {
             source.match_indices(name).any(|(at, _)| !source[..at].ends_with(char::is_alphanumeric))
         };
-        fault.hint = ABSENT.iter().find(|(name, _)| uses(name)).map(|(_, hint)| (*hint).to_owned());
+        let absent = ABSENT.iter().find(|(name, _)| uses(name)).map(|(_, hint)| (*hint).to_owned());
+        fault.hint = absent.or_else(|| self.likely_method(message));
         fault
+    }
+
+    /// For a misspelt call on `self`.
+    fn likely_method(&self, message: &str) -> Option<String> {
+        let name = message.strip_prefix("attempt to call missing method '")?.strip_suffix("' of table")?;
+        let simulation = self.simulation.upgrade()?;
+        simulation.behavior(simulation.current_behavior()?).ok()?.check_method(name).err()?.hint
     }
 
     /// Words for an error value that is not a string.
@@ -97,6 +110,12 @@ impl Vm {
         };
         words.chars().take(MAX_MESSAGE_CHARACTERS).collect()
     }
+}
+
+/// The file and line of each call in progress that is in a script, innermost first.
+fn script_frames(stack: Stack) -> impl Iterator<Item = (String, u32)> {
+    let frames = (0..=u16::MAX).map_while(move |level| stack.call_frame(level));
+    frames.filter_map(|(chunk, line)| Some((chunk.strip_prefix('@')?.to_owned(), line)))
 }
 
 /// Splits `scripts/Door.lua:7: message`. Of several places in a row the last is the innermost.

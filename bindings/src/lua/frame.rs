@@ -92,6 +92,12 @@ impl Frame for LuaFrame<'_> {
         Ok(rest)
     }
 
+    fn warn(&mut self, warning: Fault) {
+        if let Some(simulation) = self.vm.simulation.upgrade() {
+            simulation.warn(self.vm.place(self.stack, warning));
+        }
+    }
+
     #[inline(always)]
     fn give(&mut self, value: Value) {
         self.has_result = true;

@@ -127,10 +127,18 @@ function prelude.loadClass(path: string): (Table?, Table?)
     end
     class = if table.isfrozen(class) then table.clone(class) else class
     local defaults, copies = {}, {}
-    for key, value in next, class do
-        if type(value) ~= "function" and not (type(key) == "string" and string.sub(key, 1, 2) == "__") then
-            defaults[key] = copy(value, copies)
+    -- A script that inherits from another gets copies of that one's variables too.
+    local owner: any, seen = class, {}
+    while type(owner) == "table" and not seen[owner] do
+        seen[owner] = true
+        for key, value in next, owner do
+            local isMetamethod = type(key) == "string" and string.sub(key, 1, 2) == "__"
+            if type(value) ~= "function" and not isMetamethod and defaults[key] == nil and class[key] == value then
+                defaults[key] = copy(value, copies)
+            end
         end
+        local metatable = getmetatable(owner)
+        owner = type(metatable) == "table" and rawget(metatable, "__index")
     end
     for name, method in natives.behaviorMethods do
         if class[name] == nil then

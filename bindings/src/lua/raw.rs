@@ -392,10 +392,9 @@ impl Stack<'_> {
 ///
 /// `text` is null, or points at text that ends in a zero.
 unsafe fn copy_c_text(text: *const c_char) -> String {
-    // SAFETY: as the caller promises.
     if text.is_null() {
-        String::new()
-    } else {
-        unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned()
+        return String::new();
     }
+    // SAFETY: as the caller promises.
+    unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned()
 }

@@ -10,7 +10,7 @@ use rhai::EvalAltResult;
 use super::values::{object_name, to_value};
 use super::{Evaluated, Vm};
 use crate::declaration::{Class, Kind, display};
-use crate::raised::script_error;
+use crate::raised::{add_callers, script_error};
 use crate::source::Source;
 
 /// The source name of code that the host writes. Errors are placed at its caller.
@@ -45,10 +45,10 @@ impl Vm {
     #[cold]
     fn fault_of(&self, source: &Source, mut error: &EvalAltResult) -> Fault {
         let mut file = source.script.path.as_str();
-        let mut place = None;
+        let mut places = Vec::new();
         loop {
             if let Some(line) = error.position().line().filter(|_| file != GENERATED) {
-                place = Some((file, line as u32));
+                places.push((file, line as u32));
             }
             let (EvalAltResult::ErrorInFunctionCall(_, inner_file, inner, _)
             | EvalAltResult::ErrorInModule(inner_file, inner, _)) = error
@@ -59,10 +59,12 @@ impl Vm {
             error = inner;
         }
         let fault = self.explain(source, error);
-        match place {
-            Some((file, line)) if fault.line.is_none() => self.link.library.place(*fault, file, line),
+        let mut fault = match places.last() {
+            Some(&(file, line)) if fault.line.is_none() => self.link.library.place(*fault, file, line),
             _ => fault,
-        }
+        };
+        add_callers(&mut fault, places.into_iter().rev());
+        fault
     }
 
     fn explain(&self, source: &Source, error: &EvalAltResult) -> Fault {
@@ -99,10 +101,16 @@ impl Vm {
             }
             EvalAltResult::ErrorUnboundThis(_) => with_hint(
                 "`this` is not set in this call".to_owned(),
-                Some("call the function as a method: this.Name(…)".to_owned()),
+                Some(
+                    "call the function as a method, this.Name(…); in a closure, use `let me = this;`"
+                        .to_owned(),
+                ),
             ),
             EvalAltResult::ErrorFunctionNotFound(signature, _) => self.missing_function(source, signature),
             EvalAltResult::ErrorDotExpr(message, _) => self.missing_property(message),
+            EvalAltResult::Exit(..) => {
+                with_hint("exit was called".to_owned(), Some("use `return`, or level.Quit()".to_owned()))
+            }
             EvalAltResult::ErrorStackOverflow(_) => script_error("stack overflow: calls are nested too deep"),
             other => {
                 let position = format!(" ({})", other.position());
@@ -136,12 +144,24 @@ impl Vm {
             }
             Some(class) => match class.methods.iter().chain(&class.functions).find(|it| it.name == name) {
                 Some(function) => script_error(format!("{} was given too many arguments", function.usage())),
+                None if class.kind == Kind::Math => {
+                    let mut fault = class.unknown_member(name);
+                    fault
+                        .hint
+                        .get_or_insert_with(|| "Rhai has its own, such as sin(x) and x.floor()".to_owned());
+                    fault
+                }
                 None => class.unknown_member(name),
             },
             None if receiver == "()" && !is_operator => {
                 script_error(format!("{name} was called on (), which is nothing"))
             }
-            None => script_error(format!("there is no function {signature}")),
+            None => {
+                let hint = types
+                    .contains("()")
+                    .then(|| "() is nothing: a variable may be unset or misspelt".to_owned());
+                Box::new(script_error(format!("there is no function {signature}")).with_hint(hint))
+            }
         }
     }
 

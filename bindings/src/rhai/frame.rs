@@ -2,15 +2,16 @@
 
 use glam::Vec3;
 use moonlet_sim::{Fault, Value};
-use rhai::{Dynamic, GlobalRuntimeState};
+use rhai::{Dynamic, NativeCallContext};
 
 use super::values::{object_bits, to_dynamic, to_value};
 use super::{Evaluated, Link};
 use crate::declaration::{Frame, Kind, Native};
 
 struct RhaiFrame<'a, 'b> {
+    link: &'a Link,
     arguments: &'a [&'b mut Dynamic],
-    reach: Option<&'a GlobalRuntimeState>,
+    caller: Option<&'a NativeCallContext<'a>>,
     result: Value,
 }
 
@@ -20,10 +21,10 @@ impl Link {
         &self,
         native: &Native,
         arguments: &[&mut Dynamic],
-        reach: Option<&GlobalRuntimeState>,
+        caller: Option<&NativeCallContext>,
     ) -> Evaluated {
         self.serve(|context| {
-            let mut frame = RhaiFrame { arguments, reach, result: Value::Nil };
+            let mut frame = RhaiFrame { link: self, arguments, caller, result: Value::Nil };
             native.call(context, &mut frame)?;
             Ok(to_dynamic(context, frame.result))
         })
@@ -49,7 +50,18 @@ impl Frame for RhaiFrame<'_, '_> {
     }
 
     fn value(&self, index: usize) -> Result<Value, Fault> {
-        self.arguments.get(index).map_or(Ok(Value::Nil), |argument| to_value(argument, self.reach))
+        let reach = self.caller.map(NativeCallContext::global_runtime_state);
+        self.arguments.get(index).map_or(Ok(Value::Nil), |argument| to_value(argument, reach))
+    }
+
+    fn warn(&mut self, mut warning: Fault) {
+        if let Some((file, line)) = self.caller.and_then(|it| it.call_source().zip(it.call_position().line()))
+        {
+            warning = self.link.library.place(*warning, file, line as u32);
+        }
+        if let Some(simulation) = self.link.simulation.upgrade() {
+            simulation.warn(warning);
+        }
     }
 
     fn give(&mut self, value: Value) {

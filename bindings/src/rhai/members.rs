@@ -3,11 +3,9 @@
 use std::any::TypeId;
 use std::rc::Rc;
 
-use moonlet_sim::{BehaviorId, Value};
-use rhai::{
-    Array, Dynamic, FuncRegistration, GlobalRuntimeState, ImmutableString, Module, NativeCallContext,
-    RhaiFunc,
-};
+use moonlet_level::Data;
+use moonlet_sim::{BehaviorId, Handle, Value};
+use rhai::{Array, Dynamic, FuncRegistration, ImmutableString, Map, Module, NativeCallContext, RhaiFunc};
 
 use super::this::This;
 use super::values::{object_bits, object_type, receiver_type, to_dynamic, to_value};
@@ -63,9 +61,19 @@ pub(super) fn api_module(link: &Rc<Link>) -> Module {
         }
     }
     registrar.equality_and_text(TypeId::of::<This>());
+    // Rhai's own knows nothing of our types, and follows a closure's captures round a cycle.
+    registrar.serve("to_json", &[TypeId::of::<Map>()], |_, context, arguments| {
+        let by_id = |handle: &Handle| match handle {
+            Handle::Entity(entity) => Data::Text(context.world().id(*entity)),
+            _ => Data::Nil,
+        };
+        let map: Data =
+            to_value(arguments[0], None).map_err(|fault| about("the map", fault))?.resolve(&by_id);
+        Ok(Value::Text(map.to_string().into()))
+    });
     let link = link.clone();
     register(&mut registrar.module, FORWARD, &[any(); 3], Receiver::Cloned, move |context, arguments| {
-        forward(&link, context.as_ref().map(NativeCallContext::global_runtime_state), arguments)
+        forward(&link, context.as_ref(), arguments)
     });
     registrar.module
 }
@@ -80,11 +88,7 @@ impl Registrar<'_> {
     fn native(&mut self, name: &str, types: &[TypeId], receiver: Receiver, skip: usize, native: &Rc<Native>) {
         let (link, native) = (self.link.clone(), native.clone());
         register(&mut self.module, name, types, receiver, move |context, arguments| {
-            link.invoke(
-                &native,
-                &arguments[skip..],
-                context.as_ref().map(NativeCallContext::global_runtime_state),
-            )
+            link.invoke(&native, &arguments[skip..], context.as_ref())
         });
     }
 
@@ -220,7 +224,7 @@ pub(super) fn call_proxy<'a>(
 }
 
 /// Takes a receiver, a method's name and an array of arguments.
-fn forward(link: &Link, reach: Option<&GlobalRuntimeState>, arguments: &mut [&mut Dynamic]) -> Evaluated {
+fn forward(link: &Link, caller: Option<&NativeCallContext>, arguments: &mut [&mut Dynamic]) -> Evaluated {
     let [receiver, name, rest] = arguments else { return Ok(Dynamic::UNIT) };
     let (name, mut rest) = (name.to_string(), rest.take().try_cast::<Array>().unwrap_or_default());
     if let Some(id) = proxy_of(receiver) {
@@ -231,11 +235,11 @@ fn forward(link: &Link, reach: Option<&GlobalRuntimeState>, arguments: &mut [&mu
     let mut arguments: Vec<&mut Dynamic> = [&mut **receiver].into_iter().chain(&mut rest).collect();
     for class in &link.library.api.classes {
         if let Some(method) = class.find_method(&name).filter(|_| receiver_id == receiver_type(class.kind)) {
-            return link.invoke(method, &arguments, reach);
+            return link.invoke(method, &arguments, caller);
         }
         let function = class.library_functions().find(|function| function.name == name);
         if let Some(function) = function.filter(|_| receiver_id == (object_type(class.kind).id)()) {
-            return link.invoke(function, &arguments.split_off(1), reach);
+            return link.invoke(function, &arguments.split_off(1), caller);
         }
     }
     Err(format!("there is no method \"{name}\"").into())

@@ -83,12 +83,15 @@ fn isolated(module: Module) -> Module {
             let mut global = context.global_runtime_state().clone();
             let caller = global.lib.first().map_or(std::ptr::null(), Rc::as_ptr);
             global.lib.push(module.clone());
-            let mut caches = idle.borrow_mut().remove(&caller).unwrap_or_else(Caches::new);
+            let mut caches = idle.borrow_mut().remove(&caller).unwrap_or_default();
             let result =
                 EvalContext::new(context.engine(), &mut global, &mut caches, &mut Scope::new(), None)
                     .call_fn_raw(&function, false, false, arguments);
             idle.borrow_mut().insert(caller, caches);
-            result
+            result.map_err(|mut error| {
+                error.set_position(context.call_position());
+                error
+            })
         });
     }
     face.build_index();

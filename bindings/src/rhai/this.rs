@@ -39,10 +39,9 @@ impl This {
 
     #[inline]
     pub(super) fn set(&self, name: &ImmutableString, value: Dynamic) {
-        // A shared array or map is handed out without a copy, so `this.list[i]` does not clone it.
         let value = value.flatten();
         let is_large = value.is_array() || value.is_map() || value.is_blob();
-        let mut value = if is_large { value.into_shared() } else { value };
+        let mut value = if is_large { shared_twice(value) } else { value };
         let mut variables = self.0.variables.borrow_mut();
         match position(&variables, name) {
             Some(at) => std::mem::swap(&mut variables[at].1, &mut value),
@@ -58,6 +57,12 @@ impl This {
     pub(super) fn clear(&self) {
         drop(self.0.variables.take());
     }
+}
+
+/// Once, so that `this.list[i]` does not clone the list. Twice, because Rhai opens one layer for
+/// `this.list.push(x)` and hands what it finds back to the setter, scanning all of it unless it is shared.
+fn shared_twice(value: Dynamic) -> Dynamic {
+    Rc::new(RefCell::new(value.into_shared())).into()
 }
 
 #[inline]

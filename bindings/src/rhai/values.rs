@@ -122,8 +122,11 @@ pub(super) fn read(
     reach: Option<&GlobalRuntimeState>,
     copier: &mut Copier,
 ) -> Result<Value, Fault> {
-    if value.is_locked() {
-        return copier.cannot_copy("must not be read while the script is in the middle of changing it");
+    if value.is_shared() {
+        return match value.read_lock::<Dynamic>() {
+            Some(inner) => read(&inner, reach, copier),
+            None => copier.cannot_copy("must not be read while the script is in the middle of changing it"),
+        };
     }
     if let Some(plain) = read_plain(value) {
         Ok(plain)

@@ -30,7 +30,7 @@ const OTHER_NAMES: [(&str, Hook); 12] = [
 pub(super) fn check(language: Language, tokens: &[Token]) -> Vec<(Problem, u32)> {
     let methods = methods(language, tokens);
     let hooks = || Hook::ALL.iter().map(|hook| hook.name()).chain(RESERVED);
-    let mut warnings = Vec::new();
+    let mut warnings = if language == Language::Lua { loose_hooks(tokens) } else { Vec::new() };
     for &(method, takes_self) in &methods {
         let name = method.word();
         if hooks().any(|hook| hook == name) {
@@ -62,6 +62,28 @@ pub(super) fn check(language: Language, tokens: &[Token]) -> Vec<(Problem, u32)>
         }
     }
     warnings
+}
+
+/// `function OnUpdate(dt)`, which is how Rhai writes a hook, and in Lua is a function that nobody calls.
+fn loose_hooks(tokens: &[Token]) -> Vec<(Problem, u32)> {
+    let is_loose = |[keyword, name, open]: &&[Token; 3]| {
+        [keyword.word(), open.word()] == ["function", "("]
+            && Hook::ALL.iter().any(|hook| hook.name() == name.word())
+            && tokens.iter().filter(|token| token.word() == name.word()).count() == 1
+    };
+    let warn = |[_, name, _]: &[Token; 3]| {
+        let (line, name) = (name.line, name.word());
+        let problem = Problem::warning(
+            "unknown-hook",
+            format!("this {name} is in no table, so the engine never calls it"),
+        );
+        (
+            problem
+                .with_hint(format!("write `function Door:{name}(…)`, on the table that the script returns")),
+            line,
+        )
+    };
+    tokens.array_windows().filter(is_loose).map(warn).collect()
 }
 
 /// The name of each method, and whether it is given its behavior.

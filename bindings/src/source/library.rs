@@ -129,6 +129,8 @@ impl Library {
 
     /// With a `language`, the name is a module's.
     fn resolve(&self, name: &str, language: Option<Language>) -> Result<AssetPath, Fault> {
+        let composed = AssetPath::new(name);
+        let name = composed.as_ref().map_or(name, AssetPath::as_str);
         let noun = if language.is_some() { "module" } else { "script" };
         let is_usable =
             |path: &&AssetPath| language.is_none() || Language::of(path.as_str()).map(|it| it.0) == language;
@@ -161,7 +163,14 @@ impl Library {
             did_you_mean(name, all().filter(is_usable).flat_map(|path| [name_of(path), stem_of(path)]));
         let prefixed =
             all().any(|path| name_of(path) == wanted).then(|| format!("did you mean \"{wanted}\"?"));
-        let fallback = || format!("it would be a .lua or .rhai file under {FOLDER}/");
+        let fallback = || {
+            let files = self.files.list_by_layer(FOLDER).concat();
+            let namesake =
+                files.iter().find(|file| file.file_name().split('.').next() == name.rsplit('/').next());
+            namesake.map_or(format!("it would be a .lua or .rhai file under {FOLDER}/"), |file| {
+                format!("{file} must end in .lua, .luau or .rhai")
+            })
+        };
         let problem = Problem::error("missing-script", format!("there is no {noun} \"{name}\""));
         Err(Box::new(problem.with_hint(other_language.or(prefixed).or(misspelt).unwrap_or_else(fallback))))
     }

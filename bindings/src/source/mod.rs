@@ -46,6 +46,8 @@ pub(crate) struct Source {
     pub(crate) variables: Vec<Variable>,
     /// The modules that it names in so many words, each with its line.
     pub(crate) imports: Vec<(String, u32)>,
+    /// Whether it is Lua that plainly returns nothing.
+    pub(crate) lacks_return: bool,
     /// Only told if it is used as a behavior: a module may call its functions what it likes.
     hook_warnings: Cell<Vec<Problem>>,
 }
@@ -60,6 +62,9 @@ impl Source {
         problems: &mut Vec<Problem>,
     ) -> Option<Self> {
         let (language, name) = Language::of(path.below("scripts").unwrap_or(path.as_str()))?;
+        // Lua skips a first line such as `#!/usr/bin/lua`, and Luau does not.
+        let text =
+            if language == Language::Lua && text.starts_with("#!") { format!("--{text}") } else { text };
         let place = |(problem, line): (Problem, u32)| problem.in_file(path).at_line(line, &text);
         if let Err(error) = syntax::check(language, &text) {
             problems.push(place(*error));
@@ -81,6 +86,7 @@ impl Source {
             script: Rc::new(script),
             language,
             imports: tokens::imports(&tokens),
+            lacks_return: language == Language::Lua && tokens::lack_return(&tokens),
             hook_warnings,
             variables,
             text,
@@ -94,6 +100,14 @@ impl Source {
             &**name != "entity" && !matches!(value, Value::Reference(Handle::Function(_)))
         };
         exposed.chain(fields.into_iter().filter(is_data)).collect::<BTreeMap<_, _>>().into_iter().collect()
+    }
+
+    /// The fault of a Lua behavior that does not give its table.
+    pub(crate) fn missing_return(&self) -> Problem {
+        let hint = "begin with `local Door = {}` and end with `return Door`".to_owned();
+        let problem =
+            Problem::error("script-error", "a behavior's script must return its table").with_hint(hint);
+        problem.in_file(&self.script.path).at_line(self.text.lines().count().max(1) as u32, &self.text)
     }
 
     /// The exposed variable called `name`.

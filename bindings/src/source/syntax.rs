@@ -50,6 +50,14 @@ pub(crate) fn rhai_parser() -> rhai::Engine {
 
 /// The first syntax error, with its line.
 pub(super) fn check(language: Language, text: &str) -> Result<(), Box<(Problem, u32)>> {
+    // Luau takes a zero byte for the end of the file, without a word.
+    if let Some(line) = text.lines().position(|line| language == Language::Lua && line.contains('\0')) {
+        let problem = Problem::error("syntax-error", "this line holds a NUL character");
+        return Err(Box::new((
+            problem.with_hint("remove it; in a string, write \\0".to_owned()),
+            line as u32 + 1,
+        )));
+    }
     let (message, line) = match language {
         Language::Lua => match lua_compiler().compile(text) {
             Ok(_) => return Ok(()),

@@ -66,6 +66,16 @@ pub(super) fn imports(tokens: &[Token]) -> Vec<(String, u32)> {
     (0..tokens.len()).filter_map(import_at).collect()
 }
 
+/// Whether Lua's last `return`, if it has one, is inside a block.
+pub(super) fn lack_return(tokens: &[Token]) -> bool {
+    let last = tokens.iter().rposition(|token| token.word() == "return");
+    let count =
+        |at: usize, words: &[&str]| tokens[at..].iter().filter(|it| words.contains(&it.word())).count();
+    let ends_in_block =
+        tokens.iter().rfind(|token| token.comment().is_none()).is_some_and(|it| it.word() == "end");
+    last.is_none_or(|at| ends_in_block && count(at, &["end"]) > count(at, &["function", "do", "if"]))
+}
+
 fn read_lua(text: &str) -> Vec<Token> {
     let mut lexer = Lexer::new_lazy(text, full_moon::LuaVersion::luau());
     let mut tokens = Vec::new();

@@ -112,6 +112,8 @@ impl Declaration {
             return Err(refuse("would hide the behavior's own entity", "give it another name"));
         }
         let default = self.default.as_ref();
+        let has_fraction =
+            self.options.iter().any(|(_, value)| value.as_number().is_some_and(|it| it.fract() != 0.0));
         let kind = match self.kind_option("type")? {
             Some(kind) => kind,
             None if self.option("of").is_some() => kind_named("list"),
@@ -119,6 +121,8 @@ impl Declaration {
             None if self.option("spawnTemplate").is_some() && default == Some(&Data::Nil) => {
                 FieldKind::Entity
             }
+            // Rhai's `0` is an integer, but not beside `step = 0.1`.
+            None if has_fraction && matches!(default, Some(Data::Int(_))) => FieldKind::Float,
             None => default.and_then(infer).ok_or_else(|| {
                 refuse("has no type that its default shows", "name one, as in @exposed(type = \"entity\")")
             })?,

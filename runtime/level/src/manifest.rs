@@ -122,7 +122,9 @@ impl<'a> RowHead<'a> {
         let missing = |key| {
             let message = format!("this row has no \"{key}\" string, so it is skipped");
             let hint = r#"a row looks like {"id": "door-1", "name": "Door", "components": []}"#;
-            Box::new(Problem::error("missing-field", message).with_hint(hint.to_owned()))
+            let unquoted = raw.get(key).filter(|value| value.as_number().is_some());
+            let hint = unquoted.map_or(hint.to_owned(), |number| format!("did you mean \"{number}\"?"));
+            Box::new(Problem::error("missing-field", message).with_hint(hint))
         };
         let id =
             raw.get("id").and_then(Data::as_text).filter(|id| !id.is_empty()).ok_or_else(|| missing("id"))?;

@@ -44,6 +44,8 @@ pub struct Problem {
     pub hint: Option<String>,
     /// The text of the line.
     pub source: Option<String>,
+    /// The lines that led to this one, as `file:line`, innermost first.
+    pub callers: Vec<String>,
 }
 
 impl Problem {
@@ -61,6 +63,7 @@ impl Problem {
             hook: None,
             hint: None,
             source: None,
+            callers: Vec::new(),
         }
     }
 
@@ -134,6 +137,9 @@ impl fmt::Display for Problem {
         write!(out, "{}", Printable(&self.message))?;
         if let (Some(line), Some(source)) = (self.line, &self.source) {
             write!(out, "\n{line:>6} | {}", Printable(source))?;
+        }
+        for caller in &self.callers {
+            write!(out, "\n       called from {}", Printable(caller))?;
         }
         let places = [
             self.hook.as_ref().map(|hook| format!("in {hook}")),

@@ -74,7 +74,9 @@ impl Settings {
         let mut settings = Self { text: text.to_owned(), ..Self::default() };
         let table: BTreeMap<Spanned<String>, toml::Value> = toml::from_str(text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
-            settings.place(Problem::error("bad-toml", error.message().trim()), offset)
+            let hint =
+                error.message().contains("escape").then(|| "write a path with / in place of \\".to_owned());
+            settings.place(Problem::error("bad-toml", error.message().trim()).with_hint(hint), offset)
         })?;
         for (key, value) in table {
             let offset = key.span().start;

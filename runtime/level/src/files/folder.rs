@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::path::composed;
 use super::{AssetPath, Layer};
 
 /// A listing stops here, so that a level kept in a home folder does not search all of it.
@@ -21,7 +22,8 @@ impl Folder {
     fn locate(&self, path: &str) -> Option<PathBuf> {
         path.split('/').filter(|name| !name.is_empty()).try_fold(self.root.clone(), |folder, name| {
             let mut entries = fs::read_dir(folder).ok()?.flatten();
-            entries.find(|entry| entry.file_name() == name).map(|entry| entry.path())
+            let is_it = |own: &str| own == name || (!own.is_ascii() && composed(own) == name);
+            entries.find(|entry| entry.file_name().to_str().is_some_and(is_it)).map(|entry| entry.path())
         })
     }
 }
@@ -33,7 +35,8 @@ impl Layer for Folder {
 
     fn read(&self, path: &AssetPath, limit: u64) -> Result<Vec<u8>, String> {
         let unreadable = |error| format!("it cannot be read: {error}");
-        let file = self.root.join(path.as_str()).canonicalize().map_err(unreadable)?;
+        let file =
+            self.locate(path.as_str()).ok_or("there is no such file")?.canonicalize().map_err(unreadable)?;
         if !file.starts_with(&self.root) {
             return Err("it is a link that leads out of the project".to_owned());
         }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::Text;
 
 /// A file's path from the root of its package, with `/` between names and no `..`.
@@ -37,7 +39,7 @@ impl AssetPath {
         if names.is_empty() || path.is_empty() {
             return Err(format!("\"{path}\" names no file"));
         }
-        Ok(Self(names.join("/").into()))
+        Ok(Self(composed(&names.join("/")).into()))
     }
 
     /// The whole path.
@@ -59,6 +61,11 @@ impl AssetPath {
     pub fn below(&self, folder: &str) -> Option<&str> {
         if folder.is_empty() { Some(&self.0) } else { self.0.strip_prefix(folder)?.strip_prefix('/') }
     }
+}
+
+/// macOS and some archivers store `é` as `e` and an accent. Paths are compared with the two joined.
+pub(super) fn composed(name: &str) -> String {
+    name.nfc().collect()
 }
 
 impl fmt::Display for AssetPath {

@@ -31,7 +31,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N")]
     frames: Option<u64>,
     /// Saves the last frame; needs a display, for which Xvfb will do
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", value_parser = parse_picture_path)]
     screenshot: Option<PathBuf>,
     /// The window's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
@@ -45,6 +45,12 @@ pub(crate) struct Arguments {
     /// Shows the cost of each mod, script and system at exit
     #[arg(long)]
     stats: bool,
+}
+
+fn parse_picture_path(text: &str) -> Result<PathBuf, &'static str> {
+    let is_other_format =
+        image::ImageFormat::from_path(text).is_ok_and(|format| format != image::ImageFormat::Png);
+    if is_other_format { Err("a screenshot is a PNG, so name it .png") } else { Ok(text.into()) }
 }
 
 fn parse_size(text: &str) -> Result<[u32; 2], String> {

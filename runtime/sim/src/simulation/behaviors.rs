@@ -111,7 +111,10 @@ impl Behaviors {
     pub(super) fn turn(&self, hook: Hook, turn: usize) -> Option<(Frame, Rc<dyn Behavior>)> {
         let id = *self.turns[list_of(hook)].get(turn)?;
         let entry = self.get(id).filter(|entry| entry.phase == Phase::Running)?;
-        Some((Frame { behavior: id, entity: entry.entity, hops: 0 }, entry.instance.clone()?))
+        Some((
+            Frame { behavior: id, entity: entry.entity, package: entry.script.package, hops: 0 },
+            entry.instance.clone()?,
+        ))
     }
 }
 

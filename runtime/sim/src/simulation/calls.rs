@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use moonlet_level::Problem;
-
 use super::messages::Letter;
 use super::{BehaviorId, Simulation};
 use crate::value::fault;
-use crate::{Call, Entity, Fault, Hook, Span, Value};
+use crate::{Call, Entity, Fault, Hook, PackageId, Span, Value};
 
 pub(super) const RUNAWAY: &str = "runaway-chain";
 /// How many calls may set each other off, one after the other.
@@ -23,8 +21,19 @@ pub(super) struct Frame {
     pub(super) behavior: BehaviorId,
     /// Kept here, since a hook may destroy its own entity and then send a message or fail.
     pub(super) entity: Option<Entity>,
+    pub(super) package: PackageId,
     /// How many calls led to this one, whether they are still on the stack or not.
     pub(super) hops: u32,
+}
+
+/// Whom a fault is put down to.
+type Culprit = (BehaviorId, Option<Entity>, PackageId);
+
+impl Frame {
+    #[inline(always)]
+    pub(super) fn culprit(self) -> Culprit {
+        (self.behavior, self.entity, self.package)
+    }
 }
 
 /// A chain is all that one message, spawn or method call from a top-level hook sets off.
@@ -71,16 +80,17 @@ impl Simulation {
         let frame = self.next_frame(id);
         let result = self.run_nested(frame, || behavior.call(Call::Method(name, arguments)));
         self.deliver_mail(id);
-        result.map_err(|fault| self.blame(frame.behavior, frame.entity, name, fault))
+        result.map_err(|fault| self.blame(frame.culprit(), Some(name), fault))
     }
 
     /// Reports a warning about what the running behavior is doing.
-    pub fn warn(&self, problem: Problem) {
-        let mut problem = problem.into_warning();
-        if let Some(script) = self.current_behavior().and_then(|id| self.script_of(id)) {
-            problem.file.get_or_insert_with(|| script.path.to_string());
-        }
-        self.report(problem);
+    pub fn warn(&self, warning: Fault) {
+        let frame = self.calls.borrow().stack.last().copied();
+        let warning = match frame {
+            Some(frame) => self.blame(frame.culprit(), None, warning),
+            None => warning,
+        };
+        self.report(warning.into_warning());
     }
 
     /// Accounts for a script being about to set off other scripts, or refuses it.
@@ -109,7 +119,7 @@ impl Simulation {
     pub(super) fn report_cut_chains(&self) {
         let chains = std::mem::take(&mut self.calls.borrow_mut().cut_chains);
         for (frame, fault) in chains {
-            self.report(*self.blame(frame.behavior, frame.entity, "a chain of calls", fault));
+            self.report(*self.blame(frame.culprit(), Some("a chain of calls"), fault));
         }
     }
 
@@ -128,7 +138,9 @@ impl Simulation {
 
     /// The frame of a call into the behavior that is made now.
     pub(super) fn next_frame(&self, behavior: BehaviorId) -> Frame {
-        Frame { behavior, entity: self.entity_of(behavior), hops: self.calls.borrow().next_hops() }
+        let package =
+            self.behaviors.borrow().get(behavior).map_or(PackageId::GAME, |entry| entry.script.package);
+        Frame { behavior, entity: self.entity_of(behavior), package, hops: self.calls.borrow().next_hops() }
     }
 
     pub(super) fn call_hook(&self, id: BehaviorId, hook: Hook, arguments: &[Value]) {
@@ -142,7 +154,7 @@ impl Simulation {
             return;
         };
         if let Err(fault) = self.run_nested(frame, || behavior.call(Call::Hook(hook, arguments))) {
-            self.report(*self.blame(frame.behavior, frame.entity, hook.name(), fault));
+            self.report(*self.blame(frame.culprit(), Some(hook.name()), fault));
         }
     }
 
@@ -159,7 +171,7 @@ impl Simulation {
         call: impl FnOnce() -> Result<T, Fault>,
     ) {
         if let Err(fault) = self.run(frame, call) {
-            self.report(*self.blame(frame.behavior, frame.entity, label, fault));
+            self.report(*self.blame(frame.culprit(), Some(label), fault));
         }
         if !self.calls.borrow().mail.is_empty() {
             self.deliver_mail(frame.behavior);
@@ -185,18 +197,15 @@ impl Simulation {
     #[cold]
     pub(super) fn blame(
         &self,
-        behavior: BehaviorId,
-        entity: Option<Entity>,
-        label: &str,
+        (behavior, entity, package): Culprit,
+        label: Option<&str>,
         mut fault: Fault,
     ) -> Fault {
-        if fault.entity.is_none() && fault.package.is_none() {
-            fault.hook.get_or_insert_with(|| label.to_owned());
+        if fault.package.is_none() {
+            fault.package = Some(self.package(package).name.to_string());
             fault.entity = entity.map(|entity| self.world().name(entity).to_string());
-        }
-        if let Some(script) = self.script_of(behavior) {
-            fault.file.get_or_insert_with(|| script.path.to_string());
-            fault.package.get_or_insert_with(|| self.package(script.package).name.to_string());
+            fault.hook = fault.hook.or(label.map(str::to_owned));
+            fault.file = fault.file.or_else(|| Some(self.script_of(behavior)?.path.to_string()));
         }
         fault
     }

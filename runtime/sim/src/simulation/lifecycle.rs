@@ -3,12 +3,11 @@
 use std::rc::Rc;
 
 use glam::{DVec3, Quat, Vec3};
-use moonlet_level::{Pose, Text, did_you_mean};
+use moonlet_level::{Pose, Text};
 
 use super::behaviors::{Entry, Phase};
 use super::{BehaviorId, Simulation};
 use crate::check::{authored_variables, script_name};
-use crate::value::fault;
 use crate::{Entity, Fault, Handle, Hook, PackageId, Script, Value};
 
 /// How a spawned copy differs from its template.
@@ -46,7 +45,6 @@ impl Simulation {
             rotation: options.rotation.unwrap_or(own_pose.rotation),
             scale: options.scale.unwrap_or(own_pose.scale),
         };
-        self.check_exposed(template, &options.variables)?;
         let place = (options.parent.unwrap_or(own_parent), pose);
         let copies = self.world_mut().copy(&self.level(), template, package, place)?;
         let root = copies[0];
@@ -103,19 +101,6 @@ impl Simulation {
     fn behaviors_below(&self, root: Entity) -> Vec<BehaviorId> {
         let subtree = self.world().subtree(root);
         subtree.into_iter().flat_map(|entity| self.behaviors_of(entity)).collect()
-    }
-
-    fn check_exposed(&self, template: Entity, variables: &[(Text, Value)]) -> Result<(), Fault> {
-        let scripts: Vec<_> =
-            self.behaviors_of(template).into_iter().filter_map(|id| self.script_of(id)).collect();
-        let exposed = || scripts.iter().flat_map(|script| &script.variables).map(|field| &*field.name);
-        let Some((name, _)) = variables.iter().find(|(name, _)| !exposed().any(|known| known == &**name))
-        else {
-            return Ok(());
-        };
-        let message =
-            format!("no script on \"{}\" has an @exposed variable \"{name}\"", self.world().name(template));
-        Err(Box::new(fault("bad-argument", message).with_hint(did_you_mean(name, exposed()))))
     }
 
     /// Gives each entity the behaviors of its SCRIPT rows. `overrides` are for the first entity.
@@ -187,7 +172,7 @@ impl Simulation {
         });
         attached
             .map_err(|fault| {
-                self.report(*self.blame(id, entity, "the script's top level", fault));
+                self.report(*self.blame((id, entity, script.package), Some("the script's top level"), fault));
                 self.detach(&[id]);
             })
             .ok()

@@ -45,6 +45,9 @@ impl Simulation {
     /// Starts a tween, in place of any that the owner has on the same property.
     pub fn tween(&self, package: PackageId, owner: BehaviorId, tween: Tween) -> Result<TimerId, Fault> {
         let start = self.scripts.get(package, &tween.target, &tween.property)?;
+        if start.is_nil() {
+            return Err(fault("bad-argument", format!("there is no \"{}\" to tween from", tween.property)));
+        }
         let Some(first) = blend(&start, &tween.goal, 0.0) else {
             let message = format!(
                 "\"{}\" and its goal must be two numbers, or two of vec2, vec3, quat or color",
@@ -79,7 +82,7 @@ impl Simulation {
                 self.cancel(id);
                 // A tween ends quietly with its target.
                 if fault.code != "destroyed-entity" {
-                    self.report(*self.blame(owner, self.entity_of(owner), "a tween", fault));
+                    self.report(*self.blame(self.next_frame(owner).culprit(), Some("a tween"), fault));
                 }
             }
         }
