@@ -27,7 +27,7 @@ struct Lines(String);
 
 impl Lines {
     fn add(&mut self, line: impl AsRef<str>) {
-        self.0.push_str(line.as_ref().trim_end());
+        self.0.push_str(line.as_ref().trim_end_matches(' '));
         self.0.push('\n');
     }
 
