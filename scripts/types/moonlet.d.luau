@@ -4,6 +4,8 @@
 declare extern type Behavior with
     --- What it is attached to. A `main` script has none.
     entity: Entity
+    --- The map that its `@inputMap` names, or else the level's default.
+    input: InputMap
     --- Calls a function, or the method of that name, once.
     function After(self, seconds: number, what: (string | (...any) -> ...any), options: { unscaled: boolean? }?): Timer
     --- Calls a function, or the method of that name, again and again, but at most once a frame.
@@ -97,7 +99,7 @@ declare extern type Entity with
     function GetNamedAttachment(self, name: string): { [string]: any }?
 end
 
---- What `After`, `Every`, `Tween` and `level:AddUpdater` give.
+--- What `After`, `Every`, `Tween`, `level:AddUpdater` and an input action's listeners give.
 declare extern type Timer with
     --- False once it has finished or been cancelled.
     pending: boolean
@@ -159,6 +161,66 @@ end
 declare extern type Game with
     --- A table that outlives levels. Lua and Rhai share it; Rhai reads and writes copies of its values.
     state: { [string]: any }
+end
+
+--- The devices themselves. [Input](input.md) lists the controls' names.
+declare extern type Input with
+    --- In pixels from the window's top left corner.
+    pointer: Vec2
+    --- Pixels moved in this frame, right and up.
+    mouseMotion: Vec2
+    --- Notches turned in this frame, away from the player.
+    wheel: number
+    --- Whether there is a pad.
+    padConnected: boolean
+    --- The last key or button to go down in this frame.
+    lastPressed: string?
+    --- Hides the pointer and holds it in the window, until the level ends.
+    cursorCaptured: boolean
+    --- Whether it is pushed beyond half way, whatever the maps say.
+    function IsDown(self, control: string): boolean
+    --- The level's map of that name. It is an error if there is none.
+    function FindMap(self, name: string): InputMap
+end
+
+--- A group of actions. A behavior's `input` is one.
+declare extern type InputMap with
+    --- As in the level.
+    name: string
+    --- Each level starts with every map enabled.
+    enabled: boolean
+    --- Its action of that name. It is an error if there is none.
+    function FindAction(self, name: string): InputAction
+    --- Its actions follow their controls from the next frame on.
+    function Enable(self): ()
+    --- Its actions are released in the next frame, and stay at rest.
+    function Disable(self): ()
+end
+
+--- One thing that the player can do. A handle stays good from level to level.
+declare extern type InputAction with
+    --- As in the level.
+    name: string
+    --- Each is a control's name, or a list of two or four. What is written outlives the level.
+    bindings: { any }
+    --- Its value. A vector gives its length.
+    function ReadValue(self): number
+    --- Its value. A single axis is `x`.
+    function ReadVector2(self): Vec2
+    --- Whether it is pushed beyond half way.
+    function IsPressed(self): boolean
+    --- Whether it was pressed in this frame or, in `OnFixedUpdate`, since the last step.
+    function WasPressedThisFrame(self): boolean
+    --- Whether it was released in this frame or, in `OnFixedUpdate`, since the last step.
+    function WasReleasedThisFrame(self): boolean
+    --- Whether it was performed in this frame or, in `OnFixedUpdate`, since the last step.
+    function WasPerformedThisFrame(self): boolean
+    --- Calls a function or method with the action each time it is started, while the caller lasts.
+    function OnStarted(self, what: (string | (...any) -> ...any)): Timer
+    --- Calls a function or method with the action each time it is performed, while the caller lasts.
+    function OnPerformed(self, what: (string | (...any) -> ...any)): Timer
+    --- Calls a function or method with the action each time it is canceled, while the caller lasts.
+    function OnCanceled(self, what: (string | (...any) -> ...any)): Timer
 end
 
 --- A point or direction in single precision: +Y is up and −Z forward. In Lua it is Luau's own `vector`.
@@ -321,6 +383,9 @@ declare time: Time
 
 --- The game as a whole.
 declare game: Game
+
+--- The devices themselves. [Input](input.md) lists the controls' names.
+declare input: Input
 
 --- A point or direction in single precision: +Y is up and −Z forward. In Lua it is Luau's own `vector`.
 declare vec3: ((x: number, y: number, z: number) -> Vec3) & {

@@ -4,6 +4,9 @@ module static;
 /// What it is attached to. A `main` script has none.
 fn get entity(owner: Behavior) -> Entity;
 
+/// The map that its `@inputMap` names, or else the level's default.
+fn get input(owner: Behavior) -> InputMap;
+
 /// Calls a function, or the method of that name, once.
 fn After(self: Behavior, seconds: float, what: ?) -> Timer;
 
@@ -276,6 +279,87 @@ fn get state(owner: Game) -> Map;
 
 /// The game as a whole.
 const game: Game;
+
+/// In pixels from the window's top left corner.
+fn get pointer(owner: Input) -> Vec2;
+
+/// Pixels moved in this frame, right and up.
+fn get mouseMotion(owner: Input) -> Vec2;
+
+/// Notches turned in this frame, away from the player.
+fn get wheel(owner: Input) -> float;
+
+/// Whether there is a pad.
+fn get padConnected(owner: Input) -> bool;
+
+/// The last key or button to go down in this frame.
+fn get lastPressed(owner: Input) -> String;
+
+/// Hides the pointer and holds it in the window, until the level ends.
+fn get cursorCaptured(owner: Input) -> bool;
+
+/// Hides the pointer and holds it in the window, until the level ends.
+fn set cursorCaptured(owner: Input, value: bool) -> ();
+
+/// Whether it is pushed beyond half way, whatever the maps say.
+fn IsDown(self: Input, control: String) -> bool;
+
+/// The level's map of that name. It is an error if there is none.
+fn FindMap(self: Input, name: String) -> InputMap;
+
+/// The devices themselves. [Input](input.md) lists the controls' names.
+const input: Input;
+
+/// As in the level.
+fn get name(owner: InputMap) -> String;
+
+/// Each level starts with every map enabled.
+fn get enabled(owner: InputMap) -> bool;
+
+/// Its action of that name. It is an error if there is none.
+fn FindAction(self: InputMap, name: String) -> InputAction;
+
+/// Its actions follow their controls from the next frame on.
+fn Enable(self: InputMap) -> ();
+
+/// Its actions are released in the next frame, and stay at rest.
+fn Disable(self: InputMap) -> ();
+
+/// As in the level.
+fn get name(owner: InputAction) -> String;
+
+/// Each is a control's name, or a list of two or four. What is written outlives the level.
+fn get bindings(owner: InputAction) -> Array;
+
+/// Each is a control's name, or a list of two or four. What is written outlives the level.
+fn set bindings(owner: InputAction, value: Array) -> ();
+
+/// Its value. A vector gives its length.
+fn ReadValue(self: InputAction) -> float;
+
+/// Its value. A single axis is `x`.
+fn ReadVector2(self: InputAction) -> Vec2;
+
+/// Whether it is pushed beyond half way.
+fn IsPressed(self: InputAction) -> bool;
+
+/// Whether it was pressed in this frame or, in `OnFixedUpdate`, since the last step.
+fn WasPressedThisFrame(self: InputAction) -> bool;
+
+/// Whether it was released in this frame or, in `OnFixedUpdate`, since the last step.
+fn WasReleasedThisFrame(self: InputAction) -> bool;
+
+/// Whether it was performed in this frame or, in `OnFixedUpdate`, since the last step.
+fn WasPerformedThisFrame(self: InputAction) -> bool;
+
+/// Calls a function or method with the action each time it is started, while the caller lasts.
+fn OnStarted(self: InputAction, what: ?) -> Timer;
+
+/// Calls a function or method with the action each time it is performed, while the caller lasts.
+fn OnPerformed(self: InputAction, what: ?) -> Timer;
+
+/// Calls a function or method with the action each time it is canceled, while the caller lasts.
+fn OnCanceled(self: InputAction, what: ?) -> Timer;
 
 fn get x(owner: Vec3) -> float;
 

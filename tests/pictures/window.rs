@@ -50,6 +50,33 @@ fn a_window_that_is_destroyed_ends_the_game_cleanly() {
 }
 
 #[test]
+fn real_keys_and_clicks_reach_scripts() {
+    let scene = Scene::new();
+    scene.script(
+        r#"local pressed, moved = {}, false
+        function Main:OnStart()
+            input.cursorCaptured = true
+            self.input:FindAction("Move"):OnStarted(function(move) table.insert(pressed, `{move:ReadVector2()}`) end)
+        end
+        function Main:OnUpdate()
+            print(time.frame)
+            moved = moved or input.mouseMotion.x > 0
+        end
+        function Main:OnDestroy()
+            local held = { input:IsDown("1"), input:IsDown("!"), input:IsDown("shift"), input:IsDown("mouse/right") }
+            print(table.concat(pressed, " "), moved, table.unpack(held))
+        end"#,
+    );
+    // A window number of 0 has xdotool act as a real keyboard and mouse would.
+    scene.play_live(
+        "windowfocus --sync sleep 0.3 key --window 0 w Left keydown --window 0 1 Shift_L keyup --window 0 1 \
+         keydown --window 0 Shift_L mousemove_relative 9 0 mousedown 3",
+    );
+    let printed = fs::read_to_string(scene.folder().join("frames.txt")).unwrap();
+    assert_eq!(printed.lines().last(), Some("vec2(0, 1) vec2(-1, 0)\ttrue\tfalse\tfalse\ttrue\ttrue"));
+}
+
+#[test]
 fn the_mouse_orbits_pans_and_zooms() {
     let mut scene = Scene::without_camera();
     scene.square("Square", [0.0; 3], 2.0, unlit(WHITE));

@@ -5,6 +5,7 @@
 mod entities;
 mod errors;
 mod hard_cases;
+mod input;
 mod levels;
 mod lifecycle;
 mod messages;

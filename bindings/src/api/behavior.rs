@@ -18,6 +18,11 @@ pub(super) fn declare(api: &mut Api) {
         "What it is attached to. A `main` script has none.",
         |cx: &Context, me: BehaviorId| cx.entity_of(me),
     )
+    .property(
+        "input",
+        "The map that its `@inputMap` names, or else the level's default.",
+        |cx: &Context, me: BehaviorId| cx.script_of(me).map(|script| cx.input_map_of(&script)),
+    )
     .method(
         "After(seconds, what, options)",
         "Calls a function, or the method of that name, once.",
@@ -52,15 +57,16 @@ pub(super) fn declare(api: &mut Api) {
         tween,
     );
 
-    api.declare(Kind::Timer, "What `After`, `Every`, `Tween` and `level:AddUpdater` give.")
-        .property(
-            "pending",
-            "False once it has finished or been cancelled.",
-            |cx: &Context, timer: TimerId| cx.is_pending(timer),
-        )
-        .method("Cancel()", "Ends it. A tween stops where it is.", |cx: &Context, timer: TimerId| {
-            cx.cancel(timer)
-        });
+    api.declare(
+        Kind::Timer,
+        "What `After`, `Every`, `Tween`, `level:AddUpdater` and an input action's listeners give.",
+    )
+    .property("pending", "False once it has finished or been cancelled.", |cx: &Context, timer: TimerId| {
+        cx.is_pending(timer)
+    })
+    .method("Cancel()", "Ends it. A tween stops where it is.", |cx: &Context, timer: TimerId| {
+        cx.cancel(timer)
+    });
 }
 
 struct Timing;

@@ -7,6 +7,7 @@ mod behavior;
 mod color;
 mod entity;
 mod game;
+mod input;
 mod level;
 mod math;
 mod quat;
@@ -24,6 +25,7 @@ pub(crate) fn declare() -> Api {
         color::declare,
         entity::declare,
         game::declare,
+        input::declare,
         level::declare,
         math::declare,
         quat::declare,

@@ -4,7 +4,9 @@ use std::marker::PhantomData;
 
 use glam::{Quat, Vec2, Vec3};
 use moonlet_level::{Color, Problem, Text, did_you_mean};
-use moonlet_sim::{Action, BehaviorId, Entity, Fault, Function, Handle, TimerId, Value};
+use moonlet_sim::{
+    Action, BehaviorId, Entity, Fault, Function, Handle, InputActionId, InputMapId, TimerId, Value,
+};
 
 use super::{Frame, Kind, Number, Type, ValueFrame};
 
@@ -77,6 +79,12 @@ parameters! {
     TimerId: Type::Object(Kind::Timer), |frame, index| frame.object(index, Kind::Timer).map(TimerId::from_bits);
     BehaviorId: Type::Object(Kind::Behavior), |frame, index| {
         frame.object(index, Kind::Behavior).map(BehaviorId::from_bits)
+    };
+    InputMapId: Type::Object(Kind::InputMap), |frame, index| {
+        frame.object(index, Kind::InputMap).map(|bits| InputMapId(bits as u32))
+    };
+    InputActionId: Type::Object(Kind::InputAction), |frame, index| {
+        frame.object(index, Kind::InputAction).map(|bits| InputActionId(bits as u32))
     };
     Action: Type::Action, |frame, index| pick!(
         frame.value(index),

@@ -1,6 +1,8 @@
 //! The types that scripts see.
 
-use moonlet_sim::{BehaviorId, Entity, Handle, PackageId, Simulation, TimerId, Value};
+use moonlet_sim::{
+    BehaviorId, Entity, Handle, InputActionId, InputMapId, PackageId, Simulation, TimerId, Value,
+};
 
 /// How scripts come by a class's members.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,6 +45,9 @@ kinds! {
     Level: Service = "level",
     Time: Service = "time",
     Game: Service = "game",
+    Input: Service = "input",
+    InputMap: Handle = "InputMap",
+    InputAction: Handle = "InputAction",
     State: Handle = "GameState",
     Vec3: Value = "vec3",
     Vec2: Value = "vec2",
@@ -66,6 +71,8 @@ impl Kind {
             Handle::Behavior(behavior) => Some((Self::Behavior, behavior.to_bits())),
             Handle::Timer(timer) => Some((Self::Timer, timer.to_bits())),
             Handle::State(package) => Some((Self::State, package.0.into())),
+            Handle::InputMap(map) => Some((Self::InputMap, map.0.into())),
+            Handle::InputAction(action) => Some((Self::InputAction, action.0.into())),
             Handle::Function(_) => None,
         }
     }
@@ -75,6 +82,8 @@ impl Kind {
             Self::Entity => Some(Handle::Entity(Entity::from_bits(bits))),
             Self::Behavior => Some(Handle::Behavior(BehaviorId::from_bits(bits))),
             Self::Timer => Some(Handle::Timer(TimerId::from_bits(bits))),
+            Self::InputMap => Some(Handle::InputMap(InputMapId(bits as u32))),
+            Self::InputAction => Some(Handle::InputAction(InputActionId(bits as u32))),
             Self::State => Some(Handle::State(PackageId(bits as u16))),
             _ => None,
         }
@@ -116,7 +125,7 @@ impl Type {
             Self::Int => "a whole number".to_owned(),
             Self::Number => "a number".to_owned(),
             Self::Text => "a string".to_owned(),
-            Self::Object(Kind::Entity) => "an Entity".to_owned(),
+            Self::Object(kind) if kind.name().starts_with(['E', 'I', 'i']) => format!("an {}", kind.name()),
             Self::Object(kind) => format!("a {}", kind.name()),
             Self::Action => "a function or a method's name".to_owned(),
             Self::Optional(inner) => inner.description(),

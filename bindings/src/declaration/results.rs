@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Quat, Vec2, Vec3};
 use moonlet_level::{Color, Problem, Text};
-use moonlet_sim::{BehaviorId, Entity, Fault, Handle, TimerId, Value};
+use moonlet_sim::{BehaviorId, Entity, Fault, Handle, InputActionId, InputMapId, TimerId, Value};
 
 use super::{Frame, Kind, Type};
 
@@ -55,6 +55,8 @@ results! {
     Color: Type::Object(Kind::Color), Value::Color;
     Entity: Type::Object(Kind::Entity), |entity| Value::Reference(Handle::Entity(entity));
     BehaviorId: Type::Object(Kind::Behavior), |behavior| Value::Reference(Handle::Behavior(behavior));
+    InputMapId: Type::Object(Kind::InputMap), |map| Value::Reference(Handle::InputMap(map));
+    InputActionId: Type::Object(Kind::InputAction), |action| Value::Reference(Handle::InputAction(action));
     TimerId: Type::Object(Kind::Timer), |timer| Value::Reference(Handle::Timer(timer));
 }
 

@@ -27,11 +27,8 @@ fn extern_type(out: &mut Lines, class: &Class) {
     for property in &class.properties {
         out.doc("    ---", &property.getter.doc);
         // Only `main` has no entity, and checking for that would burden every other script.
-        let result = if class.kind == Kind::Behavior {
-            "Entity".to_owned()
-        } else {
-            type_text(&property.getter.result)
-        };
+        let result = type_text(&property.getter.result);
+        let result = if class.kind == Kind::Behavior { result.trim_end_matches('?') } else { &result };
         out.add(format!("    {}: {result}", property.getter.name));
     }
     for method in &class.methods {

@@ -74,6 +74,8 @@ impl Vm {
         let prepare = |stack: Stack| {
             self.push_from_prelude(stack, |prelude| &prelude.load_class);
             stack.push_text(path);
+            let map = self.simulation.upgrade().map(|simulation| simulation.input_map_of(&source.script));
+            self.push_value(stack, &map.map_or(Value::Nil, |map| Value::Reference(Handle::InputMap(map))));
         };
         let pins = |stack: Stack| {
             Ok((stack.type_of(1) == ffi::LUA_TTABLE)

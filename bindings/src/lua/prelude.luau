@@ -116,7 +116,7 @@ local prelude = {
 isModule[prelude.state] = true
 
 -- Gives a script's table, and then what `instantiate` needs of it.
-function prelude.loadClass(path: string): (Table?, Table?)
+function prelude.loadClass(path: string, input: any): (Table?, Table?)
     local class = run(path)
     -- A `main` script may be plain statements.
     if class == nil and not string.find(path, "/") then
@@ -133,12 +133,17 @@ function prelude.loadClass(path: string): (Table?, Table?)
         seen[owner] = true
         for key, value in next, owner do
             local isMetamethod = type(key) == "string" and string.sub(key, 1, 2) == "__"
-            if type(value) ~= "function" and not isMetamethod and defaults[key] == nil and class[key] == value then
+            local isData = type(value) ~= "function" and typeof(value) ~= "InputMap" and not isMetamethod
+            if isData and defaults[key] == nil and class[key] == value then
                 defaults[key] = copy(value, copies)
             end
         end
         local metatable = getmetatable(owner)
         owner = type(metatable) == "table" and rawget(metatable, "__index")
+    end
+    -- It is the same for every instance, and smaller instances are quicker.
+    if defaults.input == nil then
+        rawset(class, "input", input)
     end
     for name, method in natives.behaviorMethods do
         if class[name] == nil then

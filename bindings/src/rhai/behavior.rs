@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use moonlet_level::{FieldKind, Text, did_you_mean};
-use moonlet_sim::{Behavior, BehaviorId, Call, Entity, Fault, Hook, Value};
+use moonlet_sim::{Behavior, BehaviorId, Call, Entity, Fault, Handle, Hook, Value};
 use rhai::{Dynamic, NativeCallContext, Position};
 
 use super::Vm;
@@ -35,6 +35,14 @@ impl Vm {
         }
         for (name, value) in variables {
             behavior.set(&name, value)?;
+        }
+        // Last, so that the script's own variables are found first.
+        let name = behavior.class.name("input");
+        if let Some(simulation) =
+            self.link.simulation.upgrade().filter(|_| behavior.this.get(&name).is_unit())
+        {
+            let map = Handle::InputMap(simulation.input_map_of(&source.script));
+            behavior.this.set(&name, to_dynamic(&simulation, Value::Reference(map)));
         }
         Ok(Rc::new(behavior))
     }

@@ -137,7 +137,7 @@ fn functions_of(ast: &AST) -> Rc<Module> {
 }
 
 fn property_names(ast: &AST) -> BTreeSet<ImmutableString> {
-    let mut names = BTreeSet::new();
+    let mut names = BTreeSet::from(["input".into()]);
     ast.walk(&mut |path: &[ASTNode]| {
         if let Some(ASTNode::Expr(Expr::Property(property, _))) = path.last() {
             names.insert(property.2.clone());

@@ -79,6 +79,7 @@ impl Source {
             path: path.clone(),
             name: name.into(),
             variables: variables.iter().map(|variable| variable.field.clone()).collect(),
+            input_map: tokens::input_map(&tokens).map(Into::into),
             spawn_templates: templates.map(|variable| variable.field.name.clone()).collect(),
         };
         let hook_warnings = Cell::new(hooks::check(language, &tokens).into_iter().map(place).collect());
@@ -93,11 +94,12 @@ impl Source {
         })
     }
 
-    /// An instance's fields as its variables: without functions, and with every exposed one.
+    /// An instance's fields as its variables: without functions or `input`, and with every exposed one.
     pub(crate) fn as_variables(&self, fields: Vec<(Text, Value)>) -> Vec<(Text, Value)> {
         let exposed = self.variables.iter().map(|variable| (variable.field.name.clone(), Value::Nil));
         let is_data = |(name, value): &(Text, Value)| {
-            &**name != "entity" && !matches!(value, Value::Reference(Handle::Function(_)))
+            &**name != "entity"
+                && !matches!(value, Value::Reference(Handle::Function(_) | Handle::InputMap(_)))
         };
         exposed.chain(fields.into_iter().filter(is_data)).collect::<BTreeMap<_, _>>().into_iter().collect()
     }

@@ -66,6 +66,12 @@ pub(super) fn imports(tokens: &[Token]) -> Vec<(String, u32)> {
     (0..tokens.len()).filter_map(import_at).collect()
 }
 
+/// The name in the first `@inputMap("…")` comment. The quotes may be left out.
+pub(super) fn input_map(tokens: &[Token]) -> Option<&str> {
+    let rest = tokens.iter().find_map(|token| token.comment()?.strip_prefix("@inputMap"))?;
+    Some(rest.trim().trim_start_matches('(').trim_end_matches(')').trim().trim_matches(['"', '\'']))
+}
+
 /// Whether Lua's last `return`, if it has one, is inside a block.
 pub(super) fn lack_return(tokens: &[Token]) -> bool {
     let last = tokens.iter().rposition(|token| token.word() == "return");

@@ -9,9 +9,11 @@ use moonlet_sim::{FIXED_STEP, Observer, Simulation, Span};
 use moonlet_view::View;
 use moonlet_view::winit::application::ApplicationHandler;
 use moonlet_view::winit::dpi::PhysicalSize;
-use moonlet_view::winit::event::WindowEvent;
+use moonlet_view::winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use moonlet_view::winit::event_loop::{ActiveEventLoop, ControlFlow};
 use moonlet_view::winit::window::{Window, WindowId};
+
+use crate::input::{Desk, InputFile, Pads, capture_cursor};
 
 /// A display may end the process for asking more. The screenshot can still be larger.
 const MAX_WINDOW_SIDE: u32 = 8192;
@@ -26,6 +28,8 @@ pub(crate) struct WindowSettings {
     /// This many fixed steps as fast as they go, in place of real time.
     pub(crate) frames: Option<u64>,
     pub(crate) wants_screenshot: bool,
+    /// Played in place of the real devices.
+    pub(crate) input: Option<InputFile>,
 }
 
 /// Opens the window, then calls `simulation.start()`, and plays until the frames are done, the window
@@ -57,6 +61,9 @@ struct Player<'a> {
 /// What exists while the window is open.
 struct Game {
     view: View,
+    desk: Desk,
+    pads: Pads,
+    has_captured_cursor: bool,
     frames_played: u64,
     last_step: Instant,
     next_picture: Instant,
@@ -84,7 +91,16 @@ impl ApplicationHandler for Player<'_> {
             WindowEvent::CloseRequested => game.is_closing = true,
             WindowEvent::Occluded(is_covered) => game.is_covered = is_covered,
             WindowEvent::Destroyed => self.end(event_loop, Ok(self.last_picture())),
-            event => game.view.handle_event(&event),
+            event => {
+                game.desk.window_event(&event);
+                game.view.handle_event(&event);
+            }
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let Some(game) = &mut self.game {
+            game.desk.device_event(&event);
         }
     }
 
@@ -125,6 +141,9 @@ impl Player<'_> {
         let hertz = f64::from(rates.max().unwrap_or_default().max(60_000)) / 1000.0;
         Ok(Game {
             view,
+            desk: Desk::default(),
+            pads: Pads::new(),
+            has_captured_cursor: false,
             frames_played: 0,
             last_step: Instant::now(),
             next_picture: Instant::now() + PROGRESS_INTERVAL,
@@ -166,8 +185,19 @@ impl Player<'_> {
     }
 
     fn step(&self, game: &mut Game, seconds: f64) -> Result<(), Box<Problem>> {
-        self.simulation.step(seconds);
         game.frames_played += 1;
+        let has_focus = !game.desk.has_lost_focus;
+        let mut live = std::mem::take(&mut game.desk.events);
+        game.pads.poll(has_focus, &mut live);
+        let events =
+            self.settings.input.as_ref().map_or(live.as_slice(), |file| file.events(game.frames_played));
+        self.simulation.step(seconds, events);
+
+        let wants_cursor =
+            self.simulation.input().captures_cursor && has_focus && self.settings.input.is_none();
+        if wants_cursor != game.has_captured_cursor && capture_cursor(game.view.window(), wants_cursor) {
+            game.has_captured_cursor = wants_cursor;
+        }
         self.sync(&mut game.view)
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use moonlet_level::{Component, Data, Level, LevelEntity, Problem, Reader, Text, did_you_mean};
 
-use crate::{Fault, Script};
+use crate::{Fault, Script, input};
 
 /// As [`ScriptHost::find`](crate::ScriptHost::find), within the level's package.
 type FindScript<'a> = dyn Fn(&str) -> Result<Option<Rc<Script>>, Fault> + 'a;
@@ -13,8 +13,8 @@ type FindScript<'a> = dyn Fn(&str) -> Result<Option<Rc<Script>>, Fault> + 'a;
 /// Every other component type is read, checked and visible to scripts, and gives a warning.
 const ACTED_ON: [&str; 2] = ["SCRIPT", "TAG"];
 /// The same for the `scene` block.
-const SCENE_KEYS_NOT_ACTED_ON: [&str; 6] =
-    ["environment", "fog", "atmosphere", "postProcessing", "collisionLayers", "inputActions"];
+const SCENE_KEYS_NOT_ACTED_ON: [&str; 5] =
+    ["environment", "fog", "atmosphere", "postProcessing", "collisionLayers"];
 
 /// Whether a component of this type has an effect.
 pub fn acts_on(component_type: &str) -> bool {
@@ -48,6 +48,9 @@ pub fn check_level(level: &Level, find_script: &FindScript, problems: &mut Vec<P
     for key in SCENE_KEYS_NOT_ACTED_ON.into_iter().filter(|key| level.scene.fields.get(key).is_some()) {
         let problem = not_supported(&format!("the scene's {key}"));
         reader.at_key("scene", |reader| reader.at_key(key, |reader| reader.report(problem)));
+    }
+    if let Some(block) = level.scene.fields.get("inputActions") {
+        reader.at_key("scene", |reader| reader.at_key("inputActions", |reader| input::check(reader, block)));
     }
     for key in ["materials", "detailMaps"] {
         if level.settings.get(key).is_some_and(|rows| !rows.items().is_empty()) {

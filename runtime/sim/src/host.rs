@@ -19,6 +19,8 @@ pub struct Script {
     pub variables: Vec<Field>,
     /// The variables whose entities are only there to be spawned.
     pub spawn_templates: Vec<Text>,
+    /// The map that its `@inputMap` names, in place of the level's default.
+    pub input_map: Option<Text>,
 }
 
 impl Script {

@@ -10,6 +10,7 @@ mod dump;
 mod ease;
 mod hook;
 mod host;
+mod input;
 mod package;
 mod random;
 mod simulation;
@@ -24,6 +25,9 @@ pub use dump::Dump;
 pub use ease::Ease;
 pub use hook::Hook;
 pub use host::{Behavior, Call, Observer, Script, ScriptHost, Span};
+pub use input::{
+    Binding, Control, Devices, Edge, Input, InputAction, InputActionId, InputEvent, InputMap, InputMapId,
+};
 pub use package::PackageId;
 pub use simulation::{BehaviorId, Setup, Simulation, SpawnOptions, Tween};
 pub use timers::{Action, TimeBase, TimerId};

@@ -8,7 +8,7 @@ use moonlet_level::Text;
 use crate::clock::TOLERANCE;
 use crate::simulation::RunningTween;
 use crate::slots::{Key, Slots, key_type};
-use crate::{BehaviorId, Clock, Function};
+use crate::{BehaviorId, Clock, Edge, Function, InputActionId};
 
 key_type! {
     /// A timer, wait, tween or updater.
@@ -51,6 +51,8 @@ pub(crate) enum Task {
     Tween(Rc<RunningTween>),
     /// Runs each frame after `OnLateUpdate`.
     Updater(Action),
+    /// Runs when input is read, each time the input action has this edge.
+    Listener(InputActionId, Edge, Action),
 }
 
 pub(crate) struct Timer {
@@ -69,6 +71,7 @@ pub(crate) struct Timers {
     /// One queue for each time base, by due time. Bits of positive floats sort as the floats do.
     queues: [BTreeSet<(u64, TimerId)>; 2],
     updaters: BTreeSet<TimerId>,
+    listeners: BTreeSet<TimerId>,
     by_owner: BTreeSet<(BehaviorId, TimerId)>,
 }
 
@@ -142,6 +145,7 @@ impl Timers {
         timer.time = time;
         match timer.task {
             Task::Updater(_) => self.updaters.insert(id),
+            Task::Listener(..) => self.listeners.insert(id),
             _ => self.queues[timer.base as usize].insert((order_of(time), id)),
         };
     }
@@ -150,6 +154,7 @@ impl Timers {
         if let Some(timer) = self.all.get(id.0) {
             self.queues[timer.base as usize].remove(&(order_of(timer.time), id));
             self.updaters.remove(&id);
+            self.listeners.remove(&id);
         }
     }
 
@@ -162,6 +167,10 @@ impl Timers {
             self.queues[base as usize].range(..=last).map(|&(_, id)| id)
         };
         bases.into_iter().flatten().flat_map(due_in).collect()
+    }
+
+    pub(crate) fn listeners(&self) -> Vec<TimerId> {
+        self.listeners.iter().copied().collect()
     }
 
     pub(crate) fn updaters(&self) -> Vec<TimerId> {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use moonlet_level::{Data, Problem};
 
-use crate::{BehaviorId, Entity, PackageId, TimerId};
+use crate::{BehaviorId, Entity, InputActionId, InputMapId, PackageId, TimerId};
 
 /// Plain data, with handles in place of ids.
 pub type Value = Data<Handle>;
@@ -21,6 +21,10 @@ pub enum Handle {
     Timer(TimerId),
     /// A package's `game.state`.
     State(PackageId),
+    /// A group of input actions.
+    InputMap(InputMapId),
+    /// An input action.
+    InputAction(InputActionId),
     /// A script's function.
     Function(Function),
 }

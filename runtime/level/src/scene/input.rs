@@ -33,14 +33,23 @@ fn binding() -> Vec<Field> {
 fn control() -> Vec<Field> {
     let on_pad = |field: Field| field.when("device", &["GAMEPAD"]);
     vec![
-        Field::optional("device", FieldKind::choice(&["KEYBOARD", "GAMEPAD"]), "Where the control is."),
-        Field::optional("control", FieldKind::Text, "A key's name, or a pad's `button`, `axis` or `stick`."),
+        Field::optional(
+            "device",
+            FieldKind::choice(&["KEYBOARD", "GAMEPAD", "MOUSE"]),
+            "Where the control is.",
+        ),
+        Field::optional(
+            "control",
+            FieldKind::Text,
+            "The control's name on its device, or a pad's `button`, `axis` or `stick`.",
+        ),
         on_pad(Field::int("index", 0, "The number of the button, axis or stick.").at_least(0.0)),
         Field::float("scale", 1.0, "Multiplies its value."),
-        on_pad(Field::choice(
+        Field::choice(
             "axisHalf",
             &["NONE", "POSITIVE", "NEGATIVE"],
-            "Reads one half of an axis, from 0 to 1.",
-        )),
+            "Reads one half of a pad's axis or of the wheel, as a positive value.",
+        )
+        .when("device", &["GAMEPAD", "MOUSE"]),
     ]
 }

@@ -14,6 +14,7 @@ use moonlet_sim::{FIXED_STEP, Observer, Setup, Simulation, Span};
 
 use super::Status;
 use crate::console::Console;
+use crate::input::InputFile;
 use crate::stats::Stats;
 use crate::window::{self, WindowSettings};
 
@@ -39,6 +40,9 @@ pub(crate) struct Arguments {
     /// Writes the world after the last frame
     #[arg(long, value_name = "FILE.json")]
     dump: Option<PathBuf>,
+    /// Plays these events in place of the keyboard, the mouse and the pad
+    #[arg(long, value_name = "FILE.json")]
+    input: Option<PathBuf>,
     /// The seed of math.random and of spawned ids [default: 0 with --frames, and else random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -61,11 +65,15 @@ fn parse_size(text: &str) -> Result<[u32; 2], String> {
 
 pub(crate) fn execute(arguments: &Arguments) -> Status {
     let console = Rc::new(Console::with_stats(arguments.stats.then(Stats::default)));
-    let Some((simulation, title)) = load(arguments, &console) else { return console.finish(false) };
+    let input = arguments.input.as_deref().map(InputFile::read).transpose();
+    let input = input.map_err(|problems| console.report_all(problems));
+    let (Some((simulation, title)), Ok(input)) = (load(arguments, &console), input) else {
+        return console.finish(false);
+    };
     let interrupted = watch_for_interrupt();
 
     let picture = if arguments.headless {
-        play_headless(&simulation, arguments.frames, &interrupted);
+        play_headless(&simulation, arguments.frames, &input.unwrap_or_default(), &interrupted);
         None
     } else {
         let (size, frames, wants_screenshot) =
@@ -73,7 +81,7 @@ pub(crate) fn execute(arguments: &Arguments) -> Status {
         match window::play(
             &simulation,
             &*console,
-            &WindowSettings { title, size, frames, wants_screenshot },
+            &WindowSettings { title, size, frames, wants_screenshot, input },
             &interrupted,
         ) {
             Ok(picture) => picture,
@@ -141,7 +149,7 @@ fn watch_for_interrupt() -> Arc<AtomicBool> {
     interrupted
 }
 
-fn play_headless(simulation: &Simulation, frames: Option<u64>, interrupted: &AtomicBool) {
+fn play_headless(simulation: &Simulation, frames: Option<u64>, input: &InputFile, interrupted: &AtomicBool) {
     simulation.start();
     let mut due = Instant::now();
     while Some(simulation.clock().frame) != frames
@@ -153,7 +161,8 @@ fn play_headless(simulation: &Simulation, frames: Option<u64>, interrupted: &Ato
             due = (due + Duration::from_secs_f64(FIXED_STEP)).max(Instant::now());
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
         }
-        simulation.step(FIXED_STEP);
+        let frame = simulation.clock().frame + 1;
+        simulation.step(FIXED_STEP, input.events(frame));
     }
 }
 

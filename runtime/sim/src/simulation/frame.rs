@@ -2,27 +2,33 @@
 
 use super::Simulation;
 use super::calls::with_stack_room;
-use crate::{FIXED_STEP, Hook, Span};
+use crate::{FIXED_STEP, Hook, InputEvent, Span};
 
 /// How many behaviors are fetched into the cache together.
 const WARM_BATCH: usize = 32;
 
 impl Simulation {
-    /// Runs one frame that lasts `seconds`.
-    pub fn step(&self, seconds: f64) {
-        with_stack_room(|| self.run_frame(seconds));
+    /// Runs one frame that lasts `seconds`, and begins with these events.
+    pub fn step(&self, seconds: f64, events: &[InputEvent]) {
+        with_stack_room(|| self.run_frame(seconds, events));
     }
 
-    fn run_frame(&self, seconds: f64) {
+    fn run_frame(&self, seconds: f64, events: &[InputEvent]) {
         let fixed_steps = self.clock.borrow_mut().advance(seconds);
         let (dt, step_fraction) = (self.clock().delta, self.clock().step_fraction());
 
+        self.in_span(Span::System("input"), || self.read_input(events));
         self.in_span(Span::System("timers"), || self.run_due_timers());
         self.in_span(Span::System("update"), || self.update_all(Hook::Update, dt));
         self.in_span(Span::System("fixed steps"), || {
             for _ in 0..fixed_steps {
                 self.world_mut().begin_fixed_step();
+                self.input_mut().begin_fixed_step();
                 self.update_all(Hook::FixedUpdate, FIXED_STEP);
+                self.input_mut().end_fixed_step();
+            }
+            if dt == 0.0 {
+                self.input_mut().end_fixed_step();
             }
             self.world_mut().end_fixed_steps(step_fraction);
         });
@@ -33,6 +39,18 @@ impl Simulation {
         self.report_cut_chains();
         self.change_level_if_asked();
         self.in_span(Span::System("transforms"), || self.world_mut().publish_changes());
+    }
+
+    /// Event by event, so that a tap inside a frame has both edges, and a listener reads its own value.
+    fn read_input(&self, events: &[InputEvent]) {
+        let announce =
+            |edges: Vec<_>| edges.into_iter().for_each(|(action, edge)| self.run_listeners(action, edge));
+        let edges = self.input_mut().begin_frame(events);
+        announce(edges);
+        for event in events.iter().filter(|event| !event.is_summed()) {
+            let edges = self.input_mut().apply(event);
+            announce(edges);
+        }
     }
 
     fn update_all(&self, hook: Hook, dt: f64) {

@@ -77,6 +77,7 @@ impl Simulation {
             check_level(&level, &|name| self.scripts.find(PackageId::GAME, name), &mut problems);
             problems.into_iter().for_each(|problem| self.report(problem));
 
+            self.input_mut().configure(&level);
             let entities = self.world_mut().populate(&level);
             let mut behaviors = self.attach_rows(&entities, &[]);
             if !level.is_bare_model {

@@ -27,7 +27,7 @@ pub use self::tweens::Tween;
 use crate::package::Package;
 use crate::random::Random;
 use crate::timers::Timers;
-use crate::{Clock, Observer, PackageId, ScriptHost, Span, World};
+use crate::{Clock, Input, InputMapId, Observer, PackageId, Script, ScriptHost, Span, World};
 
 /// What a simulation starts from.
 pub struct Setup {
@@ -49,6 +49,7 @@ pub struct Setup {
 pub struct Simulation {
     world: RefCell<World>,
     clock: RefCell<Clock>,
+    input: RefCell<Input>,
     behaviors: RefCell<Behaviors>,
     calls: RefCell<Calls>,
     timers: RefCell<Timers>,
@@ -71,6 +72,7 @@ impl Simulation {
         Rc::new_cyclic(|simulation| Self {
             world: RefCell::new(World::new(setup.seed)),
             clock: RefCell::new(Clock::new()),
+            input: RefCell::default(),
             behaviors: RefCell::default(),
             calls: RefCell::default(),
             timers: RefCell::default(),
@@ -102,6 +104,21 @@ impl Simulation {
     #[inline]
     pub fn clock(&self) -> Ref<'_, Clock> {
         self.clock.borrow()
+    }
+
+    /// The devices and the input maps.
+    pub fn input(&self) -> Ref<'_, Input> {
+        self.input.borrow()
+    }
+
+    /// The same, to change.
+    pub fn input_mut(&self) -> RefMut<'_, Input> {
+        self.input.borrow_mut()
+    }
+
+    /// The map that a script's behaviors read.
+    pub fn input_map_of(&self, script: &Script) -> InputMapId {
+        script.input_map.as_ref().map_or(InputMapId::DEFAULT, |name| self.input_mut().map_id(name))
     }
 
     /// Sets how fast game time runs. The caller keeps it finite and not negative.

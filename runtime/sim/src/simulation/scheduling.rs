@@ -5,7 +5,7 @@ use super::{BehaviorId, Simulation};
 use crate::slots::Key;
 use crate::timers::Task;
 use crate::value::fault;
-use crate::{Action, Call, Fault, TimeBase, TimerId, Value};
+use crate::{Action, Call, Edge, Fault, Handle, InputActionId, TimeBase, TimerId, Value};
 
 impl Simulation {
     /// Does `action` once, in the first later frame that is at least `seconds` on.
@@ -36,6 +36,18 @@ impl Simulation {
     pub fn add_updater(&self, owner: BehaviorId, action: Action) -> Result<TimerId, Fault> {
         self.check_action(owner, &action)?;
         self.schedule(owner, TimeBase::Scaled, 0.0, Task::Updater(action))
+    }
+
+    /// Does `action` each time that `input` has this edge.
+    pub fn listen(
+        &self,
+        owner: BehaviorId,
+        input: InputActionId,
+        edge: Edge,
+        action: Action,
+    ) -> Result<TimerId, Fault> {
+        self.check_action(owner, &action)?;
+        self.schedule(owner, TimeBase::Unscaled, 0.0, Task::Listener(input, edge, action))
     }
 
     /// Ends a timer, tween or updater. Ending one twice does nothing.
@@ -93,7 +105,7 @@ impl Simulation {
                     self.perform(owner, &action, &[]);
                 }
                 Task::Tween(tween) => self.advance_tween(id, owner, &tween, now - time),
-                Task::Updater(_) => {}
+                Task::Updater(_) | Task::Listener(..) => {}
             }
         }
     }
@@ -104,6 +116,18 @@ impl Simulation {
             let timer = self.timers.borrow().running(id).map(|timer| (timer.owner, timer.task.clone()));
             if let Some((owner, Task::Updater(action))) = timer {
                 self.perform(owner, &action, &[Value::Float(dt)]);
+            }
+        }
+    }
+
+    pub(super) fn run_listeners(&self, input: InputActionId, edge: Edge) {
+        let listeners = self.timers.borrow().listeners();
+        for id in listeners {
+            let timer = self.timers.borrow().running(id).map(|timer| (timer.owner, timer.task.clone()));
+            if let Some((owner, Task::Listener(its_input, its_edge, action))) = timer
+                && (its_input, its_edge) == (input, edge)
+            {
+                self.perform(owner, &action, &[Value::Reference(Handle::InputAction(input))]);
             }
         }
     }

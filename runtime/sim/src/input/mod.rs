@@ -1,0 +1,211 @@
+//! Input: devices, and the maps of actions that they drive.
+//!
+//! A map or action keeps its id for as long as the game runs, by name. A handle that a module holds
+//! therefore still works in the next level, and rests while a level lacks it.
+
+mod action;
+mod binding;
+mod control;
+mod devices;
+
+use moonlet_level::{Data, Level, Reader, Text, did_you_mean};
+
+pub use self::action::{Edge, InputAction};
+pub use self::binding::Binding;
+use self::binding::text;
+pub use self::control::Control;
+pub use self::devices::{Devices, InputEvent};
+use crate::Fault;
+use crate::value::fault;
+
+/// A handle to an input map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InputMapId(pub u32);
+
+/// A handle to an input action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct InputActionId(pub u32);
+
+impl InputMapId {
+    /// Stands for whichever map is the running level's default.
+    pub const DEFAULT: Self = Self(u32::MAX);
+}
+
+/// A group of actions that are switched on and off together.
+#[non_exhaustive]
+pub struct InputMap {
+    /// What scripts call it.
+    pub name: Text,
+    /// From the next frame on, a disabled map's actions are at rest.
+    pub is_enabled: bool,
+    /// Whether the running level has it.
+    exists: bool,
+}
+
+/// All that scripts can know of the player's hands.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Input {
+    /// The devices themselves.
+    pub devices: Devices,
+    /// Whether scripts want the pointer hidden and held in the window.
+    pub captures_cursor: bool,
+    maps: Vec<InputMap>,
+    actions: Vec<InputAction>,
+    default_map: usize,
+    in_fixed_step: bool,
+}
+
+impl Input {
+    /// Takes on a level's maps, all enabled. Keys that are held stay held.
+    pub(crate) fn configure(&mut self, level: &Level) {
+        self.maps.iter_mut().for_each(|map| map.exists = false);
+        self.actions.iter_mut().for_each(|action| action.exists = false);
+        self.captures_cursor = false;
+        let built_in = serde_json::from_str(include_str!("built_in.json")).unwrap_or_default();
+        let authored = level.scene.fields.get("inputActions").filter(|block| !rows(block, "maps").is_empty());
+        let maps = rows(authored.unwrap_or(&built_in), "maps");
+        for row in maps {
+            let map = self.map_id(text(row, "name"));
+            self.maps[map.0 as usize] =
+                InputMap { name: text(row, "name").into(), is_enabled: true, exists: true };
+            for row in rows(row, "actions") {
+                let name = text(row, "name");
+                let known = self.actions.iter().position(|action| action.map == map && &*action.name == name);
+                let index = known.unwrap_or_else(|| {
+                    self.actions.push(InputAction::new(map, name.into()));
+                    self.actions.len() - 1
+                });
+                self.actions[index].configure(row);
+            }
+        }
+        let is_default = |row: &&Data| text(row, "name") == text(&level.scene.fields, "defaultInputMap");
+        let default = maps.iter().find(is_default).or(maps.first()).map_or("", |row| text(row, "name"));
+        self.default_map = self.map_id(default).0 as usize;
+    }
+
+    /// The id of the map with this name, whether or not the running level has it.
+    pub fn map_id(&mut self, name: &str) -> InputMapId {
+        let index = self.maps.iter().position(|map| &*map.name == name).unwrap_or_else(|| {
+            self.maps.push(InputMap { name: name.into(), is_enabled: true, exists: false });
+            self.maps.len() - 1
+        });
+        InputMapId(index as u32)
+    }
+
+    /// The running level's map with this name.
+    pub fn find_map(&self, name: &str) -> Result<InputMapId, Fault> {
+        let found = self.maps.iter().position(|map| map.exists && &*map.name == name);
+        found.map(|index| InputMapId(index as u32)).ok_or_else(|| {
+            let names = self.maps.iter().filter(|map| map.exists).map(|map| &*map.name);
+            missing(format!("this level has no input map \"{name}\""), name, names.collect())
+        })
+    }
+
+    /// The action with this name in one of the running level's maps.
+    pub fn find_action(&self, map: InputMapId, name: &str) -> Result<InputActionId, Fault> {
+        let map_name = &self.map(map)?.name;
+        let map = self.find_map(map_name)?;
+        let actions =
+            || self.actions.iter().zip(0..).filter(|(action, _)| action.exists && action.map == map);
+        actions().find(|(action, _)| &*action.name == name).map(|(_, index)| InputActionId(index)).ok_or_else(
+            || {
+                let names = actions().map(|(action, _)| &*action.name).collect();
+                missing(format!("the input map \"{map_name}\" has no action \"{name}\""), name, names)
+            },
+        )
+    }
+
+    /// The map behind a handle.
+    pub fn map(&self, id: InputMapId) -> Result<&InputMap, Fault> {
+        self.maps.get(self.index_of(id)).ok_or_else(|| fault("bad-argument", "there is no such input map"))
+    }
+
+    /// Switches a map on or off.
+    pub fn set_enabled(&mut self, id: InputMapId, is_enabled: bool) {
+        let index = self.index_of(id);
+        self.maps.get_mut(index).into_iter().for_each(|map| map.is_enabled = is_enabled);
+    }
+
+    fn index_of(&self, id: InputMapId) -> usize {
+        if id == InputMapId::DEFAULT { self.default_map } else { id.0 as usize }
+    }
+
+    /// The action behind a handle.
+    pub fn action(&self, id: InputActionId) -> Result<&InputAction, Fault> {
+        self.actions.get(id.0 as usize).ok_or_else(|| fault("bad-argument", "there is no such input action"))
+    }
+
+    /// Replaces an action's bindings, for this level and all later ones.
+    pub fn rebind(&mut self, id: InputActionId, bindings: Vec<Binding>) {
+        if let Some(action) = self.actions.get_mut(id.0 as usize) {
+            (action.bindings, action.is_rebound) = (bindings, true);
+        }
+    }
+
+    /// Whether the edge came in this frame or, inside a fixed step, since the step before.
+    pub fn had_edge(&self, id: InputActionId, edge: Edge) -> Result<bool, Fault> {
+        let action = self.action(id)?;
+        Ok((if self.in_fixed_step { action.step_edges } else { action.frame_edges }) & 1 << edge as u8 != 0)
+    }
+
+    /// Clears the last frame's edges, and takes in the mouse's motion, which is one value a frame.
+    pub(crate) fn begin_frame(&mut self, events: &[InputEvent]) -> Vec<(InputActionId, Edge)> {
+        self.devices.begin_frame();
+        self.actions.iter_mut().for_each(|action| action.frame_edges = 0);
+        events.iter().filter(|event| event.is_summed()).for_each(|event| self.devices.apply(event));
+        self.follow_devices()
+    }
+
+    /// Takes in one of the frame's other events, and gives the edges that it makes.
+    pub(crate) fn apply(&mut self, event: &InputEvent) -> Vec<(InputActionId, Edge)> {
+        self.devices.apply(event);
+        self.follow_devices()
+    }
+
+    fn follow_devices(&mut self) -> Vec<(InputActionId, Edge)> {
+        let mut edges = Vec::new();
+        for (action, index) in self.actions.iter_mut().zip(0..) {
+            let is_live = action.exists && self.maps[action.map.0 as usize].is_enabled;
+            edges.extend(
+                action.follow(is_live.then_some(&self.devices)).map(|edge| (InputActionId(index), edge)),
+            );
+        }
+        edges
+    }
+
+    pub(crate) fn begin_fixed_step(&mut self) {
+        self.in_fixed_step = true;
+    }
+
+    /// Also for a paused frame, whose presses must not wait for play to go on.
+    pub(crate) fn end_fixed_step(&mut self) {
+        self.in_fixed_step = false;
+        self.actions.iter_mut().for_each(|action| action.step_edges = 0);
+    }
+}
+
+fn rows<'a>(owner: &'a Data, key: &str) -> &'a [Data] {
+    owner.get(key).map_or(&[], Data::items)
+}
+
+fn missing(message: String, name: &str, known: Vec<&str>) -> Fault {
+    let hint =
+        did_you_mean(name, known.iter().copied()).unwrap_or_else(|| format!("it has: {}", known.join(", ")));
+    Box::new(fault("unknown-action", message).with_hint(hint))
+}
+
+/// Warns of each binding that names no control. The cursor is at the manifest's `inputActions`.
+pub(crate) fn check(reader: &mut Reader, block: &Data) {
+    fn each(reader: &mut Reader, owner: &Data, key: &str, visit: impl Fn(&mut Reader, &Data)) {
+        for (index, row) in rows(owner, key).iter().enumerate() {
+            reader.at_key(key, |reader| reader.at_index(index, |reader| visit(reader, row)));
+        }
+    }
+    let check_binding = |reader: &mut Reader, row: &Data| {
+        Binding::from_row(row).err().into_iter().for_each(|fault| reader.report(fault.into_warning()));
+    };
+    each(reader, block, "maps", |reader, map| {
+        each(reader, map, "actions", |reader, action| each(reader, action, "bindings", check_binding));
+    });
+}
