@@ -13,8 +13,18 @@ use crate::declaration::Api;
 const FOLDER: &str = "scripts";
 const MAINS: [&str; 3] = ["main.lua", "main.luau", "main.rhai"];
 /// The standard behaviors. A project's own script of the same name wins.
-const STANDARD: [(&str, &[u8]); 1] =
-    [("scripts/Rotator.lua", include_bytes!("../../../scripts/Rotator.lua"))];
+const STANDARD: [(&str, &[u8]); 10] = [
+    ("scripts/Door.lua", include_bytes!("../../../scripts/Door.lua")),
+    ("scripts/FirstPersonPlayer.lua", include_bytes!("../../../scripts/FirstPersonPlayer.lua")),
+    ("scripts/PathMover.lua", include_bytes!("../../../scripts/PathMover.lua")),
+    ("scripts/Pickup.lua", include_bytes!("../../../scripts/Pickup.lua")),
+    ("scripts/RespawnZone.lua", include_bytes!("../../../scripts/RespawnZone.lua")),
+    ("scripts/Rotator.lua", include_bytes!("../../../scripts/Rotator.lua")),
+    ("scripts/Spawner.lua", include_bytes!("../../../scripts/Spawner.lua")),
+    ("scripts/ThirdPersonPlayer.lua", include_bytes!("../../../scripts/ThirdPersonPlayer.lua")),
+    ("scripts/standard/controls.lua", include_bytes!("../../../scripts/standard/controls.lua")),
+    ("scripts/standard/equip.lua", include_bytes!("../../../scripts/standard/equip.lua")),
+];
 
 /// `Ok(None)` is a script that exists and is broken.
 type Found = Result<Option<Rc<Script>>, Fault>;
