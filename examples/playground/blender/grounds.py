@@ -59,6 +59,7 @@ def _add_sky(level: Level, paint: Palette) -> None:
     sun.color, sun.energy = (1, 0.88, 0.7), 2.4
     level.add_aimed("Sun", sun, (-12, -14, 18), (0, 0, 0))
 
+    # Hello's clouds are coloured for the night.
     paint.cloud = paint.star
     cloud = models.cloud(paint)
     for index in range(11):

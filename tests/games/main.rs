@@ -1,0 +1,50 @@
+//! The standard behaviors and the playground, played as a user would.
+//!
+//! Expected values come from the levels' measures and the laws of motion.
+#![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
+
+mod behaviors;
+mod players;
+mod playground;
+mod route;
+#[path = "../support/mod.rs"]
+mod support;
+#[cfg(target_os = "linux")]
+mod window;
+#[cfg(target_os = "linux")]
+#[path = "../pictures/xvfb.rs"]
+mod xvfb;
+
+use serde_json::{Value, json};
+
+use crate::support::{Game, Outcome};
+
+const GRAVITY: f64 = 9.81;
+
+/// 40 m square, with its top at a height of 0.
+fn floor() -> Value {
+    solid("Floor", [0.0, -0.5, 0.0], [40.0, 1.0, 40.0])
+}
+
+fn solid(name: &str, at: [f64; 3], size: [f64; 3]) -> Value {
+    json!({"name": name, "translation": at, "scale": size, "components": [{"type": "COLLIDER"}]})
+}
+
+fn play(game: Game, input: &Value, frames: u32) -> Outcome {
+    game.file("input.json", input.to_string()).play_with(frames, &["--input", "input.json"]).clean()
+}
+
+fn position(row: &Value) -> [f64; 3] {
+    [0, 1, 2].map(|axis| row["position"][axis].as_f64().unwrap())
+}
+
+/// In degrees from -180 to 180, counter-clockwise from above, for something that is about upright.
+fn yaw(row: &Value) -> f64 {
+    let [y, w] = [1, 3].map(|part| row["rotation"][part].as_f64().unwrap());
+    2.0 * (y / w).atan().to_degrees()
+}
+
+#[track_caller]
+fn assert_close(found: f64, expected: f64, tolerance: f64) {
+    assert!((found - expected).abs() <= tolerance, "{found} is not {expected}");
+}
