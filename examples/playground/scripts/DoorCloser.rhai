@@ -1,10 +1,10 @@
 // Makes a hinge spring back to where it began, gently enough to be pushed open.
 
 // @exposed(min = 0, label = "Newton metres for each radian")
-let stiffness = 12.0;
+let stiffness = 20.0;
 
 // @exposed(min = 0)
-let damping = 10.0;
+let damping = 26.0;
 
 fn OnStart() {
     let hinge = this.entity.body.joints[0];
