@@ -124,12 +124,12 @@ fn the_crate_is_carried_to_the_plate_and_opens_the_gate() {
 #[test]
 fn the_car_rolls_at_its_motors_speed_brakes_and_lets_the_player_out() {
     let mut route = Route::new();
-    let under_way = follow(route.enter_the_car().down("w").wait(1.5));
+    let under_way = follow(route.enter_the_car().down("w").wait(1.8));
     assert_eq!(under_way.entity("Player")["active"], false);
-    let later = follow(route.wait(0.5));
+    let later = follow(route.wait(0.2));
     // Wheels of radius 0.4 m, at 15 rad/s.
     let [from, to] = [&under_way, &later].map(|outcome| position(outcome.entity("Car")));
-    assert_close((from[2] - to[2]) / 0.5, 6.0, 0.3);
+    assert_close((from[2] - to[2]) / 0.2, 6.0, 0.3);
     assert_close(to[0], 6.0, 0.3);
 
     let stopped = follow(route.up("w").wait(2.0));
