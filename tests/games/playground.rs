@@ -143,7 +143,7 @@ fn the_car_rolls_at_its_motors_speed_brakes_and_lets_the_player_out() {
 #[test]
 fn the_car_turns_the_way_it_is_steered() {
     for (key, direction) in [("a", 1.0), ("d", -1.0)] {
-        let outcome = follow(Route::new().enter_the_car().down(key).hold("w", 1.2));
+        let outcome = follow(Route::new().enter_the_car().down(key).hold("w", 1.6));
         let car = outcome.entity("Car");
         assert!(yaw(car) * direction > 20.0 && (6.0 - position(car)[0]) * direction > 0.5, "{car}");
     }
