@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use moonlet_level::{AssetPath, Files, Level, Problem};
-use moonlet_sim::{PackageId, check_level};
+use moonlet_sim::{PackageId, check_bodies, check_level};
 
 use crate::api;
 use crate::source::Library;
@@ -39,6 +39,7 @@ impl Checker {
         };
         let mut problems = Vec::new();
         check_level(level, &find, &mut problems);
+        check_bodies(level, &mut problems);
         let used = Vec::from_iter(used.take());
         // A `main` script may be plain statements.
         let behaviors = used

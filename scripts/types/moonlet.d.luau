@@ -1,5 +1,8 @@
 -- Made by `cargo xtask generate`. Do not edit it.
 
+--- Where two bodies touch.
+export type Contact = { point: Vec3, normal: Vec3, impulse: number, distance: number }
+
 --- One instance of a script: `self` in Lua and `this` in Rhai. Its timers pause while its entity is inactive, and end with it.
 declare extern type Behavior with
     --- What it is attached to. A `main` script has none.
@@ -27,11 +30,11 @@ declare extern type Entity with
     tag: string
     --- False once it is destroyed.
     valid: boolean
-    --- False suspends the drawing, scripts and timers of it and all below it.
+    --- False suspends the drawing, bodies, scripts and timers of it and all below it.
     active: boolean
     --- Whether it and all its ancestors are active.
     activeInHierarchy: boolean
-    --- False hides it and all below it. Scripts run on.
+    --- False hides it and all below it. Scripts and bodies go on.
     visible: boolean
     --- Writing it leaves the entity where it is in the world.
     parent: Entity?
@@ -61,6 +64,12 @@ declare extern type Entity with
     up: Vec3
     --- A copy of its custom properties from Blender.
     extras: { [string]: any }
+    --- Nil unless it has a COLLIDER, RIGIDBODY or CHARACTER.
+    body: Body?
+    --- Nil unless it has a CHARACTER.
+    character: Character?
+    --- Its camera, or else the first below it.
+    camera: Camera?
     --- Its behaviors, in the order of its SCRIPT rows.
     behaviors: { Behavior }
     --- As writing `parent`. With `keepWorldPose` false it keeps its local pose instead.
@@ -75,6 +84,8 @@ declare extern type Entity with
     function Translate(self, offset: Vec3): ()
     --- Turns it by `angle` radians, counter-clockwise about its own `axis`.
     function Rotate(self, axis: Vec3, angle: number): ()
+    --- The box in its own space around its mesh and all those below it, or nil if there is none.
+    function GetLocalBounds(self): { min: Vec3, max: Vec3, center: Vec3, size: Vec3 }?
     --- Turns its −Z to a point in the world. `up` is +Y by default.
     function LookAt(self, point: Vec3, up: Vec3?): ()
     --- A point of its own space, in the world.
@@ -97,6 +108,10 @@ declare extern type Entity with
     function GetAttachments(self, type: string?): { { [string]: any } }
     --- A copy of the component with that `name`.
     function GetNamedAttachment(self, name: string): { [string]: any }?
+    --- Adds a [component](components.md) with the fields and units of a manifest. A SCRIPT, CONSTRAINT or COLLIDER gives its behavior, joint or collider.
+    function AddComponent(self, type: string, fields: any?): any?
+    --- Removes its first component with that `name`, or else of that type. Gives whether there was one.
+    function RemoveComponent(self, which: string): boolean
 end
 
 --- What `After`, `Every`, `Tween`, `level:AddUpdater` and an input action's listeners give.
@@ -113,7 +128,7 @@ declare extern type Level with
     name: string
     --- A new list of every entity, oldest first.
     entities: { Entity }
-    --- The manifest's `debug`.
+    --- The manifest's `debug`, which allows debug keys.
     debugEnabled: boolean
     --- The entity that the picture is taken from. With none, the player orbits the level.
     activeCamera: Entity?
@@ -135,6 +150,16 @@ declare extern type Level with
     function Restart(self): ()
     --- Ends the game when this frame ends.
     function Quit(self): ()
+    --- Makes a `"box"`, `"sphere"` or `"cylinder"` that is 1 m each way, or a `"capsule"` that is 2 m high, with a body.
+    function SpawnPrimitive(self, shape: string, options: { position: Vec3?, rotation: Quat?, scale: Vec3?, parent: Entity?, name: string?, tag: string?, color: Color?, motion: any?, trigger: boolean?, mass: number?, friction: number?, restitution: number?, velocity: Vec3?, angularVelocity: Vec3?, suspended: boolean? }?): Entity
+    --- Makes an entity with nothing on it.
+    function SpawnEmpty(self, options: { position: Vec3?, rotation: Quat?, scale: Vec3?, parent: Entity?, name: string?, tag: string? }?): Entity
+    --- Makes an entity with a camera, to be the `activeCamera`.
+    function SpawnCamera(self, options: { position: Vec3?, rotation: Quat?, scale: Vec3?, parent: Entity?, name: string?, tag: string? }?): Entity
+    --- Draws a line over the game, in this frame or for some scaled seconds. It is white by default.
+    function DrawLine(self, from: Vec3, to: Vec3, color: Color?, seconds: number?): ()
+    --- Outlines the colliders, joints and centre of mass of one entity or, as the C key does, of all.
+    function ShowColliders(self, show: boolean, entity: Entity?): ()
 end
 
 --- The game's clock. It runs on across levels.
@@ -167,6 +192,10 @@ end
 declare extern type Input with
     --- In pixels from the window's top left corner.
     pointer: Vec2
+    --- What the pointer points at, or with a captured cursor the middle of the picture. It needs an `activeCamera`.
+    pointerRay: { origin: Vec3, direction: Vec3 }?
+    --- In pixels. With `--frames`, `--input` or `--headless` it is `--size`.
+    windowSize: Vec2
     --- Pixels moved in this frame, right and up.
     mouseMotion: Vec2
     --- Notches turned in this frame, away from the player.
@@ -221,6 +250,190 @@ declare extern type InputAction with
     function OnPerformed(self, what: (string | (...any) -> ...any)): Timer
     --- Calls a function or method with the action each time it is canceled, while the caller lasts.
     function OnCanceled(self, what: (string | (...any) -> ...any)): Timer
+end
+
+--- The level's physics. Queries are in the world, and see each write at once.
+declare extern type Physics with
+    --- In metres per second squared. Each level starts with its own.
+    gravity: Vec3
+    --- The names of the collision layers.
+    layers: { string }
+    --- Adds a layer that touches all others, unless it exists. There can be 32.
+    function AddLayer(self, name: string): ()
+    --- The first shape along a ray. A shape that it starts inside is passed over.
+    function Raycast(self, origin: Vec3, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number }?
+    --- The first shape that a moving sphere runs into. `distance` is how far its middle got.
+    function SphereCast(self, origin: Vec3, radius: number, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number }?
+    --- The same with a box of these side lengths.
+    function BoxCast(self, origin: Vec3, size: Vec3, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number }?
+    --- The same with a capsule along Y.
+    function CapsuleCast(self, origin: Vec3, radius: number, height: number, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number }?
+    --- The entities with a shape in a sphere, oldest first.
+    function OverlapSphere(self, center: Vec3, radius: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { Entity }
+    --- The same in a box.
+    function OverlapBox(self, center: Vec3, size: Vec3, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { Entity }
+    --- The same in a capsule along Y.
+    function OverlapCapsule(self, center: Vec3, radius: number, height: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { Entity }
+end
+
+--- An entity's body. Vectors and points are in the world. [Physics](physics.md) has the rules.
+declare extern type Body with
+    --- Whose body it is.
+    entity: Entity
+    --- In metres a second. A kinematic body drifts on at what is written.
+    velocity: Vec3
+    --- In radians a second about each axis.
+    angularVelocity: Vec3
+    --- `"static"`, `"dynamic"` or `"kinematic"`.
+    motion: string
+    --- True takes it out of play, and its entity follows its parent. It resumes at rest.
+    suspended: boolean
+    --- In kilograms.
+    mass: number
+    --- Of two surfaces, the lower counts.
+    friction: number
+    --- The share of its speed that a bounce keeps. Of two surfaces, the higher counts.
+    restitution: number
+    --- How fast movement dies away, per second.
+    linearDamping: number
+    --- How fast spin dies away, per second.
+    angularDamping: number
+    --- Multiplies gravity.
+    gravityScale: number
+    --- Keeps it from passing through moving bodies. Static ones always stop it.
+    continuous: boolean
+    --- The world's axes that it cannot move along, as in `"xz"`.
+    lockedPosition: string
+    --- The world's axes that it cannot turn about.
+    lockedRotation: string
+    --- In its entity's space. Writing nil takes it from the shapes.
+    centerOfMass: Vec3
+    --- Whether it has come to rest, and so costs nothing.
+    sleeping: boolean
+    --- Its first collider's. Writing it sets them all.
+    layer: string?
+    --- Its first collider's. Writing it sets them all.
+    mask: { string }
+    --- A new list of its shapes.
+    colliders: { Collider }
+    --- A new list of the joints that it is an end of.
+    joints: { Joint }
+    --- Adds momentum at once, in newton seconds, at a point or else at the centre of mass.
+    function ApplyImpulse(self, impulse: Vec3, point: Vec3?): ()
+    --- Pushes for the next step, in newtons. For a steady push, call it in each `OnFixedUpdate`.
+    function ApplyForce(self, force: Vec3, point: Vec3?): ()
+    --- Adds spin at once, in newton metre seconds.
+    function ApplyAngularImpulse(self, impulse: Vec3): ()
+    --- Twists for the next step, in newton metres.
+    function ApplyTorque(self, torque: Vec3): ()
+    --- Puts it at a place in the world. Even a kinematic body then pushes and carries nothing.
+    function Teleport(self, position: Vec3, rotation: Quat?): ()
+    --- Joins it to another entity's body where both now stand, with a `"fixed"`, `"ball"`, `"hinge"`, `"slider"`, `"spring"`, `"distance"` or `"rope"` joint.
+    function AddJoint(self, type: string, target: Entity, options: { pivot: Vec3?, axis: Vec3?, targetPivot: Vec3?, length: number?, min: number?, max: number?, stiffness: number?, damping: number?, motorSpeed: number?, motorMaxForce: number?, breakForce: number?, collision: boolean?, name: string? }?): Joint?
+end
+
+--- One shape of a body. Two shapes touch only when each one's mask has the other's layer.
+declare extern type Collider with
+    --- Whose body it belongs to.
+    entity: Entity
+    --- The `name` of its row.
+    name: string?
+    --- False once it is removed.
+    valid: boolean
+    --- Whether it only reports overlaps.
+    isTrigger: boolean
+    --- Nil for none. Writing it also sets `mask`, from the level's matrix.
+    layer: string?
+    --- The layers that it accepts. Writing nil accepts all, and an empty list nothing at all.
+    mask: { string }
+end
+
+--- A joint between two bodies. Positions and speeds are of `entity` relative to `target`: in radians counter-clockwise about a hinge's axis, and otherwise in metres.
+declare extern type Joint with
+    --- False once it is broken, and then nothing else can be read.
+    valid: boolean
+    --- As `AddJoint` takes it, or `"custom"`.
+    type: string
+    --- The `name` of its row.
+    name: string?
+    --- Whose joint it is.
+    entity: Entity
+    --- The other end.
+    target: Entity
+    --- From where it was made. A hinge's is within ±π, and a rod's or rope's is from end to end.
+    position: number
+    --- How fast `position` changes.
+    speed: number
+    --- Whether its motor is on.
+    motor: boolean
+    --- The speed that the motor holds. 0 brakes.
+    motorSpeed: number
+    --- In newtons or newton metres.
+    motorMaxForce: number
+    --- Of a distance or rope joint.
+    length: number
+    --- The pull that breaks it, in newtons. 0 is unbreakable.
+    breakForce: number
+    --- Keeps `position` between them. With neither, it is free.
+    function SetLimits(self, min: number?, max: number?): ()
+    --- Turns the motor off, and pulls it to a position with a spring: of 100 and 10 by default, and none with 0 and 0.
+    function DriveTo(self, position: number, stiffness: number?, damping: number?): ()
+    --- Removes it, if it is not broken already. No hook runs.
+    function Break(self): ()
+end
+
+--- An upright capsule that walks. It has a `body` too, for layers, impulses and `suspended`.
+declare extern type Character with
+    --- Whose character it is.
+    entity: Entity
+    --- How it really moved in the last step. Writing it throws the character.
+    velocity: Vec3
+    --- Whether it stands on something.
+    grounded: boolean
+    --- What it stands on.
+    ground: Entity?
+    --- Out of the surface that it stands on, or +Y in the air.
+    groundNormal: Vec3
+    --- The middle of its capsule, in the world.
+    center: Vec3
+    --- In metres in the world.
+    radius: number
+    --- In metres in the world. Its feet stay put, so lowering it is a crouch.
+    height: number
+    --- The steepest slope that it stands on, up to 89°.
+    maxSlope: number
+    --- Its body's.
+    mass: number
+    --- Its body's. 0 lets it fly or climb.
+    gravityScale: number
+    --- The highest ledge that it walks onto.
+    stepHeight: number
+    --- The deepest drop that it follows without falling.
+    snapDistance: number
+    --- How hard it pushes dynamic bodies, in newtons.
+    pushForce: number
+    --- Walks at this velocity in the world until the next `Move`. Its `y` counts only with a `gravityScale` of 0.
+    function Move(self, velocity: Vec3): ()
+    --- Sets its upward speed, on the ground or not.
+    function Jump(self, speed: number): ()
+end
+
+--- A lens that looks along its entity's −Z. Pixels count from the window's top left corner.
+declare extern type Camera with
+    --- Whose camera it is.
+    entity: Entity
+    --- The vertical field of view, or nil if it is orthographic. Writing it makes it perspective.
+    fov: number?
+    --- The picture's height in metres, or nil if it is perspective. Writing it makes it orthographic.
+    orthographicHeight: number?
+    --- Nothing nearer is drawn.
+    near: number
+    --- Nothing farther is drawn.
+    far: number
+    --- The pixel that shows a point, or nil if that is behind it.
+    function WorldToScreen(self, point: Vec3): Vec2?
+    --- The ray that a pixel shows.
+    function ScreenToRay(self, pixel: Vec2): { origin: Vec3, direction: Vec3 }
 end
 
 --- A point or direction in single precision: +Y is up and −Z forward. In Lua it is Luau's own `vector`.
@@ -386,6 +599,9 @@ declare game: Game
 
 --- The devices themselves. [Input](input.md) lists the controls' names.
 declare input: Input
+
+--- The level's physics. Queries are in the world, and see each write at once.
+declare physics: Physics
 
 --- A point or direction in single precision: +Y is up and −Z forward. In Lua it is Luau's own `vector`.
 declare vec3: ((x: number, y: number, z: number) -> Vec3) & {

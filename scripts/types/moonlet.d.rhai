@@ -43,19 +43,19 @@ fn set tag(owner: Entity, value: String) -> ();
 /// False once it is destroyed.
 fn get valid(owner: Entity) -> bool;
 
-/// False suspends the drawing, scripts and timers of it and all below it.
+/// False suspends the drawing, bodies, scripts and timers of it and all below it.
 fn get active(owner: Entity) -> bool;
 
-/// False suspends the drawing, scripts and timers of it and all below it.
+/// False suspends the drawing, bodies, scripts and timers of it and all below it.
 fn set active(owner: Entity, value: bool) -> ();
 
 /// Whether it and all its ancestors are active.
 fn get activeInHierarchy(owner: Entity) -> bool;
 
-/// False hides it and all below it. Scripts run on.
+/// False hides it and all below it. Scripts and bodies go on.
 fn get visible(owner: Entity) -> bool;
 
-/// False hides it and all below it. Scripts run on.
+/// False hides it and all below it. Scripts and bodies go on.
 fn set visible(owner: Entity, value: bool) -> ();
 
 /// Writing it leaves the entity where it is in the world.
@@ -121,6 +121,15 @@ fn get up(owner: Entity) -> Vec3;
 /// A copy of its custom properties from Blender.
 fn get extras(owner: Entity) -> Map;
 
+/// Nil unless it has a COLLIDER, RIGIDBODY or CHARACTER.
+fn get body(owner: Entity) -> Body;
+
+/// Nil unless it has a CHARACTER.
+fn get character(owner: Entity) -> Character;
+
+/// Its camera, or else the first below it.
+fn get camera(owner: Entity) -> Camera;
+
 /// Its behaviors, in the order of its SCRIPT rows.
 fn get behaviors(owner: Entity) -> Array;
 
@@ -150,6 +159,9 @@ fn Translate(self: Entity, offset: Vec3) -> ();
 
 /// Turns it by `angle` radians, counter-clockwise about its own `axis`.
 fn Rotate(self: Entity, axis: Vec3, angle: float) -> ();
+
+/// The box in its own space around its mesh and all those below it, or nil if there is none.
+fn GetLocalBounds(self: Entity) -> Map;
 
 /// Turns its −Z to a point in the world. `up` is +Y by default.
 fn LookAt(self: Entity, point: Vec3) -> ();
@@ -190,6 +202,15 @@ fn GetAttachments(self: Entity, type: String) -> Array;
 /// A copy of the component with that `name`.
 fn GetNamedAttachment(self: Entity, name: String) -> Map;
 
+/// Adds a [component](components.md) with the fields and units of a manifest. A SCRIPT, CONSTRAINT or COLLIDER gives its behavior, joint or collider.
+fn AddComponent(self: Entity, type: String) -> ?;
+
+/// Adds a [component](components.md) with the fields and units of a manifest. A SCRIPT, CONSTRAINT or COLLIDER gives its behavior, joint or collider.
+fn AddComponent(self: Entity, type: String, fields: ?) -> ?;
+
+/// Removes its first component with that `name`, or else of that type. Gives whether there was one.
+fn RemoveComponent(self: Entity, which: String) -> bool;
+
 /// False once it has finished or been cancelled.
 fn get pending(owner: Timer) -> bool;
 
@@ -202,7 +223,7 @@ fn get name(owner: Level) -> String;
 /// A new list of every entity, oldest first.
 fn get entities(owner: Level) -> Array;
 
-/// The manifest's `debug`.
+/// The manifest's `debug`, which allows debug keys.
 fn get debugEnabled(owner: Level) -> bool;
 
 /// The entity that the picture is taken from. With none, the player orbits the level.
@@ -240,6 +261,39 @@ fn Restart(self: Level) -> ();
 
 /// Ends the game when this frame ends.
 fn Quit(self: Level) -> ();
+
+/// Makes a `"box"`, `"sphere"` or `"cylinder"` that is 1 m each way, or a `"capsule"` that is 2 m high, with a body.
+fn SpawnPrimitive(self: Level, shape: String) -> Entity;
+
+/// Makes a `"box"`, `"sphere"` or `"cylinder"` that is 1 m each way, or a `"capsule"` that is 2 m high, with a body.
+fn SpawnPrimitive(self: Level, shape: String, options: Map) -> Entity;
+
+/// Makes an entity with nothing on it.
+fn SpawnEmpty(self: Level) -> Entity;
+
+/// Makes an entity with nothing on it.
+fn SpawnEmpty(self: Level, options: Map) -> Entity;
+
+/// Makes an entity with a camera, to be the `activeCamera`.
+fn SpawnCamera(self: Level) -> Entity;
+
+/// Makes an entity with a camera, to be the `activeCamera`.
+fn SpawnCamera(self: Level, options: Map) -> Entity;
+
+/// Draws a line over the game, in this frame or for some scaled seconds. It is white by default.
+fn DrawLine(self: Level, from: Vec3, to: Vec3) -> ();
+
+/// Draws a line over the game, in this frame or for some scaled seconds. It is white by default.
+fn DrawLine(self: Level, from: Vec3, to: Vec3, color: Color) -> ();
+
+/// Draws a line over the game, in this frame or for some scaled seconds. It is white by default.
+fn DrawLine(self: Level, from: Vec3, to: Vec3, color: Color, seconds: float) -> ();
+
+/// Outlines the colliders, joints and centre of mass of one entity or, as the C key does, of all.
+fn ShowColliders(self: Level, show: bool) -> ();
+
+/// Outlines the colliders, joints and centre of mass of one entity or, as the C key does, of all.
+fn ShowColliders(self: Level, show: bool, entity: Entity) -> ();
 
 /// The running level.
 const level: Level;
@@ -282,6 +336,12 @@ const game: Game;
 
 /// In pixels from the window's top left corner.
 fn get pointer(owner: Input) -> Vec2;
+
+/// What the pointer points at, or with a captured cursor the middle of the picture. It needs an `activeCamera`.
+fn get pointerRay(owner: Input) -> Map;
+
+/// In pixels. With `--frames`, `--input` or `--headless` it is `--size`.
+fn get windowSize(owner: Input) -> Vec2;
 
 /// Pixels moved in this frame, right and up.
 fn get mouseMotion(owner: Input) -> Vec2;
@@ -360,6 +420,408 @@ fn OnPerformed(self: InputAction, what: ?) -> Timer;
 
 /// Calls a function or method with the action each time it is canceled, while the caller lasts.
 fn OnCanceled(self: InputAction, what: ?) -> Timer;
+
+/// In metres per second squared. Each level starts with its own.
+fn get gravity(owner: Physics) -> Vec3;
+
+/// In metres per second squared. Each level starts with its own.
+fn set gravity(owner: Physics, value: Vec3) -> ();
+
+/// The names of the collision layers.
+fn get layers(owner: Physics) -> Array;
+
+/// Adds a layer that touches all others, unless it exists. There can be 32.
+fn AddLayer(self: Physics, name: String) -> ();
+
+/// The first shape along a ray. A shape that it starts inside is passed over.
+fn Raycast(self: Physics, origin: Vec3, direction: Vec3, maxDistance: float) -> Map;
+
+/// The first shape along a ray. A shape that it starts inside is passed over.
+fn Raycast(self: Physics, origin: Vec3, direction: Vec3, maxDistance: float, options: Map) -> Map;
+
+/// The first shape that a moving sphere runs into. `distance` is how far its middle got.
+fn SphereCast(self: Physics, origin: Vec3, radius: float, direction: Vec3, maxDistance: float) -> Map;
+
+/// The first shape that a moving sphere runs into. `distance` is how far its middle got.
+fn SphereCast(self: Physics, origin: Vec3, radius: float, direction: Vec3, maxDistance: float, options: Map) -> Map;
+
+/// The same with a box of these side lengths.
+fn BoxCast(self: Physics, origin: Vec3, size: Vec3, direction: Vec3, maxDistance: float) -> Map;
+
+/// The same with a box of these side lengths.
+fn BoxCast(self: Physics, origin: Vec3, size: Vec3, direction: Vec3, maxDistance: float, options: Map) -> Map;
+
+/// The same with a capsule along Y.
+fn CapsuleCast(self: Physics, origin: Vec3, radius: float, height: float, direction: Vec3, maxDistance: float) -> Map;
+
+/// The same with a capsule along Y.
+fn CapsuleCast(self: Physics, origin: Vec3, radius: float, height: float, direction: Vec3, maxDistance: float, options: Map) -> Map;
+
+/// The entities with a shape in a sphere, oldest first.
+fn OverlapSphere(self: Physics, center: Vec3, radius: float) -> Array;
+
+/// The entities with a shape in a sphere, oldest first.
+fn OverlapSphere(self: Physics, center: Vec3, radius: float, options: Map) -> Array;
+
+/// The same in a box.
+fn OverlapBox(self: Physics, center: Vec3, size: Vec3) -> Array;
+
+/// The same in a box.
+fn OverlapBox(self: Physics, center: Vec3, size: Vec3, options: Map) -> Array;
+
+/// The same in a capsule along Y.
+fn OverlapCapsule(self: Physics, center: Vec3, radius: float, height: float) -> Array;
+
+/// The same in a capsule along Y.
+fn OverlapCapsule(self: Physics, center: Vec3, radius: float, height: float, options: Map) -> Array;
+
+/// The level's physics. Queries are in the world, and see each write at once.
+const physics: Physics;
+
+/// Whose body it is.
+fn get entity(owner: Body) -> Entity;
+
+/// In metres a second. A kinematic body drifts on at what is written.
+fn get velocity(owner: Body) -> Vec3;
+
+/// In metres a second. A kinematic body drifts on at what is written.
+fn set velocity(owner: Body, value: Vec3) -> ();
+
+/// In radians a second about each axis.
+fn get angularVelocity(owner: Body) -> Vec3;
+
+/// In radians a second about each axis.
+fn set angularVelocity(owner: Body, value: Vec3) -> ();
+
+/// `"static"`, `"dynamic"` or `"kinematic"`.
+fn get motion(owner: Body) -> String;
+
+/// `"static"`, `"dynamic"` or `"kinematic"`.
+fn set motion(owner: Body, value: String) -> ();
+
+/// True takes it out of play, and its entity follows its parent. It resumes at rest.
+fn get suspended(owner: Body) -> bool;
+
+/// True takes it out of play, and its entity follows its parent. It resumes at rest.
+fn set suspended(owner: Body, value: bool) -> ();
+
+/// In kilograms.
+fn get mass(owner: Body) -> float;
+
+/// In kilograms.
+fn set mass(owner: Body, value: float) -> ();
+
+/// Of two surfaces, the lower counts.
+fn get friction(owner: Body) -> float;
+
+/// Of two surfaces, the lower counts.
+fn set friction(owner: Body, value: float) -> ();
+
+/// The share of its speed that a bounce keeps. Of two surfaces, the higher counts.
+fn get restitution(owner: Body) -> float;
+
+/// The share of its speed that a bounce keeps. Of two surfaces, the higher counts.
+fn set restitution(owner: Body, value: float) -> ();
+
+/// How fast movement dies away, per second.
+fn get linearDamping(owner: Body) -> float;
+
+/// How fast movement dies away, per second.
+fn set linearDamping(owner: Body, value: float) -> ();
+
+/// How fast spin dies away, per second.
+fn get angularDamping(owner: Body) -> float;
+
+/// How fast spin dies away, per second.
+fn set angularDamping(owner: Body, value: float) -> ();
+
+/// Multiplies gravity.
+fn get gravityScale(owner: Body) -> float;
+
+/// Multiplies gravity.
+fn set gravityScale(owner: Body, value: float) -> ();
+
+/// Keeps it from passing through moving bodies. Static ones always stop it.
+fn get continuous(owner: Body) -> bool;
+
+/// Keeps it from passing through moving bodies. Static ones always stop it.
+fn set continuous(owner: Body, value: bool) -> ();
+
+/// The world's axes that it cannot move along, as in `"xz"`.
+fn get lockedPosition(owner: Body) -> String;
+
+/// The world's axes that it cannot move along, as in `"xz"`.
+fn set lockedPosition(owner: Body, value: String) -> ();
+
+/// The world's axes that it cannot turn about.
+fn get lockedRotation(owner: Body) -> String;
+
+/// The world's axes that it cannot turn about.
+fn set lockedRotation(owner: Body, value: String) -> ();
+
+/// In its entity's space. Writing nil takes it from the shapes.
+fn get centerOfMass(owner: Body) -> Vec3;
+
+/// In its entity's space. Writing nil takes it from the shapes.
+fn set centerOfMass(owner: Body, value: Vec3) -> ();
+
+/// Whether it has come to rest, and so costs nothing.
+fn get sleeping(owner: Body) -> bool;
+
+/// Whether it has come to rest, and so costs nothing.
+fn set sleeping(owner: Body, value: bool) -> ();
+
+/// Its first collider's. Writing it sets them all.
+fn get layer(owner: Body) -> String;
+
+/// Its first collider's. Writing it sets them all.
+fn set layer(owner: Body, value: String) -> ();
+
+/// Its first collider's. Writing it sets them all.
+fn get mask(owner: Body) -> Array;
+
+/// Its first collider's. Writing it sets them all.
+fn set mask(owner: Body, value: Array) -> ();
+
+/// A new list of its shapes.
+fn get colliders(owner: Body) -> Array;
+
+/// A new list of the joints that it is an end of.
+fn get joints(owner: Body) -> Array;
+
+/// Adds momentum at once, in newton seconds, at a point or else at the centre of mass.
+fn ApplyImpulse(self: Body, impulse: Vec3) -> ();
+
+/// Adds momentum at once, in newton seconds, at a point or else at the centre of mass.
+fn ApplyImpulse(self: Body, impulse: Vec3, point: Vec3) -> ();
+
+/// Pushes for the next step, in newtons. For a steady push, call it in each `OnFixedUpdate`.
+fn ApplyForce(self: Body, force: Vec3) -> ();
+
+/// Pushes for the next step, in newtons. For a steady push, call it in each `OnFixedUpdate`.
+fn ApplyForce(self: Body, force: Vec3, point: Vec3) -> ();
+
+/// Adds spin at once, in newton metre seconds.
+fn ApplyAngularImpulse(self: Body, impulse: Vec3) -> ();
+
+/// Twists for the next step, in newton metres.
+fn ApplyTorque(self: Body, torque: Vec3) -> ();
+
+/// Puts it at a place in the world. Even a kinematic body then pushes and carries nothing.
+fn Teleport(self: Body, position: Vec3) -> ();
+
+/// Puts it at a place in the world. Even a kinematic body then pushes and carries nothing.
+fn Teleport(self: Body, position: Vec3, rotation: Quat) -> ();
+
+/// Joins it to another entity's body where both now stand, with a `"fixed"`, `"ball"`, `"hinge"`, `"slider"`, `"spring"`, `"distance"` or `"rope"` joint.
+fn AddJoint(self: Body, type: String, target: Entity) -> Joint;
+
+/// Joins it to another entity's body where both now stand, with a `"fixed"`, `"ball"`, `"hinge"`, `"slider"`, `"spring"`, `"distance"` or `"rope"` joint.
+fn AddJoint(self: Body, type: String, target: Entity, options: Map) -> Joint;
+
+/// Whose body it belongs to.
+fn get entity(owner: Collider) -> Entity;
+
+/// The `name` of its row.
+fn get name(owner: Collider) -> String;
+
+/// False once it is removed.
+fn get valid(owner: Collider) -> bool;
+
+/// Whether it only reports overlaps.
+fn get isTrigger(owner: Collider) -> bool;
+
+/// Nil for none. Writing it also sets `mask`, from the level's matrix.
+fn get layer(owner: Collider) -> String;
+
+/// Nil for none. Writing it also sets `mask`, from the level's matrix.
+fn set layer(owner: Collider, value: String) -> ();
+
+/// The layers that it accepts. Writing nil accepts all, and an empty list nothing at all.
+fn get mask(owner: Collider) -> Array;
+
+/// The layers that it accepts. Writing nil accepts all, and an empty list nothing at all.
+fn set mask(owner: Collider, value: Array) -> ();
+
+/// False once it is broken, and then nothing else can be read.
+fn get valid(owner: Joint) -> bool;
+
+/// As `AddJoint` takes it, or `"custom"`.
+fn get type(owner: Joint) -> String;
+
+/// The `name` of its row.
+fn get name(owner: Joint) -> String;
+
+/// Whose joint it is.
+fn get entity(owner: Joint) -> Entity;
+
+/// The other end.
+fn get target(owner: Joint) -> Entity;
+
+/// From where it was made. A hinge's is within ±π, and a rod's or rope's is from end to end.
+fn get position(owner: Joint) -> float;
+
+/// How fast `position` changes.
+fn get speed(owner: Joint) -> float;
+
+/// Whether its motor is on.
+fn get motor(owner: Joint) -> bool;
+
+/// Whether its motor is on.
+fn set motor(owner: Joint, value: bool) -> ();
+
+/// The speed that the motor holds. 0 brakes.
+fn get motorSpeed(owner: Joint) -> float;
+
+/// The speed that the motor holds. 0 brakes.
+fn set motorSpeed(owner: Joint, value: float) -> ();
+
+/// In newtons or newton metres.
+fn get motorMaxForce(owner: Joint) -> float;
+
+/// In newtons or newton metres.
+fn set motorMaxForce(owner: Joint, value: float) -> ();
+
+/// Of a distance or rope joint.
+fn get length(owner: Joint) -> float;
+
+/// Of a distance or rope joint.
+fn set length(owner: Joint, value: float) -> ();
+
+/// The pull that breaks it, in newtons. 0 is unbreakable.
+fn get breakForce(owner: Joint) -> float;
+
+/// The pull that breaks it, in newtons. 0 is unbreakable.
+fn set breakForce(owner: Joint, value: float) -> ();
+
+/// Keeps `position` between them. With neither, it is free.
+fn SetLimits(self: Joint) -> ();
+
+/// Keeps `position` between them. With neither, it is free.
+fn SetLimits(self: Joint, min: float) -> ();
+
+/// Keeps `position` between them. With neither, it is free.
+fn SetLimits(self: Joint, min: float, max: float) -> ();
+
+/// Turns the motor off, and pulls it to a position with a spring: of 100 and 10 by default, and none with 0 and 0.
+fn DriveTo(self: Joint, position: float) -> ();
+
+/// Turns the motor off, and pulls it to a position with a spring: of 100 and 10 by default, and none with 0 and 0.
+fn DriveTo(self: Joint, position: float, stiffness: float) -> ();
+
+/// Turns the motor off, and pulls it to a position with a spring: of 100 and 10 by default, and none with 0 and 0.
+fn DriveTo(self: Joint, position: float, stiffness: float, damping: float) -> ();
+
+/// Removes it, if it is not broken already. No hook runs.
+fn Break(self: Joint) -> ();
+
+/// Whose character it is.
+fn get entity(owner: Character) -> Entity;
+
+/// How it really moved in the last step. Writing it throws the character.
+fn get velocity(owner: Character) -> Vec3;
+
+/// How it really moved in the last step. Writing it throws the character.
+fn set velocity(owner: Character, value: Vec3) -> ();
+
+/// Whether it stands on something.
+fn get grounded(owner: Character) -> bool;
+
+/// What it stands on.
+fn get ground(owner: Character) -> Entity;
+
+/// Out of the surface that it stands on, or +Y in the air.
+fn get groundNormal(owner: Character) -> Vec3;
+
+/// The middle of its capsule, in the world.
+fn get center(owner: Character) -> Vec3;
+
+/// In metres in the world.
+fn get radius(owner: Character) -> float;
+
+/// In metres in the world.
+fn set radius(owner: Character, value: float) -> ();
+
+/// In metres in the world. Its feet stay put, so lowering it is a crouch.
+fn get height(owner: Character) -> float;
+
+/// In metres in the world. Its feet stay put, so lowering it is a crouch.
+fn set height(owner: Character, value: float) -> ();
+
+/// The steepest slope that it stands on, up to 89°.
+fn get maxSlope(owner: Character) -> float;
+
+/// The steepest slope that it stands on, up to 89°.
+fn set maxSlope(owner: Character, value: float) -> ();
+
+/// Its body's.
+fn get mass(owner: Character) -> float;
+
+/// Its body's.
+fn set mass(owner: Character, value: float) -> ();
+
+/// Its body's. 0 lets it fly or climb.
+fn get gravityScale(owner: Character) -> float;
+
+/// Its body's. 0 lets it fly or climb.
+fn set gravityScale(owner: Character, value: float) -> ();
+
+/// The highest ledge that it walks onto.
+fn get stepHeight(owner: Character) -> float;
+
+/// The highest ledge that it walks onto.
+fn set stepHeight(owner: Character, value: float) -> ();
+
+/// The deepest drop that it follows without falling.
+fn get snapDistance(owner: Character) -> float;
+
+/// The deepest drop that it follows without falling.
+fn set snapDistance(owner: Character, value: float) -> ();
+
+/// How hard it pushes dynamic bodies, in newtons.
+fn get pushForce(owner: Character) -> float;
+
+/// How hard it pushes dynamic bodies, in newtons.
+fn set pushForce(owner: Character, value: float) -> ();
+
+/// Walks at this velocity in the world until the next `Move`. Its `y` counts only with a `gravityScale` of 0.
+fn Move(self: Character, velocity: Vec3) -> ();
+
+/// Sets its upward speed, on the ground or not.
+fn Jump(self: Character, speed: float) -> ();
+
+/// Whose camera it is.
+fn get entity(owner: Camera) -> Entity;
+
+/// The vertical field of view, or nil if it is orthographic. Writing it makes it perspective.
+fn get fov(owner: Camera) -> float;
+
+/// The vertical field of view, or nil if it is orthographic. Writing it makes it perspective.
+fn set fov(owner: Camera, value: float) -> ();
+
+/// The picture's height in metres, or nil if it is perspective. Writing it makes it orthographic.
+fn get orthographicHeight(owner: Camera) -> float;
+
+/// The picture's height in metres, or nil if it is perspective. Writing it makes it orthographic.
+fn set orthographicHeight(owner: Camera, value: float) -> ();
+
+/// Nothing nearer is drawn.
+fn get near(owner: Camera) -> float;
+
+/// Nothing nearer is drawn.
+fn set near(owner: Camera, value: float) -> ();
+
+/// Nothing farther is drawn.
+fn get far(owner: Camera) -> float;
+
+/// Nothing farther is drawn.
+fn set far(owner: Camera, value: float) -> ();
+
+/// The pixel that shows a point, or nil if that is behind it.
+fn WorldToScreen(self: Camera, point: Vec3) -> Vec2;
+
+/// The ray that a pixel shows.
+fn ScreenToRay(self: Camera, pixel: Vec2) -> Map;
 
 fn get x(owner: Vec3) -> float;
 

@@ -4,8 +4,10 @@ use std::f64::consts::PI;
 
 use serde_json::json;
 
-use crate::picture::{BLACK, BLUE, GREEN, RED, WHITE, grey};
+use crate::picture::{BLACK, BLUE, GREEN, Picture, RED, WHITE, grey};
 use crate::scene::{Scene, matt, unlit};
+use crate::support::{Game, MOONLET, Outcome};
+use crate::xvfb::xvfb_run;
 
 #[test]
 fn meshes_are_hidden_shown_destroyed_spawned_and_moved() {
@@ -127,4 +129,53 @@ fn absurd_transforms_spoil_nothing_else() {
     let picture = scene.play(1);
     picture.expect([0.0, 0.0], grey(0.5));
     picture.expect([2.5, 0.0], grey(0.5));
+}
+
+#[test]
+fn primitives_are_drawn_in_their_colours_as_they_come_and_go() {
+    let mut scene = Scene::new();
+    scene.set_ambient(WHITE);
+    scene.script(
+        r#"function Main:OnUpdate()
+            if self.last then self.last:Destroy() end
+            local shade = color(time.frame / 8, 0, 0)
+            self.last = level:SpawnPrimitive("sphere", { position = vec3(2, 0, 0), color = shade, motion = false })
+            level:SpawnPrimitive("capsule", { position = vec3(-2, 0, 0), color = color(0, 0, 1), motion = "static" })
+        end"#,
+    );
+    let picture = scene.play(8);
+    picture.expect([2.0, 0.0], RED);
+    picture.expect([2.45, 0.45], BLACK);
+    picture.expect([-2.0, 0.8], BLUE);
+}
+
+#[test]
+fn the_debug_key_outlines_colliders_unless_the_level_forbids_it() {
+    let outlined = |allows: bool| {
+        let zone =
+            json!({"name": "Zone", "mesh": false, "components": [{"type": "COLLIDER", "autoFit": false}]});
+        let eye = json!({"name": "Eye", "mesh": false, "translation": [0, 0, 4], "camera": {"active": true}});
+        let game = Game::new(json!([zone, eye]))
+            .edit_manifest(|manifest| {
+                (manifest["debug"], manifest["scene"]) = (json!(allows), json!({"clearColor": [0, 0, 0]}))
+            })
+            .file("input.json", r#"[{"frame": 1, "down": "c"}]"#);
+        let flags = [
+            "run",
+            "--frames",
+            "2",
+            "--input",
+            "input.json",
+            "--size",
+            "200x200",
+            "--screenshot",
+            "shot.png",
+        ];
+        Outcome::of(xvfb_run(&game.path("")).arg(MOONLET).args(flags)).clean();
+        Picture::open(&game.path("shot.png")).drawn_bounds()
+    };
+    // The cube's near face is 3.5 m away, and the lens spans 0.8 radians.
+    let [left, _, right, _] = outlined(true).unwrap();
+    assert!((f64::from(right - left) - 200.0 * 0.5 / 3.5 / 0.4f64.tan()).abs() < 4.0, "{left} to {right}");
+    assert_eq!(outlined(false), None);
 }

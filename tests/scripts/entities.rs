@@ -93,12 +93,12 @@ fn look_ups_follow_renames_and_hiding_reaches_descendants() {
 }
 
 #[test]
-fn an_unsupported_component_warns_once_and_is_there_for_scripts() {
+fn components_are_there_for_scripts_and_an_unsupported_one_warns_once() {
     let collider =
         json!({"type": "COLLIDER", "name": "Feet", "shape": "SPHERE", "eventMessages": [{"target": "Two"}]});
     let entities = json!([
         {"name": "One", "extras": {"gold": 5}, "components": [collider, {"type": "TAG", "tag": "Foe"}]},
-        {"name": "Two", "components": [{"type": "COLLIDER"}]},
+        {"name": "Two", "components": [{"type": "LOD"}, {"type": "LOD"}]},
     ]);
     let main = twin(
         "main",
@@ -116,7 +116,7 @@ fn an_unsupported_component_warns_once_and_is_there_for_scripts() {
         }"#,
     );
     for outcome in crate::play(entities, 2, &[main]) {
-        let outcome = outcome.exits(0).reports(1).says(&["the COLLIDER component (used 2 times)"]);
+        let outcome = outcome.exits(0).reports(1).says(&["the LOD component (used 2 times)"]);
         outcome.prints(&["COLLIDER Feet SPHERE 0.5 Two", "false 2 vec3(1, 1, 1) 5"]);
     }
 }

@@ -10,6 +10,7 @@ mod levels;
 mod lifecycle;
 mod messages;
 mod modules;
+mod physics;
 mod spawning;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,15 +1,26 @@
-//! What an entity was given in Blender: components, behaviors and custom properties.
+//! What is attached to an entity: components, behaviors and custom properties.
 
-use moonlet_level::{Component, Problem, Text};
-use moonlet_sim::{BehaviorId, Entity, Fault, Value};
+use moonlet_level::{Component, Data, Problem, Text};
+use moonlet_sim::{BehaviorId, Entity, Fault, Handle, Value};
 
-use crate::declaration::{Class, Context, Table, Warned};
+use crate::declaration::{
+    BodyOf, CameraOf, CharacterOf, Class, Context, Plain, Table, Warned, bad_argument, type_name,
+};
 
 pub(super) fn declare(entity: &mut Class) {
     entity
         .property("extras", "A copy of its custom properties from Blender.", |cx: &Context, entity: Entity| {
-            let source = cx.world().info(entity).map(|info| info.source);
-            source.map(|source| Table(cx.world().resolve(entity, &cx.level().entities[source].extras)))
+            let extras = |source: usize| cx.world().resolve(entity, &cx.level().entities[source].extras);
+            cx.world().info(entity).map(|info| Table(info.source.map_or(Value::Table(Vec::new()), extras)))
+        })
+        .property("body", "Nil unless it has a COLLIDER, RIGIDBODY or CHARACTER.", |cx: &Context, entity: Entity| {
+            part(cx, entity, cx.physics(|physics| physics.has_body(entity)).then_some(BodyOf(entity)))
+        })
+        .property("character", "Nil unless it has a CHARACTER.", |cx: &Context, entity: Entity| {
+            part(cx, entity, cx.physics(|physics| physics.is_character(entity)).then_some(CharacterOf(entity)))
+        })
+        .property("camera", "Its camera, or else the first below it.", |cx: &Context, entity: Entity| {
+            part(cx, entity, cx.world().camera_below(entity).map(CameraOf))
         })
         .property("behaviors", "Its behaviors, in the order of its SCRIPT rows.", behaviors)
         .method(
@@ -44,7 +55,55 @@ pub(super) fn declare(entity: &mut Class) {
             |cx: &Context, entity: Entity, label: Text| {
                 matching(cx, entity, |row| row.label.as_ref() == Some(&label)).map(|rows| rows.into_iter().next())
             },
+        )
+        .method(
+            "AddComponent(type, fields)",
+            "Adds a [component](components.md) with the fields and units of a manifest. A SCRIPT, CONSTRAINT or COLLIDER \
+             gives its behavior, joint or collider.",
+            |cx: &Context, entity: Entity, kind: Text, Plain(fields)| {
+                if !matches!(fields, Value::Nil | Value::Table(_)) && fields != Value::List(Vec::new()) {
+                    return Err(bad_argument(format!("the fields must be a table, not {}", type_name(&fields))));
+                }
+                cx.add_component(cx.package, entity, &kind, &as_in_manifest(cx, &fields)?)
+            },
+        )
+        .method(
+            "RemoveComponent(which)",
+            "Removes its first component with that `name`, or else of that type. Gives whether there was one.",
+            |cx: &Context, entity: Entity, which: Text| cx.remove_component(entity, &which),
         );
+}
+
+/// A destroyed entity has no parts, but asking for one is still an error.
+fn part<T>(cx: &Context, entity: Entity, part: Option<T>) -> Result<Option<T>, Fault> {
+    cx.world().info(entity).map(|_| part)
+}
+
+/// A value as a manifest would write it, so that one schema checks both.
+fn as_in_manifest(cx: &Context, value: &Value) -> Result<Data, Fault> {
+    let numbers = |parts: &[f32]| {
+        as_in_manifest(cx, &Value::List(parts.iter().map(|&part| Value::Float(part.into())).collect()))
+    };
+    Ok(match value {
+        Value::Float(number) if !number.is_finite() => {
+            return Err(bad_argument(format!("a field must be finite, not {number}")));
+        }
+        Value::Vec2(vector) => numbers(&vector.to_array())?,
+        Value::Vec3(vector) => numbers(&vector.to_array())?,
+        Value::Quat(rotation) => numbers(&rotation.to_array())?,
+        Value::Color(color) => numbers(&color.to_array())?,
+        Value::Reference(Handle::Entity(entity)) => Data::Text(cx.world().id(*entity)),
+        Value::Reference(_) => return Err(bad_argument(format!("a field cannot hold {}", type_name(value)))),
+        Value::List(items) => {
+            Data::List(items.iter().map(|item| as_in_manifest(cx, item)).collect::<Result<_, _>>()?)
+        }
+        Value::Table(entries) => {
+            let entry =
+                |(key, value): &(Value, Value)| Ok((as_in_manifest(cx, key)?, as_in_manifest(cx, value)?));
+            Data::Table(entries.iter().map(entry).collect::<Result<_, Fault>>()?)
+        }
+        plain => plain.resolve(&|_| Data::Nil),
+    })
 }
 
 fn behaviors(cx: &Context, entity: Entity) -> Result<Vec<BehaviorId>, Fault> {

@@ -21,14 +21,14 @@ pub(super) fn declare(api: &mut Api) {
         .property("valid", "False once it is destroyed.", |cx: &Context, entity: Entity| cx.world().contains(entity))
         .property(
             "active",
-            "False suspends the drawing, scripts and timers of it and all below it.",
+            "False suspends the drawing, bodies, scripts and timers of it and all below it.",
             |cx: &Context, entity: Entity| cx.world().info(entity).map(|info| info.active),
         )
         .writable(|cx: &Context, entity: Entity, active: bool| cx.set_active(entity, active))
         .property("activeInHierarchy", "Whether it and all its ancestors are active.", |cx: &Context, entity: Entity| {
             cx.world().info(entity).map(|_| cx.world().is_active(entity))
         })
-        .property("visible", "False hides it and all below it. Scripts run on.", |cx: &Context, entity: Entity| {
+        .property("visible", "False hides it and all below it. Scripts and bodies go on.", |cx: &Context, entity: Entity| {
             cx.world().info(entity).map(|info| info.visible)
         })
         .writable(|cx: &Context, entity: Entity, visible: bool| cx.world_mut().set_visible(entity, visible))

@@ -39,6 +39,14 @@ fn declare_devices(api: &mut Api) {
         .property("pointer", "In pixels from the window's top left corner.", |cx: &Context, _: Input| {
             cx.input().devices.pointer
         })
+        .property("pointerRay", "What the pointer points at, or with a captured cursor the middle of the picture. It needs an `activeCamera`.", |cx: &Context, _: Input| {
+            let (input, camera) = (cx.input(), cx.world().active_camera());
+            let pixel = if input.captures_cursor { input.devices.window_size / 2.0 } else { input.devices.pointer };
+            camera.map(|camera| super::camera::ray(cx, camera, pixel)).transpose()
+        })
+        .property("windowSize", "In pixels. With `--frames`, `--input` or `--headless` it is `--size`.", |cx: &Context, _: Input| {
+            cx.input().devices.window_size
+        })
         .property("mouseMotion", "Pixels moved in this frame, right and up.", |cx: &Context, _: Input| {
             cx.input().devices.read(&Control::MouseMotion)
         })

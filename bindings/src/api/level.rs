@@ -1,7 +1,7 @@
 //! `level`: finding, spawning and moving on.
 
 use glam::Vec3;
-use moonlet_level::{Data, FieldKind, Problem, Text, did_you_mean};
+use moonlet_level::{FieldKind, Problem, Text, did_you_mean};
 use moonlet_sim::{Action, Entity, Fault, SpawnOptions, TimerId, Value};
 
 use crate::declaration::{
@@ -12,12 +12,10 @@ use crate::source::{self, convert};
 super::service!(Level);
 
 pub(super) fn declare(api: &mut Api) {
-    api.declare(Kind::Level, "The running level.")
+    let level = api.declare(Kind::Level, "The running level.")
         .property("name", "Its file's name without `.scene.json`.", |cx: &Context, _: Level| cx.level().name.clone())
         .property("entities", "A new list of every entity, oldest first.", |cx: &Context, _: Level| cx.world().entities())
-        .property("debugEnabled", "The manifest's `debug`.", |cx: &Context, _: Level| {
-            cx.level().settings.get("debug").and_then(Data::as_bool).unwrap_or(true)
-        })
+        .property("debugEnabled", "The manifest's `debug`, which allows debug keys.", |cx: &Context, _: Level| cx.is_debug_enabled())
         .property(
             "activeCamera",
             "The entity that the picture is taken from. With none, the player orbits the level.",
@@ -53,6 +51,7 @@ pub(super) fn declare(api: &mut Api) {
         )
         .method("Restart()", "Loads this level again when this frame ends.", |cx: &Context, _: Level| cx.restart_level())
         .method("Quit()", "Ends the game when this frame ends.", |cx: &Context, _: Level| cx.quit());
+    super::primitives::declare(level);
 }
 
 fn by_name(cx: &Context, _: Level, name: Text) -> Warned<Option<Entity>> {

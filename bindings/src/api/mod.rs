@@ -4,12 +4,18 @@
 
 mod attachments;
 mod behavior;
+mod body;
+mod camera;
+mod character;
 mod color;
 mod entity;
 mod game;
 mod input;
+mod joint;
 mod level;
 mod math;
+mod physics;
+mod primitives;
 mod quat;
 mod time;
 mod transform;
@@ -22,12 +28,17 @@ pub(crate) fn declare() -> Api {
     let mut api = Api::empty();
     let classes = [
         behavior::declare,
+        body::declare,
+        camera::declare,
+        character::declare,
         color::declare,
         entity::declare,
         game::declare,
         input::declare,
+        joint::declare,
         level::declare,
         math::declare,
+        physics::declare,
         quat::declare,
         time::declare,
         vectors::declare,
@@ -41,7 +52,7 @@ pub(crate) fn declare() -> Api {
 /// Declares the receiver of a service's members, such as the `level` of `level:Quit()`.
 macro_rules! service {
     ($kind:ident) => {
-        struct $kind;
+        pub(super) struct $kind;
 
         impl $crate::declaration::FromScript for $kind {
             fn script_type() -> $crate::declaration::Type {

@@ -1,11 +1,12 @@
 //! An entity's position, rotation and scale.
 
 use glam::{DVec3, Quat, Vec3};
+use moonlet_level::Bounds;
 use moonlet_sim::{Entity, Fault, Value};
 
 use super::quat::look_rotation;
 use crate::declaration::{
-    Class, Context, Direction, Finite, Frame, FromScript, IntoScript, Rotation, Type, bad_argument,
+    Class, Context, Direction, Finite, Frame, FromScript, IntoScript, Kind, Rotation, Type, bad_argument,
 };
 
 pub(super) fn declare(entity: &mut Class) {
@@ -14,19 +15,19 @@ pub(super) fn declare(entity: &mut Class) {
             cx.world().pose(entity).map(|pose| pose.position)
         })
         .writable(|cx: &Context, entity: Entity, Finite::<Vec3>(position)| {
-            cx.world_mut().edit_pose(entity, |pose| pose.position = position.as_dvec3())
+            cx.edit_pose(entity, |pose| pose.position = position.as_dvec3())
         })
         .property("rotation", "Relative to its parent.", |cx: &Context, entity: Entity| {
             cx.world().pose(entity).map(|pose| pose.rotation)
         })
         .writable(|cx: &Context, entity: Entity, Rotation(rotation)| {
-            cx.world_mut().edit_pose(entity, |pose| pose.rotation = rotation)
+            cx.edit_pose(entity, |pose| pose.rotation = rotation)
         })
         .property("scale", "Relative to its parent.", |cx: &Context, entity: Entity| {
             cx.world().pose(entity).map(|pose| pose.scale)
         })
         .writable(|cx: &Context, entity: Entity, Finite::<Vec3>(scale)| {
-            cx.world_mut().edit_pose(entity, |pose| pose.scale = scale)
+            cx.edit_pose(entity, |pose| pose.scale = scale)
         })
         .property(
             "precisePosition",
@@ -34,7 +35,7 @@ pub(super) fn declare(entity: &mut Class) {
             |cx: &Context, entity: Entity| cx.world().pose(entity).map(|pose| Precise(pose.position)),
         )
         .writable(|cx: &Context, entity: Entity, Precise(position)| {
-            cx.world_mut().edit_pose(entity, |pose| pose.position = position)
+            cx.edit_pose(entity, |pose| pose.position = position)
         })
         .property("worldPosition", "In metres from the world's origin.", |cx: &Context, entity: Entity| {
             cx.world().world_transform(entity).map(|transform| transform.translation)
@@ -64,7 +65,7 @@ pub(super) fn declare(entity: &mut Class) {
             "Translate(offset)",
             "Adds `offset` to `position`, in double precision.",
             |cx: &Context, entity: Entity, Finite::<Vec3>(offset)| {
-                cx.world_mut().edit_pose(entity, |pose| pose.position += offset.as_dvec3())
+                cx.edit_pose(entity, |pose| pose.position += offset.as_dvec3())
             },
         )
         .method(
@@ -72,8 +73,13 @@ pub(super) fn declare(entity: &mut Class) {
             "Turns it by `angle` radians, counter-clockwise about its own `axis`.",
             |cx: &Context, entity: Entity, Direction(axis), Finite::<f32>(angle)| {
                 let turn = Quat::from_axis_angle(axis, angle);
-                cx.world_mut().edit_pose(entity, |pose| pose.rotation = renormalized(pose.rotation * turn))
+                cx.edit_pose(entity, |pose| pose.rotation = renormalized(pose.rotation * turn))
             },
+        )
+        .method(
+            "GetLocalBounds()",
+            "The box in its own space around its mesh and all those below it, or nil if there is none.",
+            |cx: &Context, entity: Entity| cx.world().local_bounds(entity),
         )
         .method("LookAt(point, up)", "Turns its −Z to a point in the world. `up` is +Y by default.", look_at)
         .method(
@@ -121,18 +127,17 @@ fn world_rotation(cx: &Context, entity: Entity) -> Result<Quat, Fault> {
 }
 
 fn set_world_position(cx: &Context, entity: Entity, Finite(position): Finite<Vec3>) -> Result<(), Fault> {
-    let mut world = cx.world_mut();
-    let position = match world.info(entity)?.parent {
-        Some(parent) => world.inverse_transform(parent)?.transform_point3(position.as_dvec3()),
+    let position = match cx.world().info(entity)?.parent {
+        Some(parent) => cx.world().inverse_transform(parent)?.transform_point3(position.as_dvec3()),
         None => position.as_dvec3(),
     };
-    world.edit_pose(entity, |pose| pose.position = position)
+    cx.edit_pose(entity, |pose| pose.position = position)
 }
 
 fn set_world_rotation(cx: &Context, entity: Entity, rotation: Quat) -> Result<(), Fault> {
     let parent = cx.world().info(entity)?.parent;
     let above = parent.map_or(Ok(Quat::IDENTITY), |parent| world_rotation(cx, parent))?;
-    cx.world_mut().edit_pose(entity, |pose| pose.rotation = (above.inverse() * rotation).normalize())
+    cx.edit_pose(entity, |pose| pose.rotation = (above.inverse() * rotation).normalize())
 }
 
 fn look_at(
@@ -145,6 +150,19 @@ fn look_at(
     // Having arrived at the point is no mistake, and leaves it facing the way it came.
     let Some(forward) = offset.try_normalize().filter(|_| offset.length() > 1e-6) else { return Ok(()) };
     set_world_rotation(cx, entity, look_rotation(Direction(forward.as_vec3()), up))
+}
+
+const BOUNDS_KEYS: [&str; 4] = ["min", "max", "center", "size"];
+
+impl IntoScript for Bounds {
+    fn script_type() -> Type {
+        Type::Record(BOUNDS_KEYS.map(|key| (key, Type::Object(Kind::Vec3), "")).into())
+    }
+
+    fn into_value(self) -> Result<Value, Fault> {
+        let vectors = [self.min, self.max, self.center(), self.max - self.min];
+        Ok(Value::record(BOUNDS_KEYS.into_iter().zip(vectors.map(|vector| Value::Vec3(vector.as_vec3())))))
+    }
 }
 
 /// Three doubles, as a table with `x`, `y` and `z`.

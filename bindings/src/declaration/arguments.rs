@@ -5,10 +5,11 @@ use std::marker::PhantomData;
 use glam::{Quat, Vec2, Vec3};
 use moonlet_level::{Color, Problem, Text, did_you_mean};
 use moonlet_sim::{
-    Action, BehaviorId, Entity, Fault, Function, Handle, InputActionId, InputMapId, TimerId, Value,
+    Action, BehaviorId, ColliderId, Entity, Fault, Function, Handle, InputActionId, InputMapId, JointId,
+    TimerId, Value,
 };
 
-use super::{Frame, Kind, Number, Type, ValueFrame};
+use super::{BodyOf, CameraOf, CharacterOf, Frame, Kind, Number, Type, ValueFrame};
 
 /// A parameter's type.
 pub(crate) trait FromScript: Sized {
@@ -77,6 +78,17 @@ parameters! {
     Color: Type::Object(Kind::Color), |frame, index| pick!(frame.value(index), Value::Color(color) => color);
     Entity: Type::Object(Kind::Entity), |frame, index| frame.object(index, Kind::Entity).map(Entity::from_bits);
     TimerId: Type::Object(Kind::Timer), |frame, index| frame.object(index, Kind::Timer).map(TimerId::from_bits);
+    BodyOf: Type::Object(Kind::Body), |frame, index| frame.object(index, Kind::Body).map(Entity::from_bits).map(BodyOf);
+    CameraOf: Type::Object(Kind::Camera), |frame, index| {
+        frame.object(index, Kind::Camera).map(Entity::from_bits).map(CameraOf)
+    };
+    CharacterOf: Type::Object(Kind::Character), |frame, index| {
+        frame.object(index, Kind::Character).map(Entity::from_bits).map(CharacterOf)
+    };
+    ColliderId: Type::Object(Kind::Collider), |frame, index| {
+        frame.object(index, Kind::Collider).map(ColliderId::from_bits)
+    };
+    JointId: Type::Object(Kind::Joint), |frame, index| frame.object(index, Kind::Joint).map(JointId::from_bits);
     BehaviorId: Type::Object(Kind::Behavior), |frame, index| {
         frame.object(index, Kind::Behavior).map(BehaviorId::from_bits)
     };
@@ -114,48 +126,56 @@ impl<T: FromScript> FromScript for Option<T> {
     }
 }
 
-/// A number or vector with no NaN or infinity in it. All that reaches the world is one.
-pub(crate) struct Finite<T>(pub(crate) T);
+/// One item may stand for a list of one.
+impl<T: FromScript> FromScript for Vec<T> {
+    fn script_type() -> Type {
+        Type::List(Box::new(T::script_type()))
+    }
 
-/// A vector of length 1.
-pub(crate) struct Direction(pub(crate) Vec3);
-
-/// A quaternion of length 1.
-pub(crate) struct Rotation(pub(crate) Quat);
-
-/// A length of time.
-pub(crate) struct Seconds(pub(crate) f64);
-
-/// Each line is a type, the type that it narrows, how, and what it then must be.
-macro_rules! narrowed {
-    ($($rust:ty: $wide:ty, $narrow:expr, $requirement:literal;)*) => {$(
-        impl FromScript for $rust {
-            fn script_type() -> Type {
-                <$wide>::script_type()
-            }
-
-            fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
-                let wide = <$wide>::read(frame, index)?;
-                let refuse = || bad_argument(format!("must be {}, not {wide}", $requirement));
-                Self::read_quickly(frame, index).ok_or_else(refuse)
-            }
-
-            #[inline(always)]
-            fn read_quickly(frame: &(impl Frame + ?Sized), index: usize) -> Option<Self> {
-                let narrow: fn($wide) -> Option<_> = $narrow;
-                narrow(<$wide>::read_quickly(frame, index)?).map(Self)
-            }
-        }
-    )*};
+    fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
+        let items = match frame.value(index)? {
+            Value::List(items) => items,
+            Value::Table(entries) if entries.is_empty() => Vec::new(),
+            item => vec![item],
+        };
+        (0..items.len()).map(|index| T::read(&ValueFrame::new(&items), index)).collect()
+    }
 }
 
-narrowed! {
-    Finite<f64>: f64, |number| number.is_finite().then_some(number), "finite";
-    Finite<f32>: f32, |number| number.is_finite().then_some(number), "finite";
-    Finite<Vec3>: Vec3, |vector| vector.is_finite().then_some(vector), "finite";
-    Direction: Vec3, |it| if it.length_squared() == 1.0 { Some(it) } else { it.try_normalize() }, "finite and longer than zero";
-    Rotation: Quat, |it| glam::Vec4::from(it).try_normalize().map(Quat::from_vec4), "finite and longer than zero";
-    Seconds: f64, |number| (number >= 0.0 && number.is_finite()).then_some(number), "finite and not negative";
+/// Lets an enum be passed and given as one of these words, in any case.
+macro_rules! choices {
+    ($rust:ident: $($word:literal => $variant:ident),+) => {
+        impl $crate::declaration::FromScript for $rust {
+            fn script_type() -> $crate::declaration::Type {
+                $crate::declaration::Type::Text
+            }
+
+            fn read(frame: &(impl $crate::declaration::Frame + ?Sized), index: usize) -> Result<Self, Fault> {
+                $crate::declaration::choose(&Text::read(frame, index)?, &[$(($word, $rust::$variant)),+])
+            }
+        }
+
+        impl $crate::declaration::IntoScript for $rust {
+            fn script_type() -> $crate::declaration::Type {
+                $crate::declaration::Type::Text
+            }
+
+            fn into_value(self) -> Result<moonlet_sim::Value, Fault> {
+                let word = [$(($word, $rust::$variant)),+].into_iter().find(|(_, choice)| *choice == self);
+                word.map(|(word, _)| Text::from(word)).into_value()
+            }
+        }
+    };
+}
+pub(crate) use choices;
+
+pub(crate) fn choose<T: Copy>(word: &str, choices: &[(&str, T)]) -> Result<T, Fault> {
+    let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+    chosen.map(|(_, choice)| *choice).ok_or_else(|| {
+        let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
+        let message = format!("must be one of {}, not \"{word}\"", names.join(", "));
+        Box::new(bad_argument(message).with_hint(did_you_mean(word, names)))
+    })
 }
 
 /// A value with no function in it, which can therefore go to any script.

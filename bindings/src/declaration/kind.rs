@@ -1,7 +1,8 @@
 //! The types that scripts see.
 
 use moonlet_sim::{
-    BehaviorId, Entity, Handle, InputActionId, InputMapId, PackageId, Simulation, TimerId, Value,
+    BehaviorId, ColliderId, Entity, Handle, InputActionId, InputMapId, JointId, PackageId, Simulation,
+    TimerId, Value,
 };
 
 /// How scripts come by a class's members.
@@ -48,6 +49,12 @@ kinds! {
     Input: Service = "input",
     InputMap: Handle = "InputMap",
     InputAction: Handle = "InputAction",
+    Physics: Service = "physics",
+    Body: Handle = "Body",
+    Collider: Handle = "Collider",
+    Joint: Handle = "Joint",
+    Character: Handle = "Character",
+    Camera: Handle = "Camera",
     State: Handle = "GameState",
     Vec3: Value = "vec3",
     Vec2: Value = "vec2",
@@ -73,6 +80,11 @@ impl Kind {
             Handle::State(package) => Some((Self::State, package.0.into())),
             Handle::InputMap(map) => Some((Self::InputMap, map.0.into())),
             Handle::InputAction(action) => Some((Self::InputAction, action.0.into())),
+            Handle::Body(entity) => Some((Self::Body, entity.to_bits())),
+            Handle::Character(entity) => Some((Self::Character, entity.to_bits())),
+            Handle::Camera(entity) => Some((Self::Camera, entity.to_bits())),
+            Handle::Collider(collider) => Some((Self::Collider, collider.to_bits())),
+            Handle::Joint(joint) => Some((Self::Joint, joint.to_bits())),
             Handle::Function(_) => None,
         }
     }
@@ -84,11 +96,25 @@ impl Kind {
             Self::Timer => Some(Handle::Timer(TimerId::from_bits(bits))),
             Self::InputMap => Some(Handle::InputMap(InputMapId(bits as u32))),
             Self::InputAction => Some(Handle::InputAction(InputActionId(bits as u32))),
+            Self::Body => Some(Handle::Body(Entity::from_bits(bits))),
+            Self::Character => Some(Handle::Character(Entity::from_bits(bits))),
+            Self::Camera => Some(Handle::Camera(Entity::from_bits(bits))),
+            Self::Collider => Some(Handle::Collider(ColliderId::from_bits(bits))),
+            Self::Joint => Some(Handle::Joint(JointId::from_bits(bits))),
             Self::State => Some(Handle::State(PackageId(bits as u16))),
             _ => None,
         }
     }
 }
+
+/// The handle to an entity's body.
+pub(crate) struct BodyOf(pub(crate) Entity);
+
+/// The handle to an entity's character.
+pub(crate) struct CharacterOf(pub(crate) Entity);
+
+/// The handle to an entity's camera.
+pub(crate) struct CameraOf(pub(crate) Entity);
 
 /// The type of a parameter, result or property.
 #[derive(Clone, Debug, PartialEq)]

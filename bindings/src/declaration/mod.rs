@@ -7,6 +7,7 @@ mod arguments;
 mod frame;
 mod kind;
 mod native;
+mod numbers;
 mod results;
 
 use std::ops::Deref;
@@ -16,12 +17,15 @@ use moonlet_level::{Problem, did_you_mean};
 use moonlet_sim::{Fault, PackageId, Simulation, Value};
 
 pub(crate) use self::arguments::{
-    Coroutine, Direction, Finite, FromScript, Options, OptionsOf, Plain, Rotation, Seconds, bad_argument,
+    Coroutine, FromScript, Options, OptionsOf, Plain, bad_argument, choices, choose,
 };
 pub(crate) use self::frame::{Frame, ValueFrame};
-pub(crate) use self::kind::{Kind, Style, Type, display, type_name};
+pub(crate) use self::kind::{BodyOf, CameraOf, CharacterOf, Kind, Style, Type, display, type_name};
 use self::native::IntoNative;
 pub(crate) use self::native::Native;
+pub(crate) use self::numbers::{
+    Amount, Bounded, Direction, Finite, Positive, Reach, Rotation, Seconds, Share,
+};
 pub(crate) use self::results::{IntoScript, Number, Table, Warned};
 
 /// What a script calls into: the simulation, on behalf of one package.

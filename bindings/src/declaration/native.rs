@@ -158,3 +158,4 @@ closures!(A 0, B 1, C 2);
 closures!(A 0, B 1, C 2, D 3);
 closures!(A 0, B 1, C 2, D 3, E 4);
 closures!(A 0, B 1, C 2, D 3, E 4, F 5);
+closures!(A 0, B 1, C 2, D 3, E 4, F 5, G 6);

@@ -2,9 +2,11 @@
 
 use glam::{DVec3, Quat, Vec2, Vec3};
 use moonlet_level::{Color, Problem, Text};
-use moonlet_sim::{BehaviorId, Entity, Fault, Handle, InputActionId, InputMapId, TimerId, Value};
+use moonlet_sim::{
+    BehaviorId, ColliderId, Entity, Fault, Handle, InputActionId, InputMapId, JointId, TimerId, Value,
+};
 
-use super::{Frame, Kind, Type};
+use super::{BodyOf, CameraOf, CharacterOf, Frame, Kind, Type};
 
 /// A result's type.
 pub(crate) trait IntoScript: Sized {
@@ -57,6 +59,12 @@ results! {
     BehaviorId: Type::Object(Kind::Behavior), |behavior| Value::Reference(Handle::Behavior(behavior));
     InputMapId: Type::Object(Kind::InputMap), |map| Value::Reference(Handle::InputMap(map));
     InputActionId: Type::Object(Kind::InputAction), |action| Value::Reference(Handle::InputAction(action));
+    BodyOf: Type::Object(Kind::Body), |body| Value::Reference(Handle::Body(body.0));
+    CameraOf: Type::Object(Kind::Camera), |camera| Value::Reference(Handle::Camera(camera.0));
+    CharacterOf: Type::Object(Kind::Character), |character| Value::Reference(Handle::Character(character.0));
+    ColliderId: Type::Object(Kind::Collider), |collider| Value::Reference(Handle::Collider(collider));
+    JointId: Type::Object(Kind::Joint), |joint| Value::Reference(Handle::Joint(joint));
+    Handle: Type::Any, Value::Reference;
     TimerId: Type::Object(Kind::Timer), |timer| Value::Reference(Handle::Timer(timer));
 }
 

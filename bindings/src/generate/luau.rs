@@ -8,6 +8,8 @@ const METAMETHODS: [(&str, &str); 4] = [("+", "__add"), ("-", "__sub"), ("*", "_
 pub(super) fn definitions(api: &Api) -> String {
     let mut out = Lines::default();
     out.add(format!("-- {NOTICE}"));
+    out.add("\n--- Where two bodies touch.");
+    out.add("export type Contact = { point: Vec3, normal: Vec3, impulse: number, distance: number }");
     // Luau resolves extern types in any order.
     for class in
         api.classes.iter().filter(|class| class.kind.style() != Style::Library && !class.doc.is_empty())

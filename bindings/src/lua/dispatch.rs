@@ -34,8 +34,10 @@ pub(super) struct Dispatch {
     members: Vec<Vec<Member>>,
     /// What Lua can hold as a function value, by number.
     pub(super) natives: Vec<Rc<Native>>,
+    /// Sorted, so that a name's place is its atom.
+    names: Vec<String>,
     /// A string that was collected would come back without its atom.
-    _names: Vec<Pin>,
+    _pins: Vec<Pin>,
 }
 
 impl Dispatch {
@@ -66,12 +68,25 @@ impl Dispatch {
         Self {
             members: api.classes.iter().map(table_of).collect(),
             natives: natives.cloned().collect(),
-            _names: machine.assign_atoms(&names),
+            _pins: machine.assign_atoms(&names),
+            names: names.into_iter().map(str::to_owned).collect(),
         }
     }
 
     pub(super) fn number_of(&self, native: &Rc<Native>) -> usize {
         self.natives.iter().position(|known| Rc::ptr_eq(known, native)).unwrap_or_default()
+    }
+
+    /// The atom of the key in slot 2.
+    #[inline(always)]
+    fn key(&self, stack: Stack) -> Option<usize> {
+        stack.atom(2).or_else(|| self.find_key(stack))
+    }
+
+    /// A few strings, such as "type", have been refused an atom before we can give them one.
+    #[cold]
+    fn find_key(&self, stack: Stack) -> Option<usize> {
+        self.names.binary_search(&stack.text(2)?).ok()
     }
 
     /// The member with this atom, of the value in slot 1.
@@ -156,7 +171,7 @@ pub(super) struct Index<const FAMILY: u8>;
 impl<const FAMILY: u8> Callback for Index<FAMILY> {
     #[inline]
     fn call(vm: &Vm, stack: Stack) -> Outcome {
-        match vm.dispatch.member::<FAMILY>(stack, stack.atom(2)) {
+        match vm.dispatch.member::<FAMILY>(stack, vm.dispatch.key(stack)) {
             Some(Member { getter: Some(getter), .. }) => vm.invoke(getter, LuaFrame::new(vm, stack)),
             Some(Member { method: Some(method), .. }) => {
                 vm.push_from_prelude(stack, |prelude| &prelude.functions);
@@ -188,7 +203,8 @@ pub(super) struct NewIndex<const FAMILY: u8>;
 impl<const FAMILY: u8> Callback for NewIndex<FAMILY> {
     #[inline]
     fn call(vm: &Vm, stack: Stack) -> Outcome {
-        if let Some(Member { setter: Some(setter), .. }) = vm.dispatch.member::<FAMILY>(stack, stack.atom(2))
+        if let Some(Member { setter: Some(setter), .. }) =
+            vm.dispatch.member::<FAMILY>(stack, vm.dispatch.key(stack))
         {
             return vm.invoke(setter, LuaFrame::assignment(vm, stack));
         }

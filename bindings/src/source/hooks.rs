@@ -6,9 +6,8 @@ use moonlet_sim::Hook;
 use super::Language;
 use super::tokens::Token;
 
-/// The level format has these hooks too, so a script may define them.
-const RESERVED: [&str; 6] =
-    ["OnCollisionEnter", "OnCollisionStay", "OnCollisionExit", "OnTriggerEnter", "OnTriggerExit", "OnReload"];
+/// A script may define these, though the engine does not call them yet.
+const RESERVED: [&str; 1] = ["OnReload"];
 
 /// What other engines call our hooks, in lower case and without "on" or underscores.
 const OTHER_NAMES: [(&str, Hook); 12] = [

@@ -111,6 +111,7 @@ pub(crate) fn entities(
             }
             (None, id) => id,
         };
+        let keeps_own_meshes = own_id.is_some();
         let id = own_id.unwrap_or_else(|| {
             let parent = node.parent.map_or("", |parent| &entities[parent].id);
             let count = namesakes.entry((node.parent, node.name.clone())).or_default();
@@ -132,6 +133,7 @@ pub(crate) fn entities(
             light: node.light,
             camera: node.camera,
             components: no_components.clone(),
+            keeps_own_meshes,
             extras: node.extras,
             row: claim.map(|(row, _)| row.index),
             blocks: Data::Nil,

@@ -20,6 +20,12 @@ pub struct Color {
     pub a: f32,
 }
 
+impl fmt::Display for Color {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{:?}", self.to_array())
+    }
+}
+
 impl Color {
     /// Opaque white.
     pub const WHITE: Self = Self::rgb(1.0, 1.0, 1.0);
@@ -106,6 +112,11 @@ impl<Reference> Data<Reference> {
     /// The value, if it is text.
     pub fn as_text(&self) -> Option<&Text> {
         if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// The value, if it is a 3D vector.
+    pub fn as_vec3(&self) -> Option<Vec3> {
+        if let Self::Vec3(vector) = self { Some(*vector) } else { None }
     }
 
     /// The value, if it is a colour.

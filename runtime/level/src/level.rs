@@ -7,7 +7,7 @@ use crate::model::Model;
 use crate::reader::Names;
 use crate::{
     AssetPath, Camera, Component, ComponentRegistry, Data, Files, Light, Pose, Problem, Reader,
-    SceneSettings, Shape, Text, assemble,
+    SceneSettings, Shape, Text, assemble, extras,
 };
 
 /// The most ancestors that an entity may have.
@@ -37,6 +37,8 @@ pub struct LevelEntity {
     pub camera: Option<Camera>,
     /// The rows of known types.
     pub components: Arc<[Component]>,
+    /// Whether no ancestor's collider takes in its meshes, even if it has no components.
+    pub keeps_own_meshes: bool,
     /// Blender's custom properties, without the exporter's own.
     pub extras: Data,
     /// Its place in the manifest's `entities`, for reports.
@@ -75,7 +77,7 @@ impl Level {
         problems: &mut Vec<Problem>,
     ) -> Option<Self> {
         if path.ends_with(".glb") || path.ends_with(".gltf") {
-            Self::from_model(files, path, problems)
+            Self::from_model(files, path, registry, problems)
         } else if path.ends_with(".json") {
             Self::from_manifest(files, path, registry, problems)
         } else {
@@ -96,10 +98,18 @@ impl Level {
         Reader::new(&self.path, "", None, None)
     }
 
-    fn from_model(files: &Files, path: &AssetPath, problems: &mut Vec<Problem>) -> Option<Self> {
+    fn from_model(
+        files: &Files,
+        path: &AssetPath,
+        registry: &ComponentRegistry,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Self> {
         let model = Model::load(files, path, problems)?;
         let mut level = Self::new(path, assemble::entities(model, &[], &[], problems));
         level.is_bare_model = true;
+        for entity in &mut level.entities {
+            extras::add_collider(entity, (path, registry), problems);
+        }
         level.active_camera = first_visible_camera(&level.entities);
         level.scene.ambient_color = crate::Color::rgb(0.25, 0.25, 0.25);
         // glTF says nothing of shadows, and in Blender every lamp casts them.
@@ -128,7 +138,7 @@ impl Level {
 
         // With no model the level cannot play, but its rows' problems still belong in this run.
         let names = level.as_ref().map(|level| &level.names);
-        let reader = &mut Reader::new(path, &text, names, problems);
+        let reader = &mut Reader::new(path, &text, names, &mut *problems);
         let settings = manifest.settings(reader);
         let schema = row_schema();
         let bodies: Vec<_> = (rows.iter())
@@ -140,6 +150,11 @@ impl Level {
         let mut level = level?;
         let placed = nodes?.into_iter().zip(bodies).filter_map(|(node, body)| Some((node?, body)));
         level.active_camera = assemble::apply_rows(&mut level.entities, placed);
+        for entity in &mut level.entities {
+            // Moonlet's add-on gives every object an id, so there an id sets nothing apart.
+            entity.keeps_own_meshes &= !manifest.is_moonlets();
+            extras::add_collider(entity, (manifest.model.as_ref().unwrap_or(path), registry), problems);
+        }
         level.scene = SceneSettings::new(settings.get("scene").cloned().unwrap_or_default());
         Some(Self { settings, manifest_text: text, ..level })
     }

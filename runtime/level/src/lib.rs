@@ -7,6 +7,7 @@ mod assemble;
 mod camera;
 mod components;
 mod data;
+mod extras;
 mod files;
 mod geometry;
 mod json;
@@ -29,7 +30,9 @@ pub use files::{AssetPath, Files};
 pub use geometry::{Bounds, Pose};
 pub use level::{Level, LevelEntity, MAX_HIERARCHY_DEPTH};
 pub use light::{Light, LightKind};
-pub use model::{AlphaMode, Image, Material, Mesh, Primitive, Shape, Texture, TextureFilter, TextureWrap};
+pub use model::{
+    AlphaMode, Image, Material, Mesh, Primitive, Shape, Solid, Texture, TextureFilter, TextureWrap,
+};
 pub use problem::{Problem, Severity};
 pub use project::Project;
 pub use reader::Reader;

@@ -64,6 +64,11 @@ impl<'a> Manifest<'a> {
         (has_version && has_rows).then_some(Self { model, root, rows })
     }
 
+    /// Whether Moonlet's own add-on wrote it.
+    pub(crate) fn is_moonlets(&self) -> bool {
+        self.root.get("moonlet").is_some()
+    }
+
     /// Everything at the top level but the rows.
     pub(crate) fn settings(&self, reader: &mut Reader) -> Data {
         let fields = [

@@ -20,7 +20,7 @@ pub(crate) type Names = HashMap<Text, Text>;
 
 /// A cursor in a manifest that collects problems.
 pub struct Reader<'a> {
-    file: &'a AssetPath,
+    file: Option<&'a AssetPath>,
     lines: LineFinder<'a>,
     path: Vec<Step>,
     entity: Option<Text>,
@@ -39,14 +39,14 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// With no `names`, references go unchecked.
     pub(crate) fn new(
-        file: &'a AssetPath,
+        file: impl Into<Option<&'a AssetPath>>,
         text: &'a str,
         names: Option<&'a Names>,
         problems: impl Into<Option<&'a mut Vec<Problem>>>,
     ) -> Self {
         let problems = problems.into();
         Self {
-            file,
+            file: file.into(),
             lines: LineFinder::new(text),
             path: Vec::new(),
             entity: None,
@@ -58,6 +58,16 @@ impl<'a> Reader<'a> {
             errors: 0,
             problems,
         }
+    }
+
+    /// Runs `read` on data that is in no file. Its first problem, however small, is the error.
+    pub fn strictly<T>(read: impl FnOnce(&mut Reader) -> T) -> Result<T, Box<Problem>> {
+        let mut problems = Vec::new();
+        let result = read(&mut Reader::new(None, "", None, &mut problems));
+        let Some(mut problem) = problems.into_iter().next() else { return Ok(result) };
+        // This hint tells of the value that stands in, and here none does.
+        problem.hint.take_if(|_| problem.code == "out-of-range");
+        Err(Box::new(Problem { severity: Severity::Error, path: None, ..problem }))
     }
 
     /// Records a problem at the cursor.
@@ -76,8 +86,8 @@ impl<'a> Reader<'a> {
         } else if *count > MAX_PROBLEMS {
             return;
         }
-        problem.file = Some(self.file.to_string());
-        problem.line = Some(self.lines.line_of(&self.path));
+        problem.file = self.file.map(AssetPath::to_string);
+        problem.line = self.file.map(|_| self.lines.line_of(&self.path));
         problem.path = (!self.path.is_empty()).then(|| path_to_string(&self.path));
         problem.entity = self.entity.as_deref().map(excerpt);
         problems.push(problem);

@@ -191,6 +191,11 @@ impl Player<'_> {
         game.pads.poll(has_focus, &mut live);
         let events =
             self.settings.input.as_ref().map_or(live.as_slice(), |file| file.events(game.frames_played));
+        // A run that is meant to repeat must not depend on what the system makes of its window.
+        if self.settings.frames.is_none() && self.settings.input.is_none() {
+            self.simulation.input_mut().devices.window_size =
+                glam::UVec2::from(game.view.window_size()).max(glam::UVec2::ONE).as_vec2();
+        }
         self.simulation.step(seconds, events);
 
         let wants_cursor =

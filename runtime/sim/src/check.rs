@@ -5,16 +5,18 @@ use std::rc::Rc;
 
 use moonlet_level::{Component, Data, Level, LevelEntity, Problem, Reader, Text, did_you_mean};
 
-use crate::{Fault, Script, input};
+use crate::fields::Fields;
+use crate::physics::{MAX_LAYERS, Space, Warning};
+use crate::{Fault, Physics, Script, World, input};
 
 /// As [`ScriptHost::find`](crate::ScriptHost::find), within the level's package.
 type FindScript<'a> = dyn Fn(&str) -> Result<Option<Rc<Script>>, Fault> + 'a;
 
 /// Every other component type is read, checked and visible to scripts, and gives a warning.
-const ACTED_ON: [&str; 2] = ["SCRIPT", "TAG"];
+const ACTED_ON: [&str; 8] =
+    ["CAMERA", "CHARACTER", "COLLIDER", "COLLISION_LAYER", "CONSTRAINT", "RIGIDBODY", "SCRIPT", "TAG"];
 /// The same for the `scene` block.
-const SCENE_KEYS_NOT_ACTED_ON: [&str; 5] =
-    ["environment", "fog", "atmosphere", "postProcessing", "collisionLayers"];
+const SCENE_KEYS_NOT_ACTED_ON: [&str; 4] = ["environment", "fog", "atmosphere", "postProcessing"];
 
 /// Whether a component of this type has an effect.
 pub fn acts_on(component_type: &str) -> bool {
@@ -35,6 +37,8 @@ pub fn check_level(level: &Level, find_script: &FindScript, problems: &mut Vec<P
                 note(format!("the {} component", component.type_name), place);
             } else if &*component.type_name == "SCRIPT" {
                 place.visit(reader, entity, |reader| check_script_row(reader, component, find_script));
+            } else if &*component.type_name == "CAMERA" {
+                place.visit(reader, entity, |reader| check_camera_row(reader, entity, component));
             }
         }
         for (feature, key) in unsupported_blocks(entity) {
@@ -52,6 +56,14 @@ pub fn check_level(level: &Level, find_script: &FindScript, problems: &mut Vec<P
     if let Some(block) = level.scene.fields.get("inputActions") {
         reader.at_key("scene", |reader| reader.at_key("inputActions", |reader| input::check(reader, block)));
     }
+    if level.scene.fields.get("collisionLayers").is_some_and(|block| block.rows("layers").len() > MAX_LAYERS)
+    {
+        let problem = Problem::warning(
+            "out-of-range",
+            format!("there are over {MAX_LAYERS} layers, so all are ignored"),
+        );
+        reader.at_key("scene", |reader| reader.at_key("collisionLayers", |reader| reader.report(problem)));
+    }
     for key in ["materials", "detailMaps"] {
         if level.settings.get(key).is_some_and(|rows| !rows.items().is_empty()) {
             reader.at_key(key, |reader| reader.report(not_supported(&format!("the list of {key}"))));
@@ -59,7 +71,55 @@ pub fn check_level(level: &Level, find_script: &FindScript, problems: &mut Vec<P
     }
 }
 
-fn not_supported(feature: &str) -> Problem {
+/// Adds the problems that playing `level` would meet in making its bodies and joints.
+pub fn check_bodies(level: &Level, problems: &mut Vec<Problem>) {
+    let (mut world, mut space) = (World::new(0), Space::default());
+    space.reset(level);
+    let entities = world.populate(level);
+    Physics { space: &mut space, world: &mut world }.adopt(&entities);
+    report_warnings(level, &world, space.take_warnings(), problems);
+}
+
+/// Places each warning at its row of the manifest if it has one, and else names its entity.
+pub(crate) fn report_warnings(
+    level: &Level,
+    world: &World,
+    warnings: Vec<Warning>,
+    problems: &mut Vec<Problem>,
+) {
+    let mut unplaced = Vec::new();
+    let reader = &mut level.reader(problems);
+    for Warning { entity, row, mut problem } in warnings {
+        let Ok(info) = world.info(entity) else { continue };
+        let authored = info.source.map(|index| &level.entities[index]);
+        let row = info.components.iter().find(|it| Some(it.index) == row);
+        match authored.zip(row) {
+            Some((authored, row)) if row.is_in_manifest => {
+                Place::Component(row.index).visit(reader, authored, |reader| reader.report(problem));
+            }
+            source => {
+                let is_authored = source.is_some_and(|(authored, row)| authored.components.contains(row));
+                problem.file = is_authored.then(|| level.path.to_string());
+                problem.message = format!("\"{}\": {}", world.name(entity), problem.message);
+                unplaced.push(problem);
+            }
+        }
+    }
+    problems.extend(unplaced);
+}
+
+fn check_camera_row(reader: &mut Reader, entity: &LevelEntity, row: &Component) {
+    let lack = if entity.camera.is_none() && entity.blocks.get("camera").is_none() {
+        "this object is no camera"
+    } else if row.fields.text("cameraType") == "FOLLOW" && row.fields.get("target").is_none() {
+        "there is no target to follow"
+    } else {
+        return;
+    };
+    reader.report(Problem::warning("bad-camera", format!("{lack}, so the CAMERA component has no effect")));
+}
+
+pub(crate) fn not_supported(feature: &str) -> Problem {
     Problem::warning("not-supported", format!("{feature} is not supported yet, and has no effect"))
 }
 
@@ -89,7 +149,7 @@ impl Place {
     }
 }
 
-fn check_script_row(reader: &mut Reader, component: &Component, find_script: &FindScript) {
+pub(crate) fn check_script_row(reader: &mut Reader, component: &Component, find_script: &FindScript) {
     let script = match find_script(script_name(component)) {
         Ok(Some(script)) => script,
         Ok(None) => return,
@@ -114,7 +174,7 @@ fn check_script_row(reader: &mut Reader, component: &Component, find_script: &Fi
 }
 
 pub(crate) fn script_name(component: &Component) -> &str {
-    component.fields.get("script").and_then(Data::as_text).map_or("", |name| name)
+    component.fields.text("script")
 }
 
 /// The usable values in a SCRIPT row's `vars`, typed as the script declares them.

@@ -82,10 +82,13 @@ fn row(simulation: &Simulation, entity: Entity) -> Option<Row> {
     })
 }
 
-/// A behavior is written as its entity. Timers and functions have no id.
+/// A part of an entity is written as that entity. Timers, joints and functions have no id.
 fn id_of(simulation: &Simulation, world: &World, handle: &Handle) -> Data {
     let entity = match handle {
-        Handle::Entity(entity) => Some(*entity),
+        Handle::Entity(entity)
+        | Handle::Body(entity)
+        | Handle::Character(entity)
+        | Handle::Camera(entity) => Some(*entity),
         Handle::Behavior(behavior) => simulation.entity_of(*behavior),
         _ => None,
     };

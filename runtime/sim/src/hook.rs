@@ -44,6 +44,18 @@ hooks! {
     LateUpdate = "OnLateUpdate"("dt: number"),
     /// When the entity is sent a message. `source` is the sender's entity.
     Message = "OnMessage"("message: string", "source: Entity?", "payload: any"),
+    /// When its body starts to touch another. `contact.normal` leads out of `other`.
+    CollisionEnter = "OnCollisionEnter"("other: Entity", "contact: Contact"),
+    /// In each later step in which they touch.
+    CollisionStay = "OnCollisionStay"("other: Entity", "contact: Contact"),
+    /// When they part, or `other` is destroyed.
+    CollisionExit = "OnCollisionExit"("other: Entity"),
+    /// When it starts to overlap `other`, and one of the two is a trigger.
+    TriggerEnter = "OnTriggerEnter"("other: Entity"),
+    /// When they no longer overlap, or `other` is destroyed.
+    TriggerExit = "OnTriggerExit"("other: Entity"),
+    /// When a joint of its body is pulled beyond its `breakForce`. `other` is the far end.
+    JointBreak = "OnJointBreak"("joint: Joint", "other: Entity"),
     /// When the entity becomes active again.
     Enable = "OnEnable"(),
     /// When the entity, or an ancestor, is made inactive.
@@ -55,6 +67,15 @@ hooks! {
 impl Hook {
     /// The hooks that run every frame or step.
     pub(crate) const REPEATING: [Self; 3] = [Self::Update, Self::FixedUpdate, Self::LateUpdate];
+
+    /// The hooks that need an entity's contacts to be followed.
+    pub(crate) const CONTACTS: [Self; 5] = [
+        Self::CollisionEnter,
+        Self::CollisionStay,
+        Self::CollisionExit,
+        Self::TriggerEnter,
+        Self::TriggerExit,
+    ];
 
     /// Whether Lua may `Wait` in it.
     pub fn can_wait(self) -> bool {

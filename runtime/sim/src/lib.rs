@@ -4,14 +4,18 @@
 //! window and no script language. The host calls [`Simulation::step`], and behaviors are reached
 //! through [`ScriptHost`] and [`Behavior`].
 
+mod cameras;
 mod check;
 mod clock;
 mod dump;
 mod ease;
+mod fields;
 mod hook;
 mod host;
 mod input;
+mod overlay;
 mod package;
+mod physics;
 mod random;
 mod simulation;
 mod slots;
@@ -19,17 +23,24 @@ mod timers;
 mod value;
 mod world;
 
-pub use check::{acts_on, check_level};
+pub use cameras::Viewpoint;
+pub use check::{acts_on, check_bodies, check_level};
 pub use clock::{Clock, FIXED_STEP};
 pub use dump::Dump;
 pub use ease::Ease;
+pub use fields::MAX_MAGNITUDE;
 pub use hook::Hook;
 pub use host::{Behavior, Call, Observer, Script, ScriptHost, Span};
 pub use input::{
     Binding, Control, Devices, Edge, Input, InputAction, InputActionId, InputEvent, InputMap, InputMapId,
 };
+pub use overlay::{Line, Overlay};
 pub use package::PackageId;
-pub use simulation::{BehaviorId, Setup, Simulation, SpawnOptions, Tween};
+pub use physics::{
+    BodyMotion, BodySettings, Character, Collider, ColliderId, Filter, Hit, Joint, JointId, JointKind,
+    JointSettings, LayerSet, Physics, Probe, Spring,
+};
+pub use simulation::{BehaviorId, Blank, Setup, Simulation, SpawnOptions, Tween};
 pub use timers::{Action, TimeBase, TimerId};
 pub use value::{Fault, Function, Handle, Value};
 pub use world::{Changes, Entity, EntityInfo, World};

@@ -71,6 +71,11 @@ impl<T> Slots<T> {
         Some(value)
     }
 
+    /// The keys that it gave stay taken.
+    pub(crate) fn clear(&mut self) {
+        (self.entries, self.free) = Default::default();
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.entries.len() - self.free.len()
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use moonlet_level::{Data, Problem};
 
-use crate::{BehaviorId, Entity, InputActionId, InputMapId, PackageId, TimerId};
+use crate::{BehaviorId, ColliderId, Entity, InputActionId, InputMapId, JointId, PackageId, TimerId};
 
 /// Plain data, with handles in place of ids.
 pub type Value = Data<Handle>;
@@ -25,6 +25,16 @@ pub enum Handle {
     InputMap(InputMapId),
     /// An input action.
     InputAction(InputActionId),
+    /// An entity's body.
+    Body(Entity),
+    /// An entity's character.
+    Character(Entity),
+    /// An entity's camera.
+    Camera(Entity),
+    /// One shape of a body.
+    Collider(ColliderId),
+    /// A joint, whole or broken.
+    Joint(JointId),
     /// A script's function.
     Function(Function),
 }

@@ -24,6 +24,16 @@ struct Look {
     casts_shadows: bool,
 }
 
+impl Look {
+    fn of(shape: &Shape) -> Self {
+        Self {
+            mesh: Arc::as_ptr(&shape.mesh).addr(),
+            instances: shape.instances.as_ref().map(|instances| Arc::as_ptr(instances).addr()),
+            casts_shadows: shape.casts_shadows,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Place {
     batch: u32,
@@ -32,14 +42,16 @@ struct Place {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Batches {
-    batches: Vec<Batch>,
+    /// One that empties lets go of its mesh, and leaves a gap for the next.
+    batches: Vec<Option<Batch>>,
+    gaps: Vec<u32>,
     by_look: FxHashMap<Look, u32>,
     places: FxHashMap<Entity, Place>,
 }
 
 impl Batches {
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Batch> {
-        self.batches.iter().filter(|batch| !batch.entities.is_empty())
+        self.batches.iter().flatten()
     }
 
     /// Around all that can be drawn.
@@ -54,16 +66,14 @@ impl Batches {
 
     /// The entity must not be in a batch already.
     pub(crate) fn insert(&mut self, entity: Entity, shape: &Shape, transform: DAffine3) {
-        let look = Look {
-            mesh: Arc::as_ptr(&shape.mesh).addr(),
-            instances: shape.instances.as_ref().map(|instances| Arc::as_ptr(instances).addr()),
-            casts_shadows: shape.casts_shadows,
-        };
-        let batch = *self.by_look.entry(look).or_insert_with(|| {
-            self.batches.push(Batch { shape: shape.clone(), transforms: Vec::new(), entities: Vec::new() });
-            self.batches.len() as u32 - 1
+        let batch = *self.by_look.entry(Look::of(shape)).or_insert_with(|| {
+            self.gaps.pop().unwrap_or_else(|| {
+                self.batches.push(None);
+                self.batches.len() as u32 - 1
+            })
         });
-        let Batch { transforms, entities, .. } = &mut self.batches[batch as usize];
+        let empty = || Batch { shape: shape.clone(), transforms: Vec::new(), entities: Vec::new() };
+        let Batch { transforms, entities, .. } = self.batches[batch as usize].get_or_insert_with(empty);
         self.places.insert(entity, Place { batch, index: entities.len() as u32 });
         transforms.push(transform);
         entities.push(entity);
@@ -71,19 +81,26 @@ impl Batches {
 
     pub(crate) fn remove(&mut self, entity: Entity) {
         let Some(place) = self.places.remove(&entity) else { return };
-        let Batch { transforms, entities, .. } = &mut self.batches[place.batch as usize];
+        let slot = &mut self.batches[place.batch as usize];
+        let Some(Batch { shape, transforms, entities }) = slot else { return };
         transforms.swap_remove(place.index as usize);
         entities.swap_remove(place.index as usize);
         if let Some(&successor) = entities.get(place.index as usize) {
             self.places.insert(successor, place);
+        } else if entities.is_empty() {
+            self.by_look.remove(&Look::of(shape));
+            self.gaps.push(place.batch);
+            *slot = None;
         }
     }
 
     /// Does nothing for an entity that is in no batch.
     #[inline]
     pub(crate) fn set_transform(&mut self, entity: Entity, transform: &DAffine3) {
-        if let Some(place) = self.places.get(&entity) {
-            self.batches[place.batch as usize].transforms[place.index as usize] = *transform;
+        if let Some(place) = self.places.get(&entity)
+            && let Some(batch) = &mut self.batches[place.batch as usize]
+        {
+            batch.transforms[place.index as usize] = *transform;
         }
     }
 }

@@ -28,11 +28,11 @@ use fyrox::scene::node::Node;
 use glam::Quat;
 use image::RgbaImage;
 use moonlet_level::{Level, Problem};
+use moonlet_sim::Viewpoint;
 
 use crate::assets::max_texture_side;
 use crate::pass::StagePass;
 use crate::stage::Stage;
-use crate::viewpoint::Viewpoint;
 
 /// What the renderer files the buffers of our only scene under.
 const SCENE: Handle<Scene> = Handle::NONE;
@@ -101,7 +101,7 @@ impl Canvas {
         camera
             .local_transform_mut()
             .set_rotation(UnitQuaternion::from_quaternion(Quaternion::from(rotation)));
-        camera.set_projection(viewpoint.projection());
+        camera.set_projection(crate::lens::projection(&viewpoint.camera));
         let switches = GraphUpdateSwitches { physics: false, physics2d: false, ..Default::default() };
         self.scene.update(frame_size, 0.0, switches);
 

@@ -8,11 +8,11 @@ mod assets;
 mod batches;
 mod canvas;
 mod display;
+mod lens;
 mod orbit;
 mod pass;
 mod stage;
 mod view;
-mod viewpoint;
 
 pub use display::run_event_loop;
 pub use view::View;

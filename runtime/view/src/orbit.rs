@@ -5,8 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use fyrox::event::{MouseButton, MouseScrollDelta, WindowEvent};
 use glam::{DQuat, DVec2, DVec3};
 use moonlet_level::{Bounds, Camera, Lens};
-
-use crate::viewpoint::Viewpoint;
+use moonlet_sim::Viewpoint;
 
 const FOV: f64 = 0.6;
 /// How far a drag over the window's height turns the camera, in radians.

@@ -13,7 +13,7 @@ use fyrox::scene::base::Base;
 use fyrox::scene::node::{Node, NodeTrait};
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 use moonlet_level::{Color, Level, Light, LightKind};
-use moonlet_sim::{Entity, World};
+use moonlet_sim::{Entity, Line, World};
 
 use crate::batches::Batches;
 
@@ -53,6 +53,10 @@ pub(crate) struct Stage {
     #[reflect(hidden)]
     #[visit(skip)]
     lamps: BTreeMap<Entity, Lamp>,
+    /// Drawn over everything.
+    #[reflect(hidden)]
+    #[visit(skip)]
+    pub(crate) lines: Vec<Line>,
 }
 
 impl Stage {

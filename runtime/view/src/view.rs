@@ -8,12 +8,11 @@ use fyrox::graphics::error::FrameworkError;
 use fyrox::window::{Window, WindowAttributes};
 use image::RgbaImage;
 use moonlet_level::{Level, Problem};
-use moonlet_sim::{Observer, Simulation};
+use moonlet_sim::{Observer, Simulation, Viewpoint};
 
 use crate::canvas::Canvas;
 use crate::display;
 use crate::orbit::Orbit;
-use crate::viewpoint::Viewpoint;
 
 /// A window, and all that it takes to draw a simulation in it.
 pub struct View {
@@ -72,6 +71,7 @@ impl View {
 
     /// Takes in what changed. Call it after `start` and after every `step`, drawn or not.
     pub fn sync(&mut self, simulation: &Simulation, observer: &dyn Observer) -> Result<(), Box<Problem>> {
+        self.canvas.stage_mut().lines = simulation.overlay_lines();
         let (level, world) = (simulation.level(), simulation.world());
         if self.level.as_ptr() == Rc::as_ptr(&level) {
             self.canvas.stage_mut().apply_changes(&world);
@@ -86,7 +86,7 @@ impl View {
                 }
             }
         }
-        self.viewpoint = Viewpoint::of_active_camera(&world);
+        self.viewpoint = world.active_camera().and_then(|camera| Viewpoint::of(&world, camera));
         if self.viewpoint.is_none() {
             self.orbit.frame_once(|| self.canvas.stage_mut().batches.bounds());
         }

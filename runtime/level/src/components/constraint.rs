@@ -1,7 +1,7 @@
 use crate::{ComponentType, Field};
 
 pub(super) fn declare() -> ComponentType {
-    let kinds = ["HINGE", "FIXED", "BALL", "SLIDER", "SPRING", "CUSTOM"];
+    let kinds = ["HINGE", "FIXED", "BALL", "SLIDER", "SPRING", "CUSTOM", "DISTANCE", "ROPE"];
     let fields = vec![
         Field::choice("constraintType", &kinds, "The movement that the joint leaves free."),
         Field::entity("target", "The other end, which needs a body too."),
@@ -28,6 +28,17 @@ pub(super) fn declare() -> ComponentType {
         Field::float("motorMaxForce", 100.0, "The motor's strength, in newtons or newton metres.")
             .at_least(0.0)
             .when_switch("motor", true),
+        Field::vec3("targetPivot", [0.0; 3], "Where the other end is tied in the target's space, in metres.")
+            .when("constraintType", &["DISTANCE", "ROPE"]),
+        Field::float(
+            "length",
+            0.0,
+            "The length of the rod or rope, in metres; 0 is the distance at the start.",
+        )
+        .at_least(0.0)
+        .when("constraintType", &["DISTANCE", "ROPE"]),
+        Field::float("breakForce", 0.0, "The pull that breaks the joint, in newtons; 0 is unbreakable.")
+            .at_least(0.0),
         Field::rows("axes", axis(), "A rule for each axis; one without is free.")
             .when("constraintType", &["CUSTOM"]),
     ];

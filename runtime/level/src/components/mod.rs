@@ -3,6 +3,7 @@
 mod animator;
 mod audio;
 mod camera;
+mod character;
 mod collider;
 mod collision_layer;
 mod constraint;
@@ -51,8 +52,10 @@ pub struct Component {
     pub label: Option<Text>,
     /// A table of the type's fields, with defaults filled in.
     pub fields: Data,
-    /// Its place in the manifest's list, for reports.
+    /// Unique among its entity's rows, and the row's place in the manifest if it has one.
     pub index: usize,
+    /// False for a row that a script or a custom property made.
+    pub is_in_manifest: bool,
 }
 
 /// The component types that a level may use. The default holds all of Moonlet's own.
@@ -67,6 +70,7 @@ impl Default for ComponentRegistry {
             animator::declare(),
             audio::declare(),
             camera::declare(),
+            character::declare(),
             collider::declare(),
             collision_layer::declare(),
             constraint::declare(),
@@ -110,6 +114,23 @@ impl ComponentRegistry {
         did_you_mean(name, self.types.iter().map(|known| &*known.name))
     }
 
+    /// A row to follow `siblings`, from fields as a manifest writes them. Any problem refuses it.
+    pub fn make(
+        &self,
+        type_name: &str,
+        fields: &Data,
+        siblings: &[Component],
+    ) -> Result<Component, Box<Problem>> {
+        let fields = fields.fields().map(|(key, value)| (key.clone(), value.clone()));
+        let raw = Data::record(fields.chain([("type".into(), Data::Text(type_name.into()))]));
+        let index = siblings.last().map_or(0, |last| last.index + 1);
+        let unknown =
+            || Problem::error("unknown-component", format!("there is no component type \"{type_name}\""));
+        self.get(type_name).ok_or_else(|| unknown().with_hint(self.suggest(type_name)))?;
+        let row = Reader::strictly(|reader| self.read(reader, &raw, index))?.ok_or_else(unknown)?;
+        Ok(Component { is_in_manifest: false, ..row })
+    }
+
     /// Reads the component row at the cursor.
     pub(crate) fn read(&self, reader: &mut Reader, raw: &Data, index: usize) -> Option<Component> {
         let Some(name) = raw.get("type").and_then(Data::as_text) else {
@@ -134,6 +155,7 @@ impl ComponentRegistry {
             label: label.and_then(Data::as_text).filter(|label| !label.is_empty()).cloned(),
             fields: reader.record(&component_type.fields, raw, &["type", "name"]),
             index,
+            is_in_manifest: true,
         })
     }
 }

@@ -1,5 +1,7 @@
 use crate::{ComponentType, Field, FieldKind};
 
+const AXES: [&str; 8] = ["", "x", "y", "z", "xy", "xz", "yz", "xyz"];
+
 pub(super) fn declare() -> ComponentType {
     let dynamic = |field: Field| field.when("bodyType", &["DYNAMIC"]);
     let fields = vec![
@@ -14,6 +16,14 @@ pub(super) fn declare() -> ComponentType {
         dynamic(Field::float("linearDamping", 0.0, "How fast movement dies away, per second.").at_least(0.0)),
         dynamic(Field::float("angularDamping", 0.0, "How fast spin dies away, per second.").at_least(0.0)),
         dynamic(Field::bool("startAsleep", false, "Stays still until something disturbs it.")),
+        dynamic(Field::float("gravityScale", 1.0, "Multiplies gravity.")),
+        dynamic(Field::bool(
+            "continuous",
+            false,
+            "Keeps a fast body from passing through other moving bodies.",
+        )),
+        dynamic(Field::choice("lockedPosition", &AXES, "The world's axes that it cannot move along.")),
+        dynamic(Field::choice("lockedRotation", &AXES, "The world's axes that it cannot turn about.")),
         dynamic(Field::optional(
             "centerOfMassAutoFit",
             FieldKind::Bool,

@@ -91,6 +91,27 @@ pub struct Material {
 }
 
 impl Material {
+    /// One colour, with no textures.
+    pub(super) fn matt(base_color: Color) -> Self {
+        Self {
+            name: String::new(),
+            base_color,
+            base_color_texture: None,
+            metallic: 0.0,
+            roughness: 0.5,
+            metallic_roughness_texture: None,
+            normal_texture: None,
+            normal_scale: 1.0,
+            occlusion_texture: None,
+            occlusion_strength: 1.0,
+            emission: Color::BLACK,
+            emission_texture: None,
+            alpha_mode: if base_color.a < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque },
+            double_sided: true,
+            unlit: false,
+        }
+    }
+
     /// Every texture that it has.
     pub fn textures(&self) -> impl Iterator<Item = &Texture> {
         let (color, surface) = (&self.base_color_texture, &self.metallic_roughness_texture);

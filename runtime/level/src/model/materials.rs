@@ -49,13 +49,7 @@ impl<'a> Materials<'a> {
                 self.import(source).at(|| format!("materials[{index}]"))?
             }
             // glTF's default is a rough white metal; Blender shows such a mesh as matt grey, on both sides.
-            None => Material {
-                base_color: Color::rgb(0.8, 0.8, 0.8),
-                metallic: 0.0,
-                roughness: 0.5,
-                double_sided: true,
-                ..self.import(&MaterialSource::default())?
-            },
+            None => Material::matt(Color::rgb(0.8, 0.8, 0.8)),
         };
         Ok(self.materials.entry(index).or_insert(Arc::new(material)).clone())
     }

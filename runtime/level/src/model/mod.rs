@@ -13,11 +13,13 @@ mod nodes;
 mod primitive;
 mod rest_pose;
 mod shapes;
+mod solids;
 mod tangents;
 
 pub use self::image::Image;
 pub use material::{AlphaMode, Material, Texture, TextureFilter, TextureWrap};
 pub use mesh::{Mesh, Primitive, Shape};
+pub use solids::Solid;
 
 use crate::{AssetPath, Camera, Data, Files, Light, Pose, Problem, Text};
 

@@ -47,6 +47,11 @@ impl SceneSettings {
             post_processing::declare(),
             input::declare(),
             Field::text("defaultInputMap", "Player", "The name of the input map that behaviors read."),
+            Field::vec3(
+                "gravity",
+                [0.0, -9.81, 0.0],
+                "What dynamic bodies fall by, in metres per second squared.",
+            ),
             Field::optional_record("collisionLayers", layers, "Which colliders can touch which."),
             Field::bool("freezeShadows", false, "Draws shadows once and keeps them."),
             Field::int("lightBudget", 8, "How many lamps there may be before they are clustered.")

@@ -149,6 +149,7 @@ fn missing_fields_take_their_defaults() {
     let expected = json!({
         "bodyType": "DYNAMIC", "mass": 1.0, "friction": 0.5, "restitution": 0.2,
         "linearDamping": 0.0, "angularDamping": 0.0, "startAsleep": false,
+        "gravityScale": 1.0, "continuous": false, "lockedPosition": "", "lockedRotation": "",
     });
     assert_eq!(fields(json!({"type": "RIGIDBODY"})), expected);
     assert_eq!(fields(json!({"type": "CAMERA"}))["keys"]["scheme"], "ARROWS");
@@ -169,7 +170,7 @@ fn scene_features_that_are_missing_or_null_stay_absent() {
 #[test]
 fn every_type_reads_its_own_defaults_back() {
     let registry = ComponentRegistry::default();
-    assert_eq!(registry.types().len(), 26);
+    assert_eq!(registry.types().len(), 27);
     for component_type in registry.types() {
         let defaults = fields(json!({"type": component_type.name}));
         let mut written = defaults.clone();

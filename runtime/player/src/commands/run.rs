@@ -70,6 +70,7 @@ pub(crate) fn execute(arguments: &Arguments) -> Status {
     let (Some((simulation, title)), Ok(input)) = (load(arguments, &console), input) else {
         return console.finish(false);
     };
+    simulation.input_mut().devices.window_size = glam::UVec2::from(arguments.size).as_vec2();
     let interrupted = watch_for_interrupt();
 
     let picture = if arguments.headless {

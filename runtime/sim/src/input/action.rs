@@ -3,8 +3,9 @@
 use glam::Vec2;
 use moonlet_level::{Data, Text};
 
-use super::binding::{narrow, text};
+use super::binding::narrow;
 use super::{Binding, Devices, InputMapId};
+use crate::fields::Fields;
 
 /// A control counts as pressed beyond this.
 const PRESS_POINT: f32 = 0.5;
@@ -70,15 +71,15 @@ impl InputAction {
     /// Takes on a checked row of a manifest's `actions`.
     pub(super) fn configure(&mut self, row: &Data) {
         self.exists = true;
-        self.is_vector = text(row, "controlType") == "VECTOR2";
-        self.kind = match text(row, "type") {
+        self.is_vector = row.text("controlType") == "VECTOR2";
+        self.kind = match row.text("type") {
             "VALUE" => Kind::Value,
             "PASSTHROUGH" => Kind::Passthrough,
             _ => Kind::Button,
         };
         if !self.is_rebound {
             // The level's check reports the bindings that are left out here.
-            self.bindings = super::rows(row, "bindings").iter().flat_map(Binding::from_row).collect();
+            self.bindings = row.rows("bindings").iter().flat_map(Binding::from_row).collect();
         }
     }
 

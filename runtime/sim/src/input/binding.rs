@@ -5,6 +5,7 @@ use moonlet_level::Data;
 
 use super::{Control, Devices};
 use crate::Fault;
+use crate::fields::Fields;
 use crate::value::fault;
 
 /// One control, perhaps scaled or cut to half of its range.
@@ -37,7 +38,7 @@ impl Binding {
 
     /// Reads a checked row of a manifest's `bindings`.
     pub(crate) fn from_row(row: &Data) -> Result<Self, Fault> {
-        let composite = COMPOSITES.iter().find(|(name, _)| text(row, "composite") == *name);
+        let composite = COMPOSITES.iter().find(|(name, _)| row.text("composite") == *name);
         let rows = match composite {
             Some((_, names)) => names.iter().map(|name| row.get("parts")?.get(name)).collect(),
             None => vec![Some(row)],
@@ -70,16 +71,12 @@ pub(super) fn narrow((value, is_vector): (Vec2, bool)) -> f32 {
     if is_vector { value.length() } else { value.x }
 }
 
-pub(super) fn text<'a>(row: &'a Data, key: &str) -> &'a str {
-    row.get(key).and_then(Data::as_text).map_or("", |text| text)
-}
-
 impl Part {
     /// Gives nothing for a key that was left blank.
     fn from_row(row: &Data) -> Result<Option<Self>, Fault> {
         let number = |key| row.get(key).and_then(Data::as_number);
         let index = number("index").unwrap_or_default() as usize;
-        let control = match (text(row, "device"), text(row, "control")) {
+        let control = match (row.text("device"), row.text("control")) {
             (_, "") => return Ok(None),
             ("GAMEPAD", "button") => Control::PadButton(index),
             ("GAMEPAD", "axis") => Control::PadAxis(index),
@@ -89,9 +86,9 @@ impl Part {
             (_, name) => Control::named(name)?,
         };
         if !control.exists() {
-            return Err(fault("unknown-control", format!("a pad has no {} {index}", text(row, "control"))));
+            return Err(fault("unknown-control", format!("a pad has no {} {index}", row.text("control"))));
         }
-        let half = match (&control, text(row, "axisHalf")) {
+        let half = match (&control, row.text("axisHalf")) {
             (Control::PadAxis(_) | Control::Wheel, "POSITIVE") => Some(1.0),
             (Control::PadAxis(_) | Control::Wheel, "NEGATIVE") => Some(-1.0),
             _ => None,

@@ -46,6 +46,8 @@ impl InputEvent {
 pub struct Devices {
     /// In pixels from the window's top left corner.
     pub pointer: Vec2,
+    /// In pixels. The host keeps it up to date.
+    pub window_size: Vec2,
     /// Whether a pad is connected.
     pub has_pad: bool,
     /// The last key or button to go down in this frame.

@@ -12,10 +12,10 @@ use moonlet_level::{Data, Level, Reader, Text, did_you_mean};
 
 pub use self::action::{Edge, InputAction};
 pub use self::binding::Binding;
-use self::binding::text;
 pub use self::control::Control;
 pub use self::devices::{Devices, InputEvent};
 use crate::Fault;
+use crate::fields::Fields;
 use crate::value::fault;
 
 /// A handle to an input map.
@@ -63,14 +63,14 @@ impl Input {
         self.actions.iter_mut().for_each(|action| action.exists = false);
         self.captures_cursor = false;
         let built_in = serde_json::from_str(include_str!("built_in.json")).unwrap_or_default();
-        let authored = level.scene.fields.get("inputActions").filter(|block| !rows(block, "maps").is_empty());
-        let maps = rows(authored.unwrap_or(&built_in), "maps");
+        let authored = level.scene.fields.get("inputActions").filter(|block| !block.rows("maps").is_empty());
+        let maps = authored.unwrap_or(&built_in).rows("maps");
         for row in maps {
-            let map = self.map_id(text(row, "name"));
+            let map = self.map_id(row.text("name"));
             self.maps[map.0 as usize] =
-                InputMap { name: text(row, "name").into(), is_enabled: true, exists: true };
-            for row in rows(row, "actions") {
-                let name = text(row, "name");
+                InputMap { name: row.text("name").into(), is_enabled: true, exists: true };
+            for row in row.rows("actions") {
+                let name = row.text("name");
                 let known = self.actions.iter().position(|action| action.map == map && &*action.name == name);
                 let index = known.unwrap_or_else(|| {
                     self.actions.push(InputAction::new(map, name.into()));
@@ -79,8 +79,8 @@ impl Input {
                 self.actions[index].configure(row);
             }
         }
-        let is_default = |row: &&Data| text(row, "name") == text(&level.scene.fields, "defaultInputMap");
-        let default = maps.iter().find(is_default).or(maps.first()).map_or("", |row| text(row, "name"));
+        let is_default = |row: &&Data| row.text("name") == level.scene.fields.text("defaultInputMap");
+        let default = maps.iter().find(is_default).or(maps.first()).map_or("", |row| row.text("name"));
         self.default_map = self.map_id(default).0 as usize;
     }
 
@@ -185,10 +185,6 @@ impl Input {
     }
 }
 
-fn rows<'a>(owner: &'a Data, key: &str) -> &'a [Data] {
-    owner.get(key).map_or(&[], Data::items)
-}
-
 fn missing(message: String, name: &str, known: Vec<&str>) -> Fault {
     let hint =
         did_you_mean(name, known.iter().copied()).unwrap_or_else(|| format!("it has: {}", known.join(", ")));
@@ -198,7 +194,7 @@ fn missing(message: String, name: &str, known: Vec<&str>) -> Fault {
 /// Warns of each binding that names no control. The cursor is at the manifest's `inputActions`.
 pub(crate) fn check(reader: &mut Reader, block: &Data) {
     fn each(reader: &mut Reader, owner: &Data, key: &str, visit: impl Fn(&mut Reader, &Data)) {
-        for (index, row) in rows(owner, key).iter().enumerate() {
+        for (index, row) in owner.rows(key).iter().enumerate() {
             reader.at_key(key, |reader| reader.at_index(index, |reader| visit(reader, row)));
         }
     }

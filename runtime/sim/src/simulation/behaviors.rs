@@ -37,7 +37,7 @@ pub(super) struct Entry {
     pub(super) awaits_post_ready: bool,
     pub(super) entity: Option<Entity>,
     pub(super) script: Rc<Script>,
-    /// Its SCRIPT row among the entity's components.
+    /// The `index` of its SCRIPT row.
     pub(super) row: Option<usize>,
 }
 
@@ -148,7 +148,7 @@ impl Simulation {
     /// The SCRIPT row that a behavior came from.
     pub fn row_of(&self, id: BehaviorId) -> Option<Component> {
         let (entity, row) = self.behaviors.borrow().get(id).and_then(|entry| entry.entity.zip(entry.row))?;
-        self.world().info(entity).ok()?.components.get(row).cloned()
+        self.world().info(entity).ok()?.components.iter().find(|it| it.index == row).cloned()
     }
 
     /// The script's name as the SCRIPT row wrote it.

@@ -2,7 +2,7 @@
 
 use super::Simulation;
 use super::calls::with_stack_room;
-use crate::{FIXED_STEP, Hook, InputEvent, Span};
+use crate::{Clock, FIXED_STEP, Hook, InputEvent, Span};
 
 /// How many behaviors are fetched into the cache together.
 const WARM_BATCH: usize = 32;
@@ -15,18 +15,24 @@ impl Simulation {
 
     fn run_frame(&self, seconds: f64, events: &[InputEvent]) {
         let fixed_steps = self.clock.borrow_mut().advance(seconds);
-        let (dt, step_fraction) = (self.clock().delta, self.clock().step_fraction());
+        let Clock { delta: dt, elapsed, .. } = *self.clock();
+        let step_fraction = self.clock().step_fraction();
+        self.space.borrow_mut().now = elapsed;
+        self.overlay_mut().begin_frame(dt);
 
         self.in_span(Span::System("input"), || self.read_input(events));
         self.in_span(Span::System("timers"), || self.run_due_timers());
         self.in_span(Span::System("update"), || self.update_all(Hook::Update, dt));
         self.in_span(Span::System("fixed steps"), || {
-            for _ in 0..fixed_steps {
+            for steps_left in (0..fixed_steps).rev() {
+                self.space.borrow_mut().now = elapsed - (f64::from(steps_left) + step_fraction) * FIXED_STEP;
                 self.world_mut().begin_fixed_step();
                 self.input_mut().begin_fixed_step();
                 self.update_all(Hook::FixedUpdate, FIXED_STEP);
+                self.step_physics();
                 self.input_mut().end_fixed_step();
             }
+            self.space.borrow_mut().now = elapsed;
             if dt == 0.0 {
                 self.input_mut().end_fixed_step();
             }
@@ -36,6 +42,7 @@ impl Simulation {
             self.update_all(Hook::LateUpdate, dt);
             self.run_updaters(dt);
         });
+        self.in_span(Span::System("cameras"), || self.move_cameras());
         self.report_cut_chains();
         self.change_level_if_asked();
         self.in_span(Span::System("transforms"), || self.world_mut().publish_changes());
@@ -48,6 +55,7 @@ impl Simulation {
         let edges = self.input_mut().begin_frame(events);
         announce(edges);
         for event in events.iter().filter(|event| !event.is_summed()) {
+            self.heed_debug_key(event);
             let edges = self.input_mut().apply(event);
             announce(edges);
         }

@@ -79,6 +79,9 @@ impl Simulation {
 
             self.input_mut().configure(&level);
             let entities = self.world_mut().populate(&level);
+            self.space.borrow_mut().reset(&level);
+            self.overlay.take();
+            self.adopt(&entities);
             let mut behaviors = self.attach_rows(&entities, &[]);
             if !level.is_bare_model {
                 let mains =
@@ -86,6 +89,7 @@ impl Simulation {
                 behaviors.extend(mains.filter_map(|script| self.attach(script, None, Vec::new())));
             }
             self.start_behaviors(&behaviors);
+            self.move_cameras();
             self.report_cut_chains();
         });
     }

@@ -1,14 +1,12 @@
 //! Entities and their behaviors come and go, and are suspended and resumed.
 
-use std::rc::Rc;
-
 use glam::{DVec3, Quat, Vec3};
 use moonlet_level::{Pose, Text};
 
-use super::behaviors::{Entry, Phase};
+use super::behaviors::Phase;
 use super::{BehaviorId, Simulation};
-use crate::check::{authored_variables, script_name};
-use crate::{Entity, Fault, Handle, Hook, PackageId, Script, Value};
+use crate::physics::Arrival;
+use crate::{Entity, Fault, Hook, PackageId, Value};
 
 /// How a spawned copy differs from its template.
 #[derive(Default)]
@@ -51,6 +49,7 @@ impl Simulation {
         if let Some(name) = options.name {
             self.world_mut().set_name(root, name)?;
         }
+        self.adopt(&copies);
         let behaviors = self.attach_rows(&copies, &options.variables);
         if !options.keep_template {
             self.hide_template(template)?;
@@ -79,6 +78,9 @@ impl Simulation {
     pub fn set_parent(&self, entity: Entity, parent: Option<Entity>, stay_put: bool) -> Result<(), Fault> {
         self.extend_chain()?;
         self.world_mut().set_parent(entity, parent, stay_put)?;
+        if self.world().is_physical(entity) {
+            self.physics(|physics| physics.follow(entity, Arrival::Jump));
+        }
         self.follow_activity(entity);
         Ok(())
     }
@@ -94,6 +96,7 @@ impl Simulation {
         self.announce_end(&doomed);
         doomed.extend(behaviors.into_iter().chain(self.behaviors_below(entity)));
         self.detach(&doomed);
+        self.physics(|physics| physics.abandon(entity));
         self.world_mut().remove(entity);
         Ok(())
     }
@@ -101,81 +104,6 @@ impl Simulation {
     fn behaviors_below(&self, root: Entity) -> Vec<BehaviorId> {
         let subtree = self.world().subtree(root);
         subtree.into_iter().flat_map(|entity| self.behaviors_of(entity)).collect()
-    }
-
-    /// Gives each entity the behaviors of its SCRIPT rows. `overrides` are for the first entity.
-    pub(super) fn attach_rows(
-        &self,
-        entities: &[Entity],
-        mut overrides: &[(Text, Value)],
-    ) -> Vec<BehaviorId> {
-        let level = self.level();
-        let (mut behaviors, mut templates) = (Vec::new(), Vec::new());
-        for &entity in entities {
-            let Ok((package, components)) =
-                self.world().info(entity).map(|it| (it.package, it.components.clone()))
-            else {
-                continue;
-            };
-            for (row, component) in components.iter().enumerate().filter(|(_, it)| &*it.type_name == "SCRIPT")
-            {
-                // The level's check has reported what is missing or unusable here.
-                let Ok(Some(script)) = self.scripts.find(package, script_name(component)) else { continue };
-                let authored = authored_variables(&mut level.silent_reader(), &script, component);
-                let mut variables: Vec<(Text, Value)> = authored
-                    .into_iter()
-                    .map(|(name, data)| (name, self.world().resolve(entity, &data)))
-                    .collect();
-                for (_, value) in variables.iter().filter(|(name, _)| script.spawn_templates.contains(name)) {
-                    templates.extend(std::iter::once(value).chain(value.items()).filter_map(
-                        |item| match item {
-                            Value::Reference(Handle::Entity(template)) => Some(*template),
-                            _ => None,
-                        },
-                    ));
-                }
-                let is_exposed = |name: &Text| script.variables.iter().any(|field| field.name == *name);
-                variables.extend(overrides.iter().filter(|(name, _)| is_exposed(name)).cloned());
-                behaviors.extend(self.attach(script, Some((entity, row)), variables));
-            }
-            overrides = &[];
-        }
-        for template in templates {
-            // A script's top level may have destroyed it, and then there is nothing to hide.
-            let _ = self.hide_template(template);
-        }
-        behaviors
-    }
-
-    pub(super) fn attach(
-        &self,
-        script: Rc<Script>,
-        place: Option<(Entity, usize)>,
-        variables: Vec<(Text, Value)>,
-    ) -> Option<BehaviorId> {
-        let (entity, row) = place.unzip();
-        let entry = Entry {
-            instance: None,
-            phase: Phase::Attached,
-            awaits_post_ready: false,
-            entity,
-            script: script.clone(),
-            row,
-        };
-        let id = self.behaviors.borrow_mut().add(entry)?;
-        let attached = self.scripts.instantiate(&script, id, entity, variables).and_then(|instance| {
-            if let Some(entity) = entity {
-                self.world_mut().info_mut(entity)?.behaviors.push(id);
-            }
-            self.behaviors.borrow_mut().install(id, instance);
-            Ok(id)
-        });
-        attached
-            .map_err(|fault| {
-                self.report(*self.blame((id, entity, script.package), Some("the script's top level"), fault));
-                self.detach(&[id]);
-            })
-            .ok()
     }
 
     /// Calls `OnStart` on those that are active and have not started, and then `OnPostReady`.
@@ -210,8 +138,9 @@ impl Simulation {
         self.entity_of(id).is_none_or(|entity| self.world().is_active(entity))
     }
 
-    /// Brings the behaviors below `root` into line with whether their entities are active.
+    /// Brings the bodies and behaviors below `root` into line with whether their entities are active.
     fn follow_activity(&self, root: Entity) {
+        self.physics(|physics| physics.review(root));
         let mut unstarted = Vec::new();
         for id in self.behaviors_below(root) {
             match (self.phase_of(id), self.is_on_active_entity(id)) {

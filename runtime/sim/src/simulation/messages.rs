@@ -20,7 +20,12 @@ impl Simulation {
         self.extend_chain()?;
         let sender = self.calls.borrow().current_entity();
         let source = sender.map_or(Value::Nil, |entity| Value::Reference(Handle::Entity(entity)));
-        let arguments = [Value::Text(message), source, payload];
+        self.deliver(target, [Value::Text(message), source, payload]);
+        Ok(())
+    }
+
+    /// The arguments are those of `OnMessage`.
+    pub(super) fn deliver(&self, target: Entity, arguments: [Value; 3]) {
         for receiver in self.behaviors_of(target) {
             // A message from an earlier OnStart must not find its receiver unprepared.
             self.start_behavior(receiver);
@@ -40,7 +45,6 @@ impl Simulation {
                 self.call_hook(receiver, Hook::Message, &arguments);
             }
         }
-        Ok(())
     }
 
     /// Gives a behavior what was sent to it while it ran, unless it is still running further up.

@@ -3,13 +3,19 @@
 //! Scripts call back in while the simulation is calling them, so everything takes `&self`, and no
 //! borrow is held across a call into a script.
 
+mod attaching;
 mod behaviors;
+mod bodies;
 mod calls;
+mod components;
+mod contacts;
 mod frame;
 mod levels;
 mod lifecycle;
 mod messages;
+mod primitives;
 mod scheduling;
+mod sights;
 mod tweens;
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
@@ -22,12 +28,16 @@ pub use self::behaviors::BehaviorId;
 use self::behaviors::Behaviors;
 use self::calls::Calls;
 pub use self::lifecycle::SpawnOptions;
+pub use self::primitives::Blank;
+use self::primitives::SolidMeshes;
 pub(crate) use self::tweens::RunningTween;
 pub use self::tweens::Tween;
+use crate::cameras::Rigs;
 use crate::package::Package;
+use crate::physics::Space;
 use crate::random::Random;
 use crate::timers::Timers;
-use crate::{Clock, Input, InputMapId, Observer, PackageId, Script, ScriptHost, Span, World};
+use crate::{Clock, Input, InputMapId, Observer, Overlay, PackageId, Script, ScriptHost, Span, World};
 
 /// What a simulation starts from.
 pub struct Setup {
@@ -48,6 +58,10 @@ pub struct Setup {
 /// One running game. Simulations share nothing.
 pub struct Simulation {
     world: RefCell<World>,
+    space: RefCell<Space>,
+    rigs: RefCell<Rigs>,
+    overlay: RefCell<Overlay>,
+    solid_meshes: RefCell<SolidMeshes>,
     clock: RefCell<Clock>,
     input: RefCell<Input>,
     behaviors: RefCell<Behaviors>,
@@ -71,6 +85,10 @@ impl Simulation {
         let random = RefCell::new(Random::new(setup.seed, ""));
         Rc::new_cyclic(|simulation| Self {
             world: RefCell::new(World::new(setup.seed)),
+            space: RefCell::default(),
+            rigs: RefCell::default(),
+            overlay: RefCell::default(),
+            solid_meshes: RefCell::default(),
             clock: RefCell::new(Clock::new()),
             input: RefCell::default(),
             behaviors: RefCell::default(),

@@ -12,6 +12,11 @@ impl World {
         self.info(entity).into_iter().flat_map(|info| &info.children).copied()
     }
 
+    #[inline]
+    pub(crate) fn has_children(&self, entity: Entity) -> bool {
+        self.motion(entity).is_ok_and(|motion| motion.has_children)
+    }
+
     /// Whether the entity and all its ancestors are active.
     pub fn is_active(&self, entity: Entity) -> bool {
         self.holds_up_to_root(entity, |info| info.active)
@@ -28,7 +33,7 @@ impl World {
 
     /// The entity, its parent, and so on up.
     #[inline]
-    pub(super) fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> + use<'_> {
+    pub(crate) fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> + use<'_> {
         std::iter::successors(Some(entity), |&entity| self.motion(entity).ok()?.parent())
     }
 
@@ -69,9 +74,10 @@ impl World {
                     format!("\"{name}\" cannot be a child of \"{parent}\": it would be its own ancestor"),
                 ));
             }
-            self.check_depth(entity, parent)?;
+            self.check_depth(Some(entity), parent)?;
         }
         let pose = if stay_put { self.pose_under(entity, parent)? } else { self.pose(entity)? };
+        self.forget_detachment(entity);
         self.link(entity, parent);
         self.teleport(entity, pose);
         self.restyle(entity);
@@ -79,7 +85,7 @@ impl World {
     }
 
     /// The pose that would leave the entity where it is under another parent.
-    fn pose_under(&self, entity: Entity, parent: Option<Entity>) -> Result<Pose, Fault> {
+    pub(super) fn pose_under(&self, entity: Entity, parent: Option<Entity>) -> Result<Pose, Fault> {
         let world_pose = self.world_pose(entity)?;
         let Some(parent) = parent else { return Ok(world_pose) };
         let local = self.inverse_transform(parent)? * self.world_transform(entity)?;
@@ -88,11 +94,11 @@ impl World {
         Ok(super::transforms::pose_turned(&local, rotation))
     }
 
-    /// Whether `root` and all below it would fit under `parent`.
-    pub(super) fn check_depth(&self, root: Entity, parent: Entity) -> Result<(), Fault> {
+    /// Whether `root` and all below it, or else a new entity, would fit under `parent`.
+    pub(super) fn check_depth(&self, root: Option<Entity>, parent: Entity) -> Result<(), Fault> {
         self.info(parent)?;
         let mut depth = self.lineage(parent).count();
-        let mut generation: Vec<Entity> = self.children(root).collect();
+        let mut generation: Vec<Entity> = root.into_iter().flat_map(|root| self.children(root)).collect();
         while !generation.is_empty() {
             depth += 1;
             generation = generation.into_iter().flat_map(|entity| self.children(entity)).collect();
@@ -112,6 +118,9 @@ impl World {
             let Ok(EntityInfo { children, .. }) = self.info_mut(relative) else { continue };
             let _ = if is_parent { children.insert(entity) } else { children.remove(&entity) };
             self.motions[relative.0.slot()].has_children = !children.is_empty();
+        }
+        if let Some(parent) = parent.filter(|_| self.is_physical(entity)) {
+            self.mark_physical(parent);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Entities, and the one set of functions that changes them.
 
+mod detached;
 mod graves;
 mod hierarchy;
 mod lookup;
@@ -10,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::DAffine3;
+use glam::{DAffine3, Vec3};
 use moonlet_level::{Camera, Component, Data, Light, Pose, Shape, Text};
 
 use self::graves::{Graves, Identity};
@@ -23,6 +24,8 @@ use crate::{BehaviorId, Fault, Handle, PackageId, Value};
 
 /// Well inside what a handle can address, and more than any frame could serve.
 const MAX_ENTITIES: usize = 4_000_000;
+
+pub(crate) const UNTAGGED: &str = "Untagged";
 
 key_type! {
     /// A handle to an entity. It never comes to mean another one.
@@ -47,16 +50,25 @@ pub struct EntityInfo {
     pub light: Option<Light>,
     /// Its camera.
     pub camera: Option<Camera>,
-    /// As authored: playing never changes them.
+    /// As they were authored or added: playing never changes a row's fields.
     pub components: Arc<[Component]>,
     /// The index of the level's entity that it is, or that it descends from by spawning.
-    pub source: usize,
+    pub source: Option<usize>,
+    /// Whether no ancestor's collider takes in its meshes, even if it has no components.
+    pub(crate) keeps_own_meshes: bool,
     identity: Identity,
     /// In the order they were made.
     children: BTreeSet<Entity>,
     /// For a spawned entity: the copies that stand in for authored ids in its components.
     copies: Option<Rc<BTreeMap<Text, Entity>>>,
     pub(crate) behaviors: Vec<BehaviorId>,
+}
+
+impl EntityInfo {
+    /// Its components of one type.
+    pub(crate) fn rows<'a>(&'a self, type_name: &'a str) -> impl Iterator<Item = &'a Component> {
+        self.components.iter().filter(move |row| &*row.type_name == type_name)
+    }
 }
 
 /// What a view must know to bring the last frame's picture up to date.
@@ -82,6 +94,8 @@ pub struct World {
     by_name: Index,
     by_tag: Index,
     active_camera: Option<Entity>,
+    /// The own scale of each detached entity.
+    detached_scales: HashMap<Entity, Vec3>,
     /// Whose own pose was written since changes were last published.
     moved: Vec<Entity>,
     /// Where whatever moved in the latest fixed step was before it.
@@ -105,6 +119,7 @@ impl World {
             by_name: Index::default(),
             by_tag: Index::default(),
             active_camera: None,
+            detached_scales: HashMap::new(),
             moved: Vec::new(),
             before_step: Vec::new(),
             in_fixed_step: false,
@@ -179,12 +194,30 @@ impl World {
     pub fn set_active_camera(&mut self, entity: Option<Entity>) -> Result<(), Fault> {
         let find = |entity| {
             self.info(entity)?;
-            let has_camera = |&part: &Entity| self.info(part).is_ok_and(|info| info.camera.is_some());
-            let camera = self.subtree(entity).into_iter().find(has_camera);
+            let camera = self.camera_below(entity);
             camera.ok_or_else(|| fault("bad-argument", format!("\"{}\" has no camera", self.name(entity))))
         };
         self.active_camera = entity.map(find).transpose()?;
         Ok(())
+    }
+
+    /// The entity if it has a camera, or else the first below it that has.
+    pub fn camera_below(&self, entity: Entity) -> Option<Entity> {
+        let has_camera = |&part: &Entity| self.info(part).is_ok_and(|info| info.camera.is_some());
+        Some(entity).filter(has_camera).or_else(|| self.subtree(entity).into_iter().find(has_camera))
+    }
+
+    /// Gives the entity another lens.
+    pub fn set_camera(&mut self, entity: Entity, camera: Camera) -> Result<(), Fault> {
+        self.info_mut(entity).map(|info| info.camera = Some(camera))
+    }
+
+    /// The entity that a field of `owner`'s component refers to.
+    pub(crate) fn referent(&self, owner: Entity, reference: Option<&Data>) -> Option<Entity> {
+        match self.resolve(owner, reference?) {
+            Value::Reference(Handle::Entity(entity)) if self.contains(entity) => Some(entity),
+            _ => None,
+        }
     }
 
     /// Authored data as `entity` sees it: its references lead to its own copies where it has them.
@@ -249,6 +282,7 @@ impl World {
         self.link(root, None);
         for entity in subtree {
             self.by_id.remove(&self.id(entity));
+            self.forget_detachment(entity);
             self.motions[entity.0.slot()] = Motion::VACANT;
             if let Some(info) = self.infos[entity.0.slot()].take() {
                 self.by_name.remove(&info.identity.name, entity);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use moonlet_level::{Data, Level, Pose, Text};
 
-use super::{Entity, EntityInfo, Identity, World};
+use super::{Entity, EntityInfo, Identity, UNTAGGED, World};
 use crate::{Fault, PackageId};
 
 impl World {
@@ -15,7 +15,7 @@ impl World {
         self.infos.reserve(missing);
         self.motions.reserve(missing);
         self.by_id.reserve(level.entities.len());
-        let untagged: Text = "Untagged".into();
+        let untagged: Text = UNTAGGED.into();
         let mut entities: Vec<Entity> = Vec::with_capacity(level.entities.len());
         for (source, authored) in level.entities.iter().enumerate() {
             let tag_row = authored.components.iter().find(|component| &*component.type_name == "TAG");
@@ -30,7 +30,8 @@ impl World {
                 light: authored.light,
                 camera: authored.camera,
                 components: authored.components.clone(),
-                source,
+                source: Some(source),
+                keeps_own_meshes: authored.keeps_own_meshes,
                 identity: Identity {
                     authored_id: Some(authored.id.clone()),
                     name: authored.name.clone(),
@@ -46,6 +47,36 @@ impl World {
         entities
     }
 
+    /// Makes an entity that has nothing yet.
+    pub(crate) fn create(
+        &mut self,
+        package: PackageId,
+        (name, tag): (Text, Option<Text>),
+        (parent, pose): (Option<Entity>, Pose),
+    ) -> Result<Entity, Fault> {
+        self.check_room(1)?;
+        if let Some(parent) = parent {
+            self.check_depth(None, parent)?;
+        }
+        let info = EntityInfo {
+            package,
+            parent,
+            active: true,
+            visible: true,
+            shape: None,
+            light: None,
+            camera: None,
+            components: Default::default(),
+            source: None,
+            keeps_own_meshes: false,
+            identity: Identity { authored_id: None, name, tag: tag.unwrap_or_else(|| UNTAGGED.into()) },
+            children: BTreeSet::new(),
+            copies: None,
+            behaviors: Vec::new(),
+        };
+        Ok(self.insert(info, pose))
+    }
+
     /// Copies `template` and all below it, and gives the copies, the root first.
     pub(crate) fn copy(
         &mut self,
@@ -57,7 +88,7 @@ impl World {
         let originals = self.subtree(template);
         self.check_room(originals.len())?;
         if let Some(parent) = parent {
-            self.check_depth(template, parent)?;
+            self.check_depth(Some(template), parent)?;
         }
         // A copy of a copy keeps the references that led outside the part being copied.
         let mut by_authored_id: BTreeMap<Text, Entity> =
@@ -75,7 +106,8 @@ impl World {
                 // Templates are usually hidden, and their copies are wanted in play.
                 (info.parent, info.active, info.visible, own_pose) = (parent, true, true, pose);
             }
-            let authored_id = level.entities[info.source].id.clone();
+            let authored_id =
+                info.source.map_or_else(|| self.id(original), |index| level.entities[index].id.clone());
             let copy = self.insert(info, own_pose);
             by_original.insert(original, copy);
             by_authored_id.insert(authored_id, copy);

@@ -13,25 +13,44 @@ const NOBODY: Entity = Entity(Key::NONE);
 /// The part of an entity that moving it touches.
 pub(super) struct Motion {
     pub(super) entity: Entity,
-    pose: Pose,
+    pub(super) pose: Pose,
     parent: Entity,
     /// Its place in `World::before_step`.
     before_step: Option<u32>,
     /// Whether it is listed in `World::moved`.
     moved: bool,
     pub(super) has_children: bool,
+    /// Whether `pose` is in the world although there is a parent; see `detached.rs`.
+    pub(super) is_detached: bool,
+    /// Whether it, or something below it, has or once had a body.
+    pub(super) is_physical: bool,
 }
 
 impl Motion {
     pub(super) const VACANT: Self = Self::new(NOBODY, Pose::IDENTITY);
 
     pub(super) const fn new(entity: Entity, pose: Pose) -> Self {
-        Self { entity, pose, parent: NOBODY, before_step: None, moved: false, has_children: false }
+        Self {
+            entity,
+            pose,
+            parent: NOBODY,
+            before_step: None,
+            moved: false,
+            has_children: false,
+            is_detached: false,
+            is_physical: false,
+        }
     }
 
     #[inline]
     pub(super) fn parent(&self) -> Option<Entity> {
         Some(self.parent).filter(|&parent| parent != NOBODY)
+    }
+
+    /// The entity that `pose` is relative to.
+    #[inline]
+    fn frame(&self) -> Option<Entity> {
+        self.parent().filter(|_| !self.is_detached)
     }
 
     pub(super) fn set_parent(&mut self, parent: Option<Entity>) {
@@ -51,12 +70,13 @@ impl World {
     /// The entity's pose relative to its parent.
     #[inline]
     pub fn pose(&self, entity: Entity) -> Result<Pose, Fault> {
-        Ok(self.motion(entity)?.pose)
+        let motion = self.motion(entity)?;
+        Ok(if motion.is_detached { self.pose_of_detached(motion) } else { motion.pose })
     }
 
-    /// Changes the entity's pose. The caller keeps it finite, with a unit rotation.
+    /// Changes the pose as it is stored, and tells no body.
     #[inline]
-    pub fn edit_pose(&mut self, entity: Entity, edit: impl FnOnce(&mut Pose)) -> Result<(), Fault> {
+    pub(crate) fn edit_pose(&mut self, entity: Entity, edit: impl FnOnce(&mut Pose)) -> Result<(), Fault> {
         self.motion(entity)?;
         let motion = &mut self.motions[entity.0.slot()];
         if self.in_fixed_step || motion.before_step.is_some() {
@@ -112,6 +132,13 @@ impl World {
         self.mark_moved(entity);
     }
 
+    /// Draws the entity where it is, with no glide from where it was before this step.
+    pub(crate) fn snap_position(&mut self, entity: Entity) {
+        if let Ok(&Motion { before_step: Some(index), pose, .. }) = self.motion(entity) {
+            self.before_step[index as usize].1.position = pose.position;
+        }
+    }
+
     /// From the entity's space to the world.
     pub fn world_transform(&self, entity: Entity) -> Result<DAffine3, Fault> {
         self.compose(entity, |motion| motion.pose)
@@ -136,19 +163,25 @@ impl World {
     /// The entity's pose in the world. Shear, which a pose cannot hold, is left out.
     pub fn world_pose(&self, entity: Entity) -> Result<Pose, Fault> {
         let motion = self.motion(entity)?;
-        if motion.parent().is_none() {
+        if motion.frame().is_none() {
             return Ok(motion.pose);
         }
-        let rotations = self.lineage(entity).map(|entity| self.motions[entity.0.slot()].pose.rotation);
+        let rotations = self.frames(motion).map(|motion| motion.pose.rotation);
         let rotation = rotations.fold(Quat::IDENTITY, |below, own| own * below).normalize();
         Ok(pose_turned(&self.world_transform(entity)?, rotation))
+    }
+
+    /// The motion, and all those that its world pose depends on.
+    #[inline]
+    fn frames<'a>(&'a self, motion: &'a Motion) -> impl Iterator<Item = &'a Motion> {
+        std::iter::successors(Some(motion), |motion| Some(&self.motions[motion.frame()?.0.slot()]))
     }
 
     #[inline]
     fn compose(&self, entity: Entity, pose_of: impl Fn(&Motion) -> Pose) -> Result<DAffine3, Fault> {
         let mut motion = self.motion(entity)?;
         let mut transform = pose_of(motion).to_transform();
-        while let Some(parent) = motion.parent() {
+        while let Some(parent) = motion.frame() {
             motion = &self.motions[parent.0.slot()];
             transform = pose_of(motion).to_transform() * transform;
         }
@@ -199,11 +232,11 @@ impl World {
         moved.clear();
         for &entity in &self.moved {
             let motion = &self.motions[entity.0.slot()];
-            let is_carried = || self.lineage(entity).skip(1).any(|above| self.motions[above.0.slot()].moved);
-            if motion.entity != entity || (motion.parent().is_some() && is_carried()) {
+            let is_carried = || self.frames(motion).skip(1).any(|above| above.moved);
+            if motion.entity != entity || (motion.frame().is_some() && is_carried()) {
                 continue;
             }
-            if motion.parent().is_none() && !motion.has_children {
+            if motion.frame().is_none() && !motion.has_children {
                 moved.push((entity, self.drawn_pose(motion).to_transform()));
                 continue;
             }
@@ -211,9 +244,10 @@ impl World {
             moved.extend(self.drawn_transform(entity).map(|transform| (entity, transform)));
             // The list itself is the queue of parents whose children are still to be placed.
             while let Some(&(parent, transform)) = moved.get(next).filter(|_| motion.has_children) {
+                let children = self.children(parent).map(|child| &self.motions[child.0.slot()]);
                 let place =
-                    |child: Entity| transform * self.drawn_pose(&self.motions[child.0.slot()]).to_transform();
-                moved.extend(self.children(parent).map(|child| (child, place(child))));
+                    |child: &Motion| (child.entity, transform * self.drawn_pose(child).to_transform());
+                moved.extend(children.filter(|child| !child.is_detached).map(place));
                 next += 1;
             }
         }

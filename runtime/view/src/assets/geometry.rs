@@ -50,7 +50,7 @@ pub(super) fn upload(
             data: VertexBufferData::new::<CopyRows>(None),
         },
     ];
-    create(server, &buffers, &triangles)
+    create(server, &buffers, ElementsDescriptor::Triangles(&triangles))
 }
 
 /// One triangle that covers the whole picture, in clip space.
@@ -60,15 +60,27 @@ pub(crate) fn screen_triangle(server: &dyn GraphicsServer) -> Result<GpuGeometry
         attributes: &attributes(0, &[2], 0),
         data: VertexBufferData::new(Some(&[[-1.0_f32, -1.0], [3.0, -1.0], [-1.0, 3.0]])),
     };
-    create(server, &[corners], &[TriangleDefinition([0, 1, 2])])
+    create(server, &[corners], ElementsDescriptor::Triangles(&[TriangleDefinition([0, 1, 2])]))
+}
+
+/// A position and a colour.
+pub(crate) type LineEnd = [f32; 7];
+
+/// An empty list of lines, as `line.vert` reads them.
+pub(crate) fn line_buffer(server: &dyn GraphicsServer) -> Result<GpuGeometryBuffer, FrameworkError> {
+    let ends = VertexBufferDescriptor {
+        usage: BufferUsage::StreamDraw,
+        attributes: &attributes(0, &[3, 4], 0),
+        data: VertexBufferData::new::<LineEnd>(None),
+    };
+    create(server, &[ends], ElementsDescriptor::Lines(&[]))
 }
 
 fn create(
     server: &dyn GraphicsServer,
     buffers: &[VertexBufferDescriptor],
-    triangles: &[TriangleDefinition],
+    elements: ElementsDescriptor,
 ) -> Result<GpuGeometryBuffer, FrameworkError> {
-    let elements = ElementsDescriptor::Triangles(triangles);
     let usage = BufferUsage::StaticDraw;
     server.create_geometry_buffer(GpuGeometryBufferDescriptor { name: "Mesh", buffers, usage, elements })
 }

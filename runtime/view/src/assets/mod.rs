@@ -14,7 +14,7 @@ use fyrox::graphics::server::SharedGraphicsServer;
 use glam::Vec3A;
 use moonlet_level::{Bounds, Level, Material, Mesh, Primitive, Problem};
 
-pub(crate) use self::geometry::{CopyRows, INSTANCE_BUFFER, screen_triangle};
+pub(crate) use self::geometry::{CopyRows, INSTANCE_BUFFER, LineEnd, line_buffer, screen_triangle};
 pub(crate) use self::material::{DeviceMaterial, MATERIAL_BLOCK, TEXTURE_NAMES};
 use self::textures::Textures;
 pub(crate) use self::textures::max_texture_side;
@@ -51,15 +51,35 @@ impl Assets {
         self.server.invalidate_resource_bindings_cache();
 
         let mut problems = Vec::new();
-        for mesh in level.entities.iter().filter_map(|entity| Some(&entity.shape.as_ref()?.mesh)) {
-            if !self.meshes.contains_key(&Arc::as_ptr(mesh)) {
-                let primitives = mesh.primitives.iter().filter(|primitive| !primitive.triangles.is_empty());
-                let parts = primitives.map(|primitive| self.upload(primitive, &mut problems));
-                let parts = parts.collect::<Result<_, _>>()?;
-                self.meshes.insert(Arc::as_ptr(mesh), (mesh.clone(), parts));
-            }
+        for shape in level.entities.iter().filter_map(|entity| entity.shape.as_ref()) {
+            self.add(&shape.mesh, &mut problems)?;
         }
         Ok(problems)
+    }
+
+    /// Uploads those of these meshes that scripts have made, and drops such as nothing uses any more.
+    pub(crate) fn refresh<'a>(
+        &mut self,
+        meshes: impl Iterator<Item = &'a Arc<Mesh>>,
+    ) -> Result<(), FrameworkError> {
+        let count = self.meshes.len();
+        self.meshes.retain(|_, (mesh, _)| Arc::strong_count(mesh) > 1);
+        if self.meshes.len() != count {
+            self.materials.retain(|_, material| Rc::strong_count(material) > 1);
+            self.server.invalidate_resource_bindings_cache();
+        }
+        // They have no images, so there is nothing to warn of.
+        meshes.into_iter().try_for_each(|mesh| self.add(mesh, &mut Vec::new()))
+    }
+
+    fn add(&mut self, mesh: &Arc<Mesh>, problems: &mut Vec<Problem>) -> Result<(), FrameworkError> {
+        if !self.meshes.contains_key(&Arc::as_ptr(mesh)) {
+            let primitives = mesh.primitives.iter().filter(|primitive| !primitive.triangles.is_empty());
+            let parts =
+                primitives.map(|primitive| self.upload(primitive, problems)).collect::<Result<_, _>>()?;
+            self.meshes.insert(Arc::as_ptr(mesh), (mesh.clone(), parts));
+        }
+        Ok(())
     }
 
     /// What to draw for a mesh of the loaded level.

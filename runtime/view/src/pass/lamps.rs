@@ -13,7 +13,6 @@ use super::eye::Eye;
 use super::space::Extent;
 use super::{Block, Member};
 use crate::stage::{Environment, Lamp, Stage, rgb};
-use crate::viewpoint::aim;
 
 /// As many as fit in the 16 KiB that OpenGL promises a block.
 const MAX_LAMPS: usize = 250;
@@ -89,7 +88,7 @@ impl ActiveLamp {
         (reach > 0.0 && is_in_view && transform.is_finite()).then(|| Self {
             kind: light.kind,
             position,
-            rotation: aim(transform),
+            rotation: moonlet_sim::Viewpoint::aim(transform),
             reach,
             casts_shadows: light.casts_shadows,
             shadows: 0..0,

@@ -1,4 +1,4 @@
-//! Draws the stage into Fyrox's scene buffer: shadows, solid surfaces, background, then glass.
+//! Draws the stage into Fyrox's scene buffer: shadows, solid surfaces, background, glass, then lines.
 //!
 //! Every position in here is relative to the stage's origin.
 
@@ -26,7 +26,7 @@ use self::eye::Eye;
 use self::painter::Painter;
 pub(crate) use self::programs::{Block, Member};
 use self::programs::{EYE_BLOCK, Programs};
-use crate::assets::{Assets, screen_triangle};
+use crate::assets::{Assets, line_buffer, screen_triangle};
 use crate::stage::Stage;
 
 pub(crate) struct StagePass {
@@ -34,6 +34,7 @@ pub(crate) struct StagePass {
     programs: Programs,
     atlas: Atlas,
     screen_triangle: GpuGeometryBuffer,
+    lines: GpuGeometryBuffer,
 }
 
 impl StagePass {
@@ -42,6 +43,7 @@ impl StagePass {
             programs: Programs::new(&*server)?,
             atlas: Atlas::new(&*server, max_side)?,
             screen_triangle: screen_triangle(&*server)?,
+            lines: line_buffer(&*server)?,
             assets: Assets::new(server, max_side)?,
         })
     }
@@ -53,6 +55,7 @@ impl StagePass {
     ) -> Result<RenderPassStatistics, FrameworkError> {
         let uniforms = &*context.uniform_buffer_cache;
         let eye = Eye::new(context.observer, stage.origin);
+        self.assets.refresh(stage.batches.iter().map(|batch| &batch.shape.mesh))?;
         let groups = copies::gather(stage, &self.assets);
         let mut lamps = lamps::choose(stage, &eye);
         let shadows = shadows::plan(&mut lamps, &eye, &groups, self.atlas.cell());
@@ -90,6 +93,7 @@ impl StagePass {
             ElementRange::Full,
         )?;
         painter.draw_blended(&groups, &eye, &self.programs)?;
+        painter.draw_lines(&stage.lines, &self.lines, &eye, &self.programs)?;
         Ok(statistics)
     }
 }

@@ -3,17 +3,19 @@
 use fyrox::core::math::Rect;
 use fyrox::graphics::error::FrameworkError;
 use fyrox::graphics::framebuffer::{GpuFrameBuffer, ResourceBindGroup, ResourceBinding};
+use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
 use fyrox::graphics::gpu_program::GpuProgram;
 use fyrox::graphics::{BlendFactor, BlendFunc, BlendParameters, CullFace, DrawParameters, ElementRange};
 use fyrox::renderer::RenderPassStatistics;
 use glam::Mat4;
 use moonlet_level::AlphaMode;
+use moonlet_sim::Line;
 
 use super::copies::{Group, MeshCopy};
 use super::eye::Eye;
 use super::programs::Programs;
 use super::space::Frustum;
-use crate::assets::{CopyRows, INSTANCE_BUFFER, Part};
+use crate::assets::{CopyRows, INSTANCE_BUFFER, LineEnd, Part};
 
 type Drawn = Result<(), FrameworkError>;
 
@@ -103,6 +105,37 @@ impl Painter<'_> {
                 self.draw(part, &copies, &programs.surface, &parameters)?;
             }
         }
+        Ok(())
+    }
+
+    /// Over everything, so that a collider shows through its own mesh.
+    pub(super) fn draw_lines(
+        &mut self,
+        lines: &[Line],
+        buffer: &GpuGeometryBuffer,
+        eye: &Eye,
+        programs: &Programs,
+    ) -> Drawn {
+        if lines.is_empty() {
+            return Ok(());
+        }
+        let ends = |line: &Line| {
+            let [r, g, b, a] = line.color.to_array().map(|channel| channel.max(0.0));
+            line.ends.map(|end| (end - eye.origin).as_vec3()).map(|end| [end.x, end.y, end.z, r, g, b, a])
+        };
+        buffer.set_buffer_data_of_type::<LineEnd>(0, &Vec::from_iter(lines.iter().flat_map(ends)));
+        buffer.set_lines(&Vec::from_iter((0..lines.len() as u32).map(|line| [2 * line, 2 * line + 1])));
+        let parameters =
+            DrawParameters { depth_test: None, depth_write: false, cull_face: None, ..Default::default() };
+        let resources = [ResourceBindGroup { bindings: self.bindings }];
+        *self.statistics += self.target.draw(
+            buffer,
+            self.viewport,
+            &programs.line,
+            &parameters,
+            &resources,
+            ElementRange::Full,
+        )?;
         Ok(())
     }
 

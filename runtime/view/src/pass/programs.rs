@@ -37,6 +37,7 @@ pub(super) struct Programs {
     pub(super) shadow: GpuProgram,
     pub(super) cut_out_shadow: GpuProgram,
     pub(super) background: GpuProgram,
+    pub(super) line: GpuProgram,
 }
 
 impl Programs {
@@ -49,6 +50,8 @@ impl Programs {
         const SHADOW: &str = include_str!("../shaders/shadow.frag");
         const SCREEN: &str = include_str!("../shaders/background.vert");
         const BACKGROUND: &str = include_str!("../shaders/background.frag");
+        const LINE_ENDS: &str = include_str!("../shaders/line.vert");
+        const LINE: &str = include_str!("../shaders/line.frag");
         const CUT_OUT: &str = "#define CUT_OUT\n";
         const LIT: &[Block] = &[EYE_BLOCK, MATERIAL_BLOCK, LIGHTING_BLOCK, SHADOWS_BLOCK];
 
@@ -71,6 +74,7 @@ impl Programs {
                 &[CUT_OUT, MATERIAL, SHADOW],
             )?,
             background: compile("Background", &[LIGHTING_BLOCK], SCREEN, &[BACKGROUND])?,
+            line: compile("Line", &[EYE_BLOCK], LINE_ENDS, &[LINE])?,
         })
     }
 }

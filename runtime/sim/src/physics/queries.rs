@@ -1,0 +1,171 @@
+//! Rays, swept shapes and overlaps.
+
+use std::collections::BTreeSet;
+
+use glam::{DVec3, Quat, Vec3};
+use rapier3d::math::Pose;
+use rapier3d::parry::query::ShapeCastOptions;
+use rapier3d::prelude::{
+    Collider as SolverCollider, ColliderHandle, QueryFilter, QueryPipeline, Ray, SharedShape,
+};
+
+use super::colliders::collider_in;
+use super::shapes::MIN_HALF;
+use super::{ColliderId, LayerSet, Physics, Space, entity_in};
+use crate::Entity;
+
+/// Which shapes a query can find.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Filter {
+    /// With none, every shape counts. With some, shapes on no layer do not.
+    pub layers: Option<LayerSet>,
+    /// These entities, and all below them, are left out.
+    pub excluded: Vec<Entity>,
+    /// Whether triggers count.
+    pub finds_triggers: bool,
+}
+
+/// A shape to query with, in metres.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Probe {
+    /// By its radius.
+    Sphere(f32),
+    /// By its sides.
+    Box(Vec3),
+    /// By its radius, and its whole length along Y.
+    Capsule(f32, f32),
+}
+
+/// The first thing in the way.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Hit {
+    /// Whose body it is.
+    pub entity: Entity,
+    /// Which of its shapes.
+    pub collider: ColliderId,
+    /// On its surface, in the world.
+    pub point: DVec3,
+    /// Out of its surface.
+    pub normal: Vec3,
+    /// How far the ray or the probe got.
+    pub distance: f32,
+}
+
+impl Probe {
+    fn shape(self) -> SharedShape {
+        match self {
+            Self::Sphere(radius) => SharedShape::ball(radius.max(MIN_HALF)),
+            Self::Box(sides) => {
+                let half = (sides.abs() / 2.0).max(Vec3::splat(MIN_HALF));
+                SharedShape::cuboid(half.x, half.y, half.z)
+            }
+            Self::Capsule(radius, height) => {
+                SharedShape::capsule_y((height / 2.0 - radius).max(0.0), radius.max(MIN_HALF))
+            }
+        }
+    }
+}
+
+impl Space {
+    /// Puts a body's shapes at `pose`, or else at the body's own, without waiting for a step.
+    pub(super) fn place_colliders(&mut self, entity: Entity, pose: Option<Pose>) {
+        let Some(live) = self.live(entity) else { return };
+        let (pose, handles) = (pose.unwrap_or(*live.position()), live.colliders().to_vec());
+        let solver = &mut self.solver;
+        for handle in handles {
+            let collider = &mut solver.colliders[handle];
+            collider.set_position(pose * collider.position_wrt_parent().copied().unwrap_or_default());
+            let bounds = collider.compute_broad_phase_aabb(&solver.integration_parameters, &solver.bodies);
+            solver.broad_phase.set_aabb(&solver.integration_parameters, handle, bounds);
+        }
+    }
+}
+
+impl Physics<'_> {
+    /// The first shape along a ray of unit `direction`. A shape that it starts inside is passed over.
+    pub fn cast_ray(&mut self, origin: DVec3, direction: Vec3, reach: f32, filter: &Filter) -> Option<Hit> {
+        let ray = Ray::new(self.space.to_solver(origin), direction);
+        let is_outside = |it: &SolverCollider| {
+            !it.shape().is_convex() || !it.shape().contains_point(it.position(), ray.origin)
+        };
+        let (handle, hit) =
+            self.query(filter, is_outside, |query| query.cast_ray_and_get_normal(&ray, reach, true))?;
+        let point = origin + (direction * hit.time_of_impact).as_dvec3();
+        self.hit(handle, point, hit.normal.try_normalize().unwrap_or(-direction), hit.time_of_impact)
+    }
+
+    /// The first shape that a probe runs into. One that it starts in counts only if it moves further in.
+    pub fn cast_shape(
+        &mut self,
+        probe: Probe,
+        (origin, rotation): (DVec3, Quat),
+        direction: Vec3,
+        reach: f32,
+        filter: &Filter,
+    ) -> Option<Hit> {
+        let (pose, shape) = (Pose::from_parts(self.space.to_solver(origin), rotation), probe.shape());
+        let options = ShapeCastOptions {
+            stop_at_penetration: false,
+            ..ShapeCastOptions::with_max_time_of_impact(reach)
+        };
+        let (handle, hit) =
+            self.query(filter, |_| true, |query| query.cast_shape(&pose, direction, &*shape, options))?;
+        let normal = hit.normal1.try_normalize().unwrap_or(-direction);
+        self.hit(handle, self.space.to_world(hit.witness1), normal, hit.time_of_impact)
+    }
+
+    /// The entities with a shape that a probe overlaps, oldest first.
+    pub fn overlap(
+        &mut self,
+        probe: Probe,
+        (center, rotation): (DVec3, Quat),
+        filter: &Filter,
+    ) -> Vec<Entity> {
+        let (pose, shape) = (Pose::from_parts(self.space.to_solver(center), rotation), probe.shape());
+        let found: BTreeSet<Entity> = self.query(
+            filter,
+            |_| true,
+            |query| {
+                query
+                    .intersect_shape(pose, &*shape)
+                    .map(|(_, collider)| entity_in(collider.user_data))
+                    .collect()
+            },
+        );
+        found.into_iter().collect()
+    }
+
+    fn hit(&self, handle: ColliderHandle, point: DVec3, normal: Vec3, distance: f32) -> Option<Hit> {
+        let user_data = self.space.solver.colliders.get(handle)?.user_data;
+        Some(Hit { entity: entity_in(user_data), collider: collider_in(user_data), point, normal, distance })
+    }
+
+    fn query<T>(
+        &mut self,
+        filter: &Filter,
+        test: impl Fn(&SolverCollider) -> bool,
+        ask: impl FnOnce(&QueryPipeline) -> T,
+    ) -> T {
+        // Only a game that asks between steps pays for this.
+        for entity in std::mem::take(&mut self.space.unindexed) {
+            let on_its_way = self.space.bodies.get(&entity).filter(|body| body.due.is_some());
+            let goal = on_its_way.map(|body| self.frame(entity, body).0);
+            self.space.place_colliders(entity, goal);
+        }
+        let counts = |_, collider: &SolverCollider| {
+            let is_on = |layers: LayerSet| {
+                self.collider(collider_in(collider.user_data)).is_ok_and(|it| it.layer().0 & layers.0 != 0)
+            };
+            let is_excluded =
+                || self.world.lineage(entity_in(collider.user_data)).any(|it| filter.excluded.contains(&it));
+            (filter.finds_triggers || !collider.is_sensor())
+                && filter.layers.is_none_or(is_on)
+                && (filter.excluded.is_empty() || !is_excluded())
+                && test(collider)
+        };
+        ask(&self.space.solver.query_pipeline_with_filter(QueryFilter::new().predicate(&counts)))
+    }
+}

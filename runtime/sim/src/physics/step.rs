@@ -1,0 +1,231 @@
+//! One fixed step.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use glam::{Quat, Vec3};
+use moonlet_level::Problem;
+use rapier3d::math::Pose;
+use rapier3d::prelude::{
+    ColliderSet, CollisionEvent, ContactPair, EventHandler, PairFilterContext, PhysicsHooks, Ray,
+    RigidBodySet, SoftBodySet, SoftBodyTearEvent, SolverFlags,
+};
+
+use super::bodies::Body;
+use super::contacts::Pair;
+use super::{JointId, Physics, Space, Touch, entity_in};
+use crate::{Entity, FIXED_STEP};
+
+pub(super) const STEP: f32 = FIXED_STEP as f32;
+/// How many steps pass between looks at whether the origin should move.
+const RECENTER_INTERVAL: u64 = 32;
+
+/// In metres a second. Anything faster may sink through a thin wall while the solver stops it.
+const BULLET_SPEED: f32 = 50.0;
+
+/// What scripts should hear of a step.
+#[derive(Default)]
+pub(crate) struct Outcome {
+    pub(crate) touches: Vec<Touch>,
+    /// Each with its two ends.
+    pub(crate) broken_joints: Vec<(JointId, [Entity; 2])>,
+}
+
+impl Physics<'_> {
+    /// Runs the step that ends at `space.now`.
+    pub(crate) fn step(&mut self) -> Outcome {
+        if self.space.solver.bodies.is_empty() && self.space.touching.is_empty() {
+            self.space.newcomers.clear();
+            return Outcome::default();
+        }
+        for entity in std::mem::take(&mut self.space.newcomers) {
+            if self.space.bodies.get(&entity).is_some_and(|body| body.handle.is_some() && body.moves_itself())
+            {
+                self.world.detach(entity);
+            }
+        }
+        if self.space.steps % RECENTER_INTERVAL == 1 {
+            self.recenter();
+        }
+        self.space.steps += 1;
+        self.drive_kinematic_bodies();
+        self.space.keep_motors_awake();
+        self.find_footholds();
+        let bodies = &self.space.solver.bodies;
+        // Scripts may have moved them since the last step.
+        self.space
+            .bullets
+            .retain(|&(handle, pose)| bodies.get(handle).is_some_and(|it| *it.position() == pose));
+
+        let referee = Referee { bodies: &self.space.bodies, crossed: Mutex::default() };
+        self.space.solver.step_with_events(&referee, &referee);
+        let crossed = referee.crossed.into_inner().unwrap_or_default();
+        self.space.unindexed.clear();
+
+        for entity in std::mem::take(&mut self.space.forced) {
+            if let Some(live) = self.space.live_mut(entity) {
+                live.reset_forces(false);
+                live.reset_torques(false);
+            }
+        }
+        // Contacts are read first: what follows may rebuild a body, and that forgets them.
+        let mut contacts = self.space.solver_contacts(crossed);
+        let broken_joints = self.space.break_strained_joints();
+        self.release_quarantined();
+        self.space.hold_back_bullets();
+        self.move_entities();
+        self.move_characters(&mut contacts);
+        Outcome { touches: self.space.compare_contacts(contacts), broken_joints }
+    }
+
+    /// Sends each kinematic body the share of the way to its entity that falls in this step.
+    fn drive_kinematic_bodies(&mut self) {
+        for entity in Vec::from_iter(self.space.driven.iter().copied()) {
+            let Some(&Body { velocities: [linear, angular], .. }) = self.space.bodies.get(&entity) else {
+                continue;
+            };
+            if let Some(pose) =
+                self.world.world_pose(entity).ok().filter(|_| [linear, angular] != [Vec3::ZERO; 2])
+            {
+                let rotation = (Quat::from_scaled_axis(angular * STEP) * pose.rotation).normalize();
+                self.world.place(entity, pose.position + linear.as_dvec3() * FIXED_STEP, rotation);
+                self.follow(entity, super::poses::Arrival::Travel);
+            }
+        }
+        for entity in std::mem::take(&mut self.space.driven) {
+            let Some(body) = self.space.bodies.get(&entity) else { continue };
+            let (goal, _) = self.frame(entity, body);
+            let left = body.due.map_or(0.0, |due| due - self.space.now);
+            let is_arriving = left < FIXED_STEP * 1e-3;
+            if !is_arriving || body.velocities != [Vec3::ZERO; 2] {
+                self.space.driven.insert(entity);
+            }
+            self.space.place_colliders(entity, None);
+            if let Some(live) = self.space.live_mut(entity) {
+                let (share, here) = ((FIXED_STEP / (FIXED_STEP + left)) as f32, *live.position());
+                let between = || {
+                    Pose::from_parts(
+                        here.translation.lerp(goal.translation, share),
+                        here.rotation.slerp(goal.rotation, share).normalize(),
+                    )
+                };
+                live.set_next_kinematic_position(if is_arriving { goal } else { between() });
+            }
+            if let Some(body) = self.space.bodies.get_mut(&entity).filter(|_| is_arriving) {
+                body.due = None;
+            }
+        }
+    }
+
+    /// Only bodies that are awake are visited.
+    fn move_entities(&mut self) {
+        let mut carriers = Vec::new();
+        for (handle, body) in self.space.solver.active_bodies().filter(|(_, body)| body.is_dynamic()) {
+            let entity = entity_in(body.user_data);
+            self.world.place(entity, self.space.to_world(body.translation()), *body.rotation());
+            if body.linvel().length_squared() > BULLET_SPEED * BULLET_SPEED {
+                self.space.bullets.push((handle, *body.position()));
+            }
+            if self.world.has_children(entity) {
+                carriers.push(entity);
+            }
+        }
+        for entity in carriers {
+            self.follow_below(entity);
+        }
+    }
+
+    /// The solver shuts off a body whose numbers overflow. It starts again, at rest.
+    fn release_quarantined(&mut self) {
+        let solver = &self.space.solver;
+        let bodies = solver.quarantine().bodies().iter().filter_map(|&handle| solver.bodies.get(handle));
+        for entity in Vec::from_iter(bodies.map(|body| entity_in(body.user_data))) {
+            self.withdraw(entity);
+            self.review(entity);
+            let hint = "look for a huge force or stiffness, or a tiny mass".to_owned();
+            let problem =
+                Problem::warning("unstable-body", "this body's speed overflowed, so it was stopped");
+            self.space.warn(entity, None, problem.with_hint(hint));
+        }
+    }
+}
+
+impl Space {
+    /// Puts a fast body back where it was, if its middle has gone through something that it touched.
+    fn hold_back_bullets(&mut self) {
+        for (handle, before) in std::mem::take(&mut self.bullets) {
+            let Some(body) = self.solver.bodies.get(handle) else { continue };
+            let start = before * body.local_center_of_mass();
+            let ray = Ray::new(start, body.center_of_mass() - start);
+            let pairs =
+                body.colliders().iter().flat_map(|&own| self.solver.narrow_phase.contact_pairs_with(own));
+            let touched = pairs
+                .filter(|pair| pair.total_impulse_magnitude() > 0.0)
+                .flat_map(|it| [it.collider1, it.collider2]);
+            let mut others = touched
+                .filter_map(|it| self.solver.colliders.get(it))
+                .filter(|it| it.parent() != Some(handle));
+            if others.any(|it| it.shape().cast_ray(it.position(), &ray, 1.0, true).is_some_and(|at| at > 0.0))
+            {
+                self.solver.bodies[handle].set_position(before, true);
+            }
+        }
+    }
+}
+
+/// Tells the solver which pairs to leave alone, and hears of triggers that are crossed within a step.
+struct Referee<'a> {
+    bodies: &'a BTreeMap<Entity, Body>,
+    crossed: Mutex<Vec<Pair>>,
+}
+
+/// Whether `part` rides on `whole`, directly or not.
+pub(super) fn is_carried(bodies: &BTreeMap<Entity, Body>, part: Entity, whole: Entity) -> bool {
+    std::iter::successors(Some(part), |entity| bodies.get(entity)?.carrier).any(|carrier| carrier == whole)
+}
+
+impl Referee<'_> {
+    fn entities(context: &PairFilterContext) -> [Entity; 2] {
+        [context.collider1, context.collider2].map(|handle| entity_in(context.colliders[handle].user_data))
+    }
+}
+
+impl PhysicsHooks for Referee<'_> {
+    fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
+        let [a, b] = Self::entities(context);
+        // To the solver a character weighs without limit, and would crush what it stands on.
+        let stands_on = |it, ground| {
+            self.bodies.get(&it).and_then(|body| body.character.as_ref()?.ground()) == Some(ground)
+        };
+        (self.filter_intersection_pair(context) && !stands_on(a, b) && !stands_on(b, a))
+            .then(SolverFlags::default)
+    }
+
+    fn filter_intersection_pair(&self, context: &PairFilterContext) -> bool {
+        let [a, b] = Self::entities(context);
+        !is_carried(self.bodies, a, b) && !is_carried(self.bodies, b, a)
+    }
+}
+
+impl EventHandler for Referee<'_> {
+    fn handle_collision_event(
+        &self,
+        _: &RigidBodySet,
+        colliders: &ColliderSet,
+        event: CollisionEvent,
+        _: Option<&ContactPair>,
+    ) {
+        if event.started()
+            && event.sensor()
+            && let Some((a, b)) = colliders.get(event.collider1()).zip(colliders.get(event.collider2()))
+            && let Ok(mut crossed) = self.crossed.lock()
+        {
+            crossed.push(Pair::new(entity_in(a.user_data), entity_in(b.user_data), true));
+        }
+    }
+
+    fn handle_contact_force_event(&self, _: f32, _: &RigidBodySet, _: &ColliderSet, _: &ContactPair, _: f32) {
+    }
+
+    fn handle_soft_body_tear_event(&self, _: &SoftBodySet, _: &SoftBodyTearEvent) {}
+}

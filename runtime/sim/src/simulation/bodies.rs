@@ -1,0 +1,52 @@
+//! The way to physics, and the writes of poses that it has to hear of.
+
+use moonlet_level::Pose;
+
+use super::Simulation;
+use crate::check::report_warnings;
+use crate::{Entity, Fault, Physics};
+
+impl Simulation {
+    /// Runs `work` on the bodies. It must not reach for the world by another way.
+    pub fn physics<T>(&self, work: impl FnOnce(&mut Physics) -> T) -> T {
+        let result = work(&mut Physics { space: &mut self.space.borrow_mut(), world: &mut self.world_mut() });
+        let warnings = self.space.borrow_mut().take_warnings();
+        if !warnings.is_empty() {
+            let mut problems = Vec::new();
+            report_warnings(&self.level(), &self.world(), warnings, &mut problems);
+            for problem in problems {
+                // A row that a script made has no place in a file, but the script has.
+                match self.current_behavior().filter(|_| problem.file.is_none()) {
+                    Some(_) => self.warn(Box::new(problem)),
+                    None => self.report(problem),
+                }
+            }
+        }
+        result
+    }
+
+    /// Changes an entity's pose relative to its parent. The caller keeps it finite, with a unit rotation.
+    #[inline]
+    pub fn edit_pose(&self, entity: Entity, edit: impl FnOnce(&mut Pose)) -> Result<(), Fault> {
+        let mut world = self.world_mut();
+        if !world.is_physical(entity) {
+            return world.edit_pose(entity, edit);
+        }
+        let mut pose = world.pose(entity)?;
+        drop(world);
+        edit(&mut pose);
+        self.set_physical_pose(entity, pose)
+    }
+
+    #[inline(never)]
+    fn set_physical_pose(&self, entity: Entity, pose: Pose) -> Result<(), Fault> {
+        self.physics(|physics| physics.set_pose(entity, pose))
+    }
+
+    /// Gives new entities, listed parents first, what their components stand for, all but behaviors.
+    pub(super) fn adopt(&self, entities: &[Entity]) {
+        self.physics(|physics| physics.adopt(entities));
+        let (mut rigs, world) = (self.rigs.borrow_mut(), self.world());
+        entities.iter().for_each(|&entity| rigs.read_row(&world, entity));
+    }
+}

@@ -1,0 +1,138 @@
+//! Components that scripts add and remove.
+
+use moonlet_level::{Component, Data, Reader};
+
+use super::Simulation;
+use crate::check::{check_script_row, not_supported};
+use crate::fields::Fields;
+use crate::physics::BODY_TYPES;
+use crate::value::fault;
+use crate::world::UNTAGGED;
+use crate::{Entity, Fault, Handle, JointId, PackageId, acts_on};
+
+/// Only the first of these on an entity counts.
+const UNIQUE_TYPES: [&str; 5] = ["CAMERA", "CHARACTER", "COLLISION_LAYER", "RIGIDBODY", "TAG"];
+const MAX_COMPONENTS: usize = 1024;
+
+impl Simulation {
+    /// Adds a row, with fields as a manifest writes them. Gives its behavior, joint or collider.
+    pub fn add_component(
+        &self,
+        package: PackageId,
+        entity: Entity,
+        type_name: &str,
+        fields: &Data,
+    ) -> Result<Option<Handle>, Fault> {
+        self.forget_broken_joints(entity);
+        let rows = self.world().info(entity)?.components.clone();
+        let row = self.registry.make(type_name, fields, &rows)?;
+        let name = self.world().name(entity);
+        if UNIQUE_TYPES.contains(&type_name) && rows.iter().any(|other| other.type_name == row.type_name) {
+            let problem = fault("bad-argument", format!("\"{name}\" already has a {type_name}"));
+            return Err(Box::new(problem.with_hint("change that one, or remove it first".to_owned())));
+        }
+        if rows.len() >= MAX_COMPONENTS {
+            return Err(fault("limit", format!("an entity can have at most {MAX_COMPONENTS} components")));
+        }
+        let mut made = None;
+        match type_name {
+            "SCRIPT" => {
+                self.extend_chain()?;
+                Reader::strictly(|reader| {
+                    check_script_row(reader, &row, &|name| self.scripts.find(package, name))
+                })?;
+            }
+            "CONSTRAINT" => made = Some(Handle::Joint(self.physics(|physics| physics.join(entity, &row))?)),
+            "CAMERA" if self.world().camera_below(entity).is_none() => {
+                return Err(fault("bad-argument", format!("\"{name}\" has no camera to steer")));
+            }
+            _ if !acts_on(type_name) => {
+                self.warn(Box::new(not_supported(&format!("the {type_name} component"))))
+            }
+            _ => {}
+        }
+        self.world_mut().info_mut(entity)?.components = rows.iter().chain([&row]).cloned().collect();
+        self.follow_rows(entity, type_name);
+        Ok(match type_name {
+            "SCRIPT" => {
+                let behavior = self.attach_row(package, entity, &row);
+                self.start_behaviors(behavior.as_slice());
+                behavior.map(Handle::Behavior)
+            }
+            "COLLIDER" => {
+                self.physics(|physics| physics.collider_of_row(entity, row.index)).map(Handle::Collider)
+            }
+            _ => made,
+        })
+    }
+
+    /// Removes the first row with this label, or else of this type. Gives whether there was one.
+    pub fn remove_component(&self, entity: Entity, which: &str) -> Result<bool, Fault> {
+        let rows = self.world().info(entity)?.components.clone();
+        let labelled = rows.iter().find(|row| row.label.as_deref() == Some(which));
+        let Some(row) = labelled.or_else(|| rows.iter().find(|row| &*row.type_name == which)) else {
+            return Ok(false);
+        };
+        match &*row.type_name {
+            "SCRIPT" => {
+                self.extend_chain()?;
+                let mut behaviors = self.behaviors_of(entity);
+                behaviors.retain(|&id| self.row_of(id).is_some_and(|own| own.index == row.index));
+                self.announce_end(&behaviors);
+                self.detach(&behaviors);
+            }
+            "CONSTRAINT" => self.physics(|physics| {
+                physics.joint_of_row(entity, row.index).into_iter().for_each(|id| physics.remove_joint(id));
+            }),
+            _ => {}
+        }
+        self.retain_rows(entity, |other| other != row);
+        self.follow_rows(entity, &row.type_name);
+        Ok(true)
+    }
+
+    /// Removes a joint and its row. One that is broken already stays so.
+    pub fn break_joint(&self, id: JointId) {
+        if let Ok((owner, index)) = self.physics(|physics| physics.joint(id).map(|it| (it.owner, it.row))) {
+            self.physics(|physics| physics.remove_joint(id));
+            self.retain_rows(owner, |row| row.index != index);
+        }
+    }
+
+    /// Drops the rows of the joints that scripts made and that have since lost an end.
+    pub(super) fn forget_broken_joints(&self, entity: Entity) {
+        let Ok(rows) = self.world().info(entity).map(|info| info.components.clone()) else { return };
+        let is_spent = |row: &&Component| {
+            &*row.type_name == "CONSTRAINT"
+                && !row.is_in_manifest
+                && self.physics(|it| it.joint_of_row(entity, row.index)).is_none()
+        };
+        let spent: Vec<&Component> = rows.iter().filter(is_spent).collect();
+        if !spent.is_empty() {
+            self.retain_rows(entity, |row| !spent.contains(&row));
+        }
+    }
+
+    fn retain_rows(&self, entity: Entity, keeps: impl Fn(&Component) -> bool) {
+        if let Ok(info) = self.world_mut().info_mut(entity) {
+            info.components = info.components.iter().filter(|row| keeps(row)).cloned().collect();
+        }
+    }
+
+    /// Brings the entity into line with its rows of one type.
+    fn follow_rows(&self, entity: Entity, type_name: &str) {
+        match type_name {
+            _ if !self.world().contains(entity) => {}
+            "TAG" => {
+                let mut world = self.world_mut();
+                let row = world.info(entity).ok().and_then(|info| info.rows("TAG").next());
+                let tag = row.map_or(UNTAGGED, |row| row.fields.text("tag")).into();
+                let _ = world.set_tag(entity, tag);
+            }
+            "CAMERA" => self.rigs.borrow_mut().read_row(&self.world(), entity),
+            "COLLISION_LAYER" => self.physics(|physics| physics.inherit_layers(entity)),
+            _ if BODY_TYPES.contains(&type_name) => self.physics(|physics| physics.read_rows(entity)),
+            _ => {}
+        }
+    }
+}
