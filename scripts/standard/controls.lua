@@ -6,9 +6,9 @@ local STICK_TURN = math.rad(150) -- each second, when fully pushed
 
 -- The radians to turn right and up in this frame. Escape frees the pointer, and a click takes it back.
 function controls.Look(player, dt: number): vec2
-    if input:IsDown("escape") then
+    if input.lastPressed == "escape" then
         input.cursorCaptured = false
-    elseif input:IsDown("mouse/left") then
+    elseif input.lastPressed == "mouse/left" then
         input.cursorCaptured = true
     end
 

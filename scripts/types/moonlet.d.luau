@@ -102,13 +102,13 @@ declare extern type Entity with
     function GetScript(self, label: string): Behavior?
     --- Whether it has a component of that type.
     function HasAttachment(self, type: string): boolean
-    --- A copy of its first component of that type: `type`, `name` and the fields, with defaults filled in.
+    --- A copy of its first component of that type: `type`, `name` and the fields, with defaults filled in. They are as authored, whatever has changed since.
     function GetAttachment(self, type: string): { [string]: any }?
     --- Copies of its components of that type, or of all.
     function GetAttachments(self, type: string?): { { [string]: any } }
     --- A copy of the component with that `name`.
     function GetNamedAttachment(self, name: string): { [string]: any }?
-    --- Adds a [component](components.md) with the fields and units of a manifest. A SCRIPT, CONSTRAINT or COLLIDER gives its behavior, joint or collider.
+    --- Adds a [component](components.md) with the fields and units of a manifest. A SCRIPT, CONSTRAINT or COLLIDER gives its behavior, joint or collider. Giving a COLLIDER a size turns `autoFit` off.
     function AddComponent(self, type: string, fields: any?): any?
     --- Removes its first component with that `name`, or else of that type. Gives whether there was one.
     function RemoveComponent(self, which: string): boolean
@@ -398,9 +398,9 @@ declare extern type Character with
     center: Vec3
     --- In metres in the world.
     radius: number
-    --- In metres in the world. Its feet stay put, so lowering it is a crouch.
+    --- In metres in the world. Its feet stay put, so lowering it is a crouch. It rises only as far as there is room.
     height: number
-    --- The steepest slope that it stands on, up to 89°.
+    --- The steepest slope that it stands on, in radians.
     maxSlope: number
     --- Its body's.
     mass: number

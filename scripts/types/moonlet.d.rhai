@@ -190,7 +190,7 @@ fn GetScript(self: Entity, label: String) -> Behavior;
 /// Whether it has a component of that type.
 fn HasAttachment(self: Entity, type: String) -> bool;
 
-/// A copy of its first component of that type: `type`, `name` and the fields, with defaults filled in.
+/// A copy of its first component of that type: `type`, `name` and the fields, with defaults filled in. They are as authored, whatever has changed since.
 fn GetAttachment(self: Entity, type: String) -> Map;
 
 /// Copies of its components of that type, or of all.
@@ -202,10 +202,10 @@ fn GetAttachments(self: Entity, type: String) -> Array;
 /// A copy of the component with that `name`.
 fn GetNamedAttachment(self: Entity, name: String) -> Map;
 
-/// Adds a [component](components.md) with the fields and units of a manifest. A SCRIPT, CONSTRAINT or COLLIDER gives its behavior, joint or collider.
+/// Adds a [component](components.md) with the fields and units of a manifest. A SCRIPT, CONSTRAINT or COLLIDER gives its behavior, joint or collider. Giving a COLLIDER a size turns `autoFit` off.
 fn AddComponent(self: Entity, type: String) -> ?;
 
-/// Adds a [component](components.md) with the fields and units of a manifest. A SCRIPT, CONSTRAINT or COLLIDER gives its behavior, joint or collider.
+/// Adds a [component](components.md) with the fields and units of a manifest. A SCRIPT, CONSTRAINT or COLLIDER gives its behavior, joint or collider. Giving a COLLIDER a size turns `autoFit` off.
 fn AddComponent(self: Entity, type: String, fields: ?) -> ?;
 
 /// Removes its first component with that `name`, or else of that type. Gives whether there was one.
@@ -742,16 +742,16 @@ fn get radius(owner: Character) -> float;
 /// In metres in the world.
 fn set radius(owner: Character, value: float) -> ();
 
-/// In metres in the world. Its feet stay put, so lowering it is a crouch.
+/// In metres in the world. Its feet stay put, so lowering it is a crouch. It rises only as far as there is room.
 fn get height(owner: Character) -> float;
 
-/// In metres in the world. Its feet stay put, so lowering it is a crouch.
+/// In metres in the world. Its feet stay put, so lowering it is a crouch. It rises only as far as there is room.
 fn set height(owner: Character, value: float) -> ();
 
-/// The steepest slope that it stands on, up to 89°.
+/// The steepest slope that it stands on, in radians.
 fn get maxSlope(owner: Character) -> float;
 
-/// The steepest slope that it stands on, up to 89°.
+/// The steepest slope that it stands on, in radians.
 fn set maxSlope(owner: Character, value: float) -> ();
 
 /// Its body's.

@@ -45,7 +45,7 @@ pub(super) fn declare(entity: &mut Class) {
         })
         .method(
             "GetAttachment(type)",
-            "A copy of its first component of that type: `type`, `name` and the fields, with defaults filled in.",
+            "A copy of its first component of that type: `type`, `name` and the fields, with defaults filled in. They are as authored, whatever has changed since.",
             |cx: &Context, entity: Entity, kind: Text| of_type(cx, entity, Some(kind), |rows| rows.into_iter().next()),
         )
         .method("GetAttachments(type)", "Copies of its components of that type, or of all.", |cx: &Context, entity: Entity, kind: Option<Text>| of_type(cx, entity, kind, |rows| rows))
@@ -59,7 +59,7 @@ pub(super) fn declare(entity: &mut Class) {
         .method(
             "AddComponent(type, fields)",
             "Adds a [component](components.md) with the fields and units of a manifest. A SCRIPT, CONSTRAINT or COLLIDER \
-             gives its behavior, joint or collider.",
+             gives its behavior, joint or collider. Giving a COLLIDER a size turns `autoFit` off.",
             |cx: &Context, entity: Entity, kind: Text, Plain(fields)| {
                 if !matches!(fields, Value::Nil | Value::Table(_)) && fields != Value::List(Vec::new()) {
                     return Err(bad_argument(format!("the fields must be a table, not {}", type_name(&fields))));

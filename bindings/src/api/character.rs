@@ -3,7 +3,7 @@
 use glam::Vec3;
 use moonlet_sim::{Character, Entity, Fault};
 
-use crate::declaration::{Amount, Api, Bounded, CharacterOf, Context, Kind, Positive};
+use crate::declaration::{Amount, Angle, Api, Bounded, CharacterOf, Context, Kind, Positive};
 
 const MAX_SLOPE_DEGREES: f32 = 89.0;
 
@@ -35,15 +35,15 @@ pub(super) fn declare(api: &mut Api) {
         })
         .property("radius", "In metres in the world.", |cx: &Context, CharacterOf(entity)| with(cx, entity, |it| it.size()[0]))
         .writable(|cx: &Context, CharacterOf(entity), Positive(radius)| cx.physics(|it| it.resize_character(entity, [Some(radius), None])))
-        .property("height", "In metres in the world. Its feet stay put, so lowering it is a crouch.", |cx: &Context, CharacterOf(entity)| {
+        .property("height", "In metres in the world. Its feet stay put, so lowering it is a crouch. It rises only as far as there is room.", |cx: &Context, CharacterOf(entity)| {
             with(cx, entity, |character| character.size()[1])
         })
         .writable(|cx: &Context, CharacterOf(entity), Positive(height)| cx.physics(|it| it.resize_character(entity, [None, Some(height)])))
-        .property("maxSlope", "The steepest slope that it stands on, up to 89°.", |cx: &Context, CharacterOf(entity)| {
+        .property("maxSlope", "The steepest slope that it stands on, in radians.", |cx: &Context, CharacterOf(entity)| {
             with(cx, entity, |character| character.max_slope)
         })
-        .writable(|cx: &Context, CharacterOf(entity), Amount(angle)| {
-            with(cx, entity, |character| character.max_slope = angle.min(MAX_SLOPE_DEGREES.to_radians()))
+        .writable(|cx: &Context, CharacterOf(entity), Angle(angle)| {
+            with(cx, entity, |character| character.max_slope = angle.clamp(0.0, MAX_SLOPE_DEGREES.to_radians()))
         })
         .property("mass", "Its body's.", |cx: &Context, CharacterOf(entity)| cx.physics(|it| it.settings(entity)).map(|it| it.mass))
         .writable(|cx: &Context, CharacterOf(entity), Positive(mass)| cx.physics(|physics| physics.edit_settings(entity, |it| it.mass = mass)))

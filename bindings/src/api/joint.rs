@@ -41,7 +41,7 @@ pub(super) fn declare(api: &mut Api) {
     })
     .writable(|cx: &Context, id, Amount(force)| cx.physics(|physics| physics.edit_joint(id, |it| it.break_force = force)))
     .method("SetLimits(min, max)", "Keeps `position` between them. With neither, it is free.", |cx: &Context, id, min, max| {
-        let limits = limits(min, max)?;
+        let limits = limits(read(cx, id, |joint| joint.kind)?, min, max)?;
         edit_axis(cx, id, |it| it.limits = limits)
     })
     .method(
@@ -80,9 +80,16 @@ fn edit(
     cx.physics(|physics| physics.edit_joint(id, change))
 }
 
-fn limits(min: Option<Bounded<f32>>, max: Option<Bounded<f32>>) -> Result<Option<[f32; 2]>, Fault> {
+fn limits(
+    kind: JointKind,
+    min: Option<Bounded<f32>>,
+    max: Option<Bounded<f32>>,
+) -> Result<Option<[f32; 2]>, Fault> {
     match (min, max) {
         (None, None) => Ok(None),
+        (Some(Bounded(min)), Some(Bounded(max))) if kind == JointKind::Hinge && max - min > 6.3 => {
+            Err(bad_argument("a hinge's limits are in radians, and span at most a turn"))
+        }
         (Some(Bounded(min)), Some(Bounded(max))) if min <= max => Ok(Some([min, max])),
         _ => Err(bad_argument("limits need both a min and a max, and the min must not be the greater")),
     }
@@ -130,6 +137,16 @@ pub(super) fn add_joint(
         let hint = "use AddComponent(\"CONSTRAINT\", …), which takes its axes".to_owned();
         return Err(Box::new(bad_argument("AddJoint cannot make a custom joint").with_hint(hint)));
     }
+    let uses = [
+        (kind.has_axis(), &["min", "max"][..]),
+        (matches!(kind, JointKind::Hinge | JointKind::Slider), &["motorSpeed", "motorMaxForce"]),
+        (kind == JointKind::Spring, &["stiffness", "damping"]),
+        (kind.has_length(), &["length", "targetPivot"]),
+    ];
+    let mut unused = uses.into_iter().filter(|(is_used, _)| !is_used).flat_map(|(_, keys)| keys);
+    if let Some(key) = unused.find(|key| options.raw(key).is_some()) {
+        return Err(bad_argument(format!("a {} joint has no {key}", kind.name().to_lowercase())));
+    }
     let number = |number: f32| Data::Float(number.into());
     let along = |value: f32| number(if kind == JointKind::Hinge { value.to_degrees() } else { value });
     // A row's scale would stretch its limits too, so it is put into the points alone.
@@ -138,7 +155,7 @@ pub(super) fn add_joint(
     };
     let point = |key| options.get(key).map(|point| point.map_or(Vec3::ZERO, |Bounded::<Vec3>(point)| point));
     let (limits, speed) =
-        (limits(options.get("min")?, options.get("max")?)?, options.get::<Bounded<f32>>("motorSpeed")?);
+        (limits(kind, options.get("min")?, options.get("max")?)?, options.get::<Bounded<f32>>("motorSpeed")?);
     let axis = options.get("axis")?.map_or(Vec3::Y, |Direction(axis)| axis);
     let mut fields = vec![
         ("constraintType", Data::Text(kind.name().into())),

@@ -24,9 +24,20 @@ pub(crate) use self::kind::{BodyOf, CameraOf, CharacterOf, Kind, Style, Type, di
 use self::native::IntoNative;
 pub(crate) use self::native::Native;
 pub(crate) use self::numbers::{
-    Amount, Bounded, Direction, Finite, Positive, Reach, Rotation, Seconds, Share,
+    Amount, Angle, Bounded, Direction, Finite, Positive, Reach, Rotation, Seconds, Share,
 };
 pub(crate) use self::results::{IntoScript, Number, Table, Warned};
+
+/// What other engines call our members, where that is no near miss.
+const FOREIGN_NAMES: [(Kind, &str, &str); 7] = [
+    (Kind::Body, "AddForce", "ApplyForce"),
+    (Kind::Body, "AddTorque", "ApplyTorque"),
+    (Kind::Body, "linearVelocity", "velocity"),
+    (Kind::Body, "isKinematic", "motion"),
+    (Kind::Entity, "velocity", "body.velocity"),
+    (Kind::Entity, "rigidbody", "body"),
+    (Kind::Entity, "GetComponent", "GetBehavior"),
+];
 
 /// What a script calls into: the simulation, on behalf of one package.
 pub(crate) struct Context<'a> {
@@ -190,7 +201,11 @@ impl Class {
             (_, Some(method)) => Some(format!("it has the method {}", method.usage())),
             _ => None,
         };
-        Box::new(problem.with_hint(usage.or_else(|| did_you_mean(name, names))))
+        let foreign = FOREIGN_NAMES
+            .iter()
+            .find(|(kind, other, _)| *kind == self.kind && other.eq_ignore_ascii_case(name));
+        let foreign = foreign.map(|(.., ours)| format!("did you mean \"{ours}\"?"));
+        Box::new(problem.with_hint(usage.or(foreign).or_else(|| did_you_mean(name, names))))
     }
 
     /// The fault of writing a member that has no setter.

@@ -30,6 +30,9 @@ pub(crate) struct Positive(pub(crate) f32);
 /// A number from 0 to 1.
 pub(crate) struct Share(pub(crate) f32);
 
+/// Radians, within a turn either way. More is nearly always degrees.
+pub(crate) struct Angle(pub(crate) f32);
+
 /// How far to look. A huge number means as far as can be.
 pub(crate) struct Reach(pub(crate) f32);
 
@@ -68,6 +71,7 @@ narrowed! {
     Bounded<Vec3>: Vec3, |it| it.abs().cmple(Vec3::splat(MAX_MAGNITUDE)).all().then_some(it), "finite and within ±1e9";
     Amount: f32, |number| (0.0..=MAX_MAGNITUDE).contains(&number).then_some(number), "from 0 to 1e9";
     Positive: f32, |number| (number > 0.0 && number <= MAX_MAGNITUDE).then_some(number), "above 0 and at most 1e9";
+    Angle: f32, |angle| (angle.abs() <= 6.3).then_some(angle), "in radians, and within a turn";
     Share: f32, |number| (0.0..=1.0).contains(&number).then_some(number), "from 0 to 1";
     Reach: f64, |it| (it >= 0.0 && it.is_finite()).then_some((it as f32).min(MAX_MAGNITUDE)), "finite and not negative";
     Seconds: f64, |number| (number >= 0.0 && number.is_finite()).then_some(number), "finite and not negative";

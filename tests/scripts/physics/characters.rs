@@ -118,7 +118,8 @@ fn it_falls_off_a_ledge_and_bumps_its_head() {
 fn it_fits_under_a_beam_only_when_it_crouches() {
     walk(
         "block(3, 2, 0, vec3(2, 1, 9)) c:Move(vec3(3, 0, 0)) wait(2) assert(hero.position.x < 2) near(hero.position.y, 0)
-        c.height = 1.4 wait(2) assert(hero.position.x > 6)",
+        c.height = 1.2 wait(0.4) c.height = 1.8 near(c.height, 1.5, 0.02) wait(2) assert(hero.position.x > 6)
+        near(hero.position.y, 0) c.height = 1.8 near(c.height, 1.8)",
     );
 }
 

@@ -157,3 +157,13 @@ fn far_from_the_origin_it_is_as_exact() {
         near(it.precisePosition.x - start, 0.25, 0.002) near(it.position.y, 0.5, 0.01)",
     );
 }
+
+#[test]
+fn a_flat_face_bounces_no_higher_than_a_ball() {
+    trial(
+        "floor() local can = box(0, 5.5, 0, { restitution = 0.9 }, 'cylinder')
+        repeat wait(0) until can.body.velocity.y > 0
+        repeat wait(0) until can.body.velocity.y < 0
+        near(can.position.y - 0.5, 5 * 0.9 ^ 2, 0.2)",
+    );
+}

@@ -100,3 +100,12 @@ fn an_inactive_body_is_out_of_play_and_keeps_its_speed() {
         it.active = true wait(1) near(it.position.x, 1) near(copy.position, vec3(0, 0, 5))",
     );
 }
+
+#[test]
+fn a_sheared_child_collides_as_it_is_drawn_once_it_is_loose() {
+    let outcome = trial(
+        "floor() local parent = level:SpawnEmpty({ scale = vec3(1, 3, 1) })
+        box(0, 2, 0, { parent = parent, rotation = quat.FromAxisAngle(vec3(0, 0, 1), 0.5) }) wait(6)",
+    );
+    assert!(outcome.entity("Box")["bounds"]["min"][1].as_f64().unwrap().abs() < 0.01);
+}

@@ -37,8 +37,8 @@ impl Follow {
     }
 }
 
-/// The turn about Y that leads from −Z to where it faces, unless that is straight up or down.
+/// The turn about Y that leads from −Z to where it faces, unless it has tipped over.
 fn heading(placement: Placement) -> Option<DQuat> {
     let back = placement.rotation * DVec3::Z;
-    (back.y.abs() < 0.999).then(|| DQuat::from_rotation_y(back.x.atan2(back.z)))
+    ((placement.rotation * DVec3::Y).y > 0.1).then(|| DQuat::from_rotation_y(back.x.atan2(back.z)))
 }

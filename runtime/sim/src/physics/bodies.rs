@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Mat3, Vec3};
-use moonlet_level::Component;
+use moonlet_level::{Component, Problem};
 use rapier3d::math::Pose;
 use rapier3d::parry::mass_properties::MassProperties;
 use rapier3d::prelude::{RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
@@ -158,6 +158,20 @@ impl Physics<'_> {
             };
             (body.settings.is_suspended, body.velocities) = (is_suspended, Default::default());
             body.starts_asleep = leader.as_ref().is_some_and(|row| row.fields.flag("startAsleep"));
+            if let Some(row) = leader
+                .as_ref()
+                .filter(|row| body.settings.motion == BodyMotion::Dynamic && row.fields.number("mass") == 0.0)
+            {
+                let problem = Problem::warning(
+                    "out-of-range",
+                    "a dynamic body needs a mass above 0, so it has a milligram",
+                );
+                self.space.warn(
+                    entity,
+                    Some(row.index),
+                    problem.with_hint("to hold it still, make it STATIC".to_owned()),
+                );
+            }
             body.row = leader.map(|row| row.index);
         }
         self.list_colliders(entity, &mut body, &rows);

@@ -55,7 +55,7 @@ impl Physics<'_> {
             self.review(entity);
             // What is dropped stays put, even if its carrier moves on before the next step.
             if is_dropped && self.space.live(entity).is_some() {
-                self.world.detach(entity);
+                self.detach(entity);
             }
         } else if (settings.friction, settings.restitution) != (former.friction, former.restitution) {
             self.rebuild(entity);

@@ -10,6 +10,7 @@ mod colliders;
 mod contacts;
 mod dynamics;
 mod geometry;
+mod impacts;
 mod joint_settings;
 mod joints;
 mod layers;
@@ -25,7 +26,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{DVec3, Vec3};
 use moonlet_level::{Level, Pose, Problem};
 use rapier3d::math::Pose as SolverPose;
-use rapier3d::prelude::{PhysicsWorld, RigidBodyHandle};
+use rapier3d::prelude::PhysicsWorld;
 
 use self::bodies::Body;
 pub use self::character::Character;
@@ -69,8 +70,7 @@ pub(crate) struct Space {
     characters: BTreeSet<Entity>,
     /// Bodies with a force that the next step uses up.
     forced: Vec<Entity>,
-    /// Very fast bodies, each with the pose that the next step starts from.
-    bullets: Vec<(RigidBodyHandle, SolverPose)>,
+    approaches: Vec<impacts::Approach>,
     /// Bodies that queries would not yet find where their entities are.
     unindexed: BTreeSet<Entity>,
     /// Joints that have a motor or can break.

@@ -103,6 +103,14 @@ impl Physics<'_> {
         }
     }
 
+    /// Frees a body from its parent. Any shear is lost, from its mesh and so from its shapes.
+    pub(super) fn detach(&mut self, entity: Entity) {
+        self.world.detach(entity);
+        if self.world.is_detached(entity) {
+            self.follow_one(entity, Arrival::Jump);
+        }
+    }
+
     /// Brings along what rides on a body that physics has moved.
     pub(super) fn follow_below(&mut self, root: Entity) {
         for entity in self.world.physical_below(root) {

@@ -6,7 +6,8 @@ use glam::{DVec3, Quat, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::prelude::{
-    Collider as SolverCollider, ColliderHandle, QueryFilter, QueryPipeline, Ray, SharedShape,
+    Collider as SolverCollider, ColliderHandle, InteractionGroups, QueryFilter, QueryPipeline, Ray,
+    SharedShape,
 };
 
 use super::colliders::collider_in;
@@ -24,6 +25,8 @@ pub struct Filter {
     pub excluded: Vec<Entity>,
     /// Whether triggers count.
     pub finds_triggers: bool,
+    /// Finds only what a shape in these groups would touch.
+    pub(super) groups: Option<InteractionGroups>,
 }
 
 /// A shape to query with, in metres.
@@ -164,6 +167,7 @@ impl Physics<'_> {
             (filter.finds_triggers || !collider.is_sensor())
                 && filter.layers.is_none_or(is_on)
                 && (filter.excluded.is_empty() || !is_excluded())
+                && filter.groups.is_none_or(|groups| groups.test(collider.collision_groups()))
                 && test(collider)
         };
         ask(&self.space.solver.query_pipeline_with_filter(QueryFilter::new().predicate(&counts)))

@@ -7,21 +7,19 @@ use glam::{Quat, Vec3};
 use moonlet_level::Problem;
 use rapier3d::math::Pose;
 use rapier3d::prelude::{
-    ColliderSet, CollisionEvent, ContactPair, EventHandler, PairFilterContext, PhysicsHooks, Ray,
-    RigidBodySet, SoftBodySet, SoftBodyTearEvent, SolverFlags,
+    ColliderSet, CollisionEvent, ContactPair, EventHandler, PairFilterContext, PhysicsHooks, RigidBodySet,
+    SoftBodySet, SoftBodyTearEvent, SolverFlags,
 };
 
 use super::bodies::Body;
 use super::contacts::Pair;
-use super::{JointId, Physics, Space, Touch, entity_in};
+use super::impacts::{Approach, IMPACT_SPEED};
+use super::{JointId, Physics, Touch, entity_in};
 use crate::{Entity, FIXED_STEP};
 
 pub(super) const STEP: f32 = FIXED_STEP as f32;
 /// How many steps pass between looks at whether the origin should move.
 const RECENTER_INTERVAL: u64 = 32;
-
-/// In metres a second. Anything faster may sink through a thin wall while the solver stops it.
-const BULLET_SPEED: f32 = 50.0;
 
 /// What scripts should hear of a step.
 #[derive(Default)]
@@ -41,7 +39,7 @@ impl Physics<'_> {
         for entity in std::mem::take(&mut self.space.newcomers) {
             if self.space.bodies.get(&entity).is_some_and(|body| body.handle.is_some() && body.moves_itself())
             {
-                self.world.detach(entity);
+                self.detach(entity);
             }
         }
         if self.space.steps % RECENTER_INTERVAL == 1 {
@@ -51,11 +49,7 @@ impl Physics<'_> {
         self.drive_kinematic_bodies();
         self.space.keep_motors_awake();
         self.find_footholds();
-        let bodies = &self.space.solver.bodies;
-        // Scripts may have moved them since the last step.
-        self.space
-            .bullets
-            .retain(|&(handle, pose)| bodies.get(handle).is_some_and(|it| *it.position() == pose));
+        self.space.refresh_approaches();
 
         let referee = Referee { bodies: &self.space.bodies, crossed: Mutex::default() };
         self.space.solver.step_with_events(&referee, &referee);
@@ -72,7 +66,7 @@ impl Physics<'_> {
         let mut contacts = self.space.solver_contacts(crossed);
         let broken_joints = self.space.break_strained_joints();
         self.release_quarantined();
-        self.space.hold_back_bullets();
+        self.space.mend_impacts();
         self.move_entities();
         self.move_characters(&mut contacts);
         Outcome { touches: self.space.compare_contacts(contacts), broken_joints }
@@ -123,8 +117,8 @@ impl Physics<'_> {
         for (handle, body) in self.space.solver.active_bodies().filter(|(_, body)| body.is_dynamic()) {
             let entity = entity_in(body.user_data);
             self.world.place(entity, self.space.to_world(body.translation()), *body.rotation());
-            if body.linvel().length_squared() > BULLET_SPEED * BULLET_SPEED {
-                self.space.bullets.push((handle, *body.position()));
+            if body.linvel().length_squared() > IMPACT_SPEED * IMPACT_SPEED {
+                self.space.approaches.push(Approach::of(handle, body));
             }
             if self.world.has_children(entity) {
                 carriers.push(entity);
@@ -146,29 +140,6 @@ impl Physics<'_> {
             let problem =
                 Problem::warning("unstable-body", "this body's speed overflowed, so it was stopped");
             self.space.warn(entity, None, problem.with_hint(hint));
-        }
-    }
-}
-
-impl Space {
-    /// Puts a fast body back where it was, if its middle has gone through something that it touched.
-    fn hold_back_bullets(&mut self) {
-        for (handle, before) in std::mem::take(&mut self.bullets) {
-            let Some(body) = self.solver.bodies.get(handle) else { continue };
-            let start = before * body.local_center_of_mass();
-            let ray = Ray::new(start, body.center_of_mass() - start);
-            let pairs =
-                body.colliders().iter().flat_map(|&own| self.solver.narrow_phase.contact_pairs_with(own));
-            let touched = pairs
-                .filter(|pair| pair.total_impulse_magnitude() > 0.0)
-                .flat_map(|it| [it.collider1, it.collider2]);
-            let mut others = touched
-                .filter_map(|it| self.solver.colliders.get(it))
-                .filter(|it| it.parent() != Some(handle));
-            if others.any(|it| it.shape().cast_ray(it.position(), &ray, 1.0, true).is_some_and(|at| at > 0.0))
-            {
-                self.solver.bodies[handle].set_position(before, true);
-            }
         }
     }
 }

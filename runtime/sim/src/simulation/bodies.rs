@@ -26,20 +26,21 @@ impl Simulation {
     }
 
     /// Changes an entity's pose relative to its parent. The caller keeps it finite, with a unit rotation.
-    #[inline]
+    #[inline(always)]
     pub fn edit_pose(&self, entity: Entity, edit: impl FnOnce(&mut Pose)) -> Result<(), Fault> {
         let mut world = self.world_mut();
         if !world.is_physical(entity) {
             return world.edit_pose(entity, edit);
         }
-        let mut pose = world.pose(entity)?;
         drop(world);
-        edit(&mut pose);
-        self.set_physical_pose(entity, pose)
+        self.edit_physical_pose(entity, edit)
     }
 
+    #[cold]
     #[inline(never)]
-    fn set_physical_pose(&self, entity: Entity, pose: Pose) -> Result<(), Fault> {
+    fn edit_physical_pose(&self, entity: Entity, edit: impl FnOnce(&mut Pose)) -> Result<(), Fault> {
+        let mut pose = self.world().pose(entity)?;
+        edit(&mut pose);
         self.physics(|physics| physics.set_pose(entity, pose))
     }
 

@@ -25,7 +25,13 @@ impl Simulation {
     ) -> Result<Option<Handle>, Fault> {
         self.forget_broken_joints(entity);
         let rows = self.world().info(entity)?.components.clone();
-        let row = self.registry.make(type_name, fields, &rows)?;
+        // Whoever gives a collider a size means it to have that size.
+        let is_sized = type_name == "COLLIDER"
+            && ["size", "radius", "height", "center"].iter().any(|key| fields.get(key).is_some());
+        let given = fields.fields().map(|(key, value)| (key.clone(), value.clone()));
+        let fields =
+            Data::record(is_sized.then(|| ("autoFit".into(), Data::Bool(false))).into_iter().chain(given));
+        let row = self.registry.make(type_name, &fields, &rows)?;
         let name = self.world().name(entity);
         if UNIQUE_TYPES.contains(&type_name) && rows.iter().any(|other| other.type_name == row.type_name) {
             let problem = fault("bad-argument", format!("\"{name}\" already has a {type_name}"));

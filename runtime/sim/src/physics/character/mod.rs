@@ -11,7 +11,7 @@ use rapier3d::prelude::SharedShape;
 use self::sweep::Brush;
 use super::geometry::Geometry;
 use super::settings::MIN_MASS;
-use super::{BodyMotion, BodySettings, MAX_SPEED, Physics};
+use super::{BodyMotion, BodySettings, Filter, MAX_SPEED, Physics, Probe};
 use crate::fields::{Fields, MAX_MAGNITUDE, bounded};
 use crate::{Entity, Fault};
 
@@ -174,8 +174,14 @@ impl Physics<'_> {
         Ok(self.world.world_pose(entity)?.position + DVec3::Y * f64::from(rise))
     }
 
-    /// Gives a character another radius or height, in the world. Its feet stay where they are.
-    pub fn resize_character(&mut self, entity: Entity, size: [Option<f32>; 2]) -> Result<(), Fault> {
+    /// Gives a character another radius or height, in the world. Its feet stay where they are, and it
+    /// grows only as high as there is room for.
+    pub fn resize_character(
+        &mut self,
+        entity: Entity,
+        [radius, height]: [Option<f32>; 2],
+    ) -> Result<(), Fault> {
+        let size = [radius, height.map(|height| self.fitting_height(entity, height)).transpose()?];
         let scale = self.world.world_pose(entity)?.scale.abs().max(Vec3::splat(1e-6));
         let character = self.character(entity)?;
         let former = character.asked;
@@ -189,5 +195,23 @@ impl Physics<'_> {
             self.rebuild(entity);
         }
         Ok(())
+    }
+
+    fn fitting_height(&mut self, entity: Entity, wanted: f32) -> Result<f32, Fault> {
+        let [radius, height] = self.character(entity)?.size;
+        let capsule = self
+            .space
+            .live(entity)
+            .and_then(|live| self.space.solver.colliders.get(*live.colliders().first()?));
+        let Some(groups) = capsule.map(|it| it.collision_groups()).filter(|_| wanted > height) else {
+            return Ok(wanted);
+        };
+        // A little narrower than its head, so as to pass a wall that it leans on.
+        let probe = 0.98 * radius;
+        let head = self.character_center(entity)? + DVec3::Y * f64::from(height / 2.0 - probe);
+        let filter = Filter { excluded: vec![entity], groups: Some(groups), ..Filter::default() };
+        let roof =
+            self.cast_shape(Probe::Sphere(probe), (head, Quat::IDENTITY), Vec3::Y, wanted - height, &filter);
+        Ok(roof.map_or(wanted, |roof| height + (roof.distance - 0.02 * radius).max(0.0)))
     }
 }
