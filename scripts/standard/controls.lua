@@ -5,7 +5,7 @@ local MOUSE_TURN = math.rad(0.15) -- for each pixel
 local STICK_TURN = math.rad(150) -- each second, when fully pushed
 
 -- The radians to turn right and up in this frame. Escape frees the pointer, and a click takes it back.
-function controls.Look(player, dt: number): vec2
+function controls.Look(player, dt: number): Vec2
     if input.lastPressed == "escape" then
         input.cursorCaptured = false
     elseif input.lastPressed == "mouse/left" then
@@ -20,7 +20,7 @@ function controls.Look(player, dt: number): vec2
 end
 
 -- The wanted walking velocity, for one who looks along the level direction `forward`.
-function controls.Walk(player, forward: vec3): vec3
+function controls.Walk(player, forward: Vec3): Vec3
     local move = player.input:FindAction("Move"):ReadVector2()
     local speed = if player.input:FindAction("Sprint"):IsPressed() then player.sprintSpeed else player.speed
     return (forward * move.y + forward:Cross(vec3.up) * move.x):ClampLength(1) * speed
