@@ -60,6 +60,7 @@ impl Checker {
     pub fn check_scripts(&self, paths: &[AssetPath]) {
         let library = &self.library;
         let mut pending: Vec<AssetPath> = paths.iter().rev().cloned().collect();
+        let mut sources = Vec::new();
         while let Some(path) = pending.pop() {
             let is_new = self.visited.borrow_mut().insert(path.clone());
             let Some(source) = library.source(&path).filter(|_| is_new) else { continue };
@@ -74,6 +75,11 @@ impl Checker {
                     }
                 }
             }
+            sources.push(source);
+        }
+        for source in sources {
+            let is_module = self.modules.borrow().contains(&source.script.path);
+            self.problems.borrow_mut().extend(source.unknown_names(&library.api, is_module));
         }
         for path in paths.iter().filter(|path| !self.modules.borrow().contains(path)) {
             library.behavior_at(path);

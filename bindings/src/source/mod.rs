@@ -4,6 +4,7 @@ mod exposed;
 mod hooks;
 mod library;
 mod literal;
+mod names;
 mod syntax;
 mod tokens;
 mod variable;
