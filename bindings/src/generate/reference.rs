@@ -3,21 +3,21 @@
 use moonlet_sim::Hook;
 
 use super::{Lines, NOTICE, join};
-use crate::declaration::{Api, Class, Kind, Native, Style, Type};
+use crate::declaration::{Api, Class, Kind, Native, Property, Style, Type};
 
 pub(super) fn page(api: &Api) -> String {
     let mut out = Lines::default();
     out.add(format!("<!-- {NOTICE} -->"));
     out.add("# Script API\n");
-    out.add("Names are the same in Lua and Rhai. A method, shown here as `:Name`, takes a colon in Lua and a dot in");
-    out.add(
-        "Rhai. `?` marks what may be nil, which Rhai writes `()`. Units are metres, seconds and radians.",
-    );
+    out.add("`?` marks what may be nil, which Rhai writes `()`. A table is `{ a = 1 }` in Lua and `#{ a: 1 }` in Rhai.");
+    out.add("The types in the Lua column hold for both. Units are metres, seconds and radians.");
     out.add("[Scripting](scripting.md) explains how the parts fit together.\n");
     out.add("## Hooks\n");
-    out.add("| Hook | Runs |\n|---|---|");
+    out.add("| Lua | Rhai | Runs |\n|---|---|---|");
     for hook in Hook::ALL {
-        out.add(format!("| `{}({})` | {} |", hook.name(), hook.parameters().join(", "), hook.doc()));
+        let (name, typed) = (hook.name(), hook.parameters().join(", "));
+        let names = join(hook.parameters().iter().flat_map(|it| it.split(':').next()).map(str::to_owned));
+        out.add(format!("| `function Door:{name}({typed})` | `fn {name}({names})` | {} |", hook.doc()));
     }
     for class in api.classes.iter().filter(|class| !class.doc.is_empty()) {
         section(&mut out, class);
@@ -31,30 +31,29 @@ fn section(out: &mut Lines, class: &Class) {
     if class.kind == Kind::Ease {
         return out.add(join(class.functions.iter().map(|function| format!("`{}`", function.name))) + ".");
     }
-    out.add("| Member | Gives | |\n|---|---|---|");
-    let mut row = |member: String, native: &Native, note: &str| {
+    out.add("| Lua | Rhai | Gives | |\n|---|---|---|---|");
+    let mut row = |lua: String, rhai: String, native: &Native, note: &str| {
         let result = if native.result == Type::Nothing {
             String::new()
         } else {
             format!("`{}`", type_text(&native.result))
         };
-        out.add(format!("| `{member}` | {result} | {} |", format!("{} {note}", native.doc).trim()));
+        let rhai = if native.is_lua_only { "None".to_owned() } else { format!("`{rhai}`") };
+        out.add(format!("| `{lua}` | {rhai} | {result} | {} |", format!("{} {note}", native.doc).trim()));
     };
     if let Some(constructor) = &class.constructor {
-        row(call(constructor), constructor, "");
+        row(call(constructor), short_call(constructor), constructor, "");
     }
     for function in &class.functions {
-        row(format!("{name}.{}", call(function)), function, "");
+        row(format!("{name}.{}", call(function)), format!("{name}.{}", short_call(function)), function, "");
     }
-    for property in &class.properties {
-        row(
-            format!(".{}", property.getter.name),
-            &property.getter,
-            if property.setter.is_some() { "Writable." } else { "" },
-        );
+    let [lua, rhai] = receivers(class.kind);
+    for Property { getter, setter } in &class.properties {
+        let note = if setter.is_some() { "Writable." } else { "" };
+        row(format!("{lua}.{}", getter.name), format!("{rhai}.{}", getter.name), getter, note);
     }
     for method in &class.methods {
-        row(format!(":{}", call(method)), method, if method.is_lua_only { "Lua only." } else { "" });
+        row(format!("{lua}:{}", call(method)), format!("{rhai}.{}", short_call(method)), method, "");
     }
     if !class.constants.is_empty() {
         out.add(format!(
@@ -90,6 +89,22 @@ fn options(out: &mut Lines, class: &Class) {
     for ((key, kind, doc), users) in rows {
         out.add(format!("| `{key}: {}` | {} | {doc} |", type_text(kind).trim_end_matches('?'), join(users)));
     }
+}
+
+/// What a Lua and a Rhai script might call an object of this kind.
+fn receivers(kind: Kind) -> [String; 2] {
+    let name = kind.name();
+    let name = match kind.style() {
+        _ if kind == Kind::Behavior => return ["self", "this"].map(str::to_owned),
+        Style::Value => name[..1].to_owned(),
+        _ => name[name.rfind(char::is_uppercase).unwrap_or(0)..].to_lowercase(),
+    };
+    [name.clone(), name]
+}
+
+/// Without the types, which the Lua column has.
+fn short_call(native: &Native) -> String {
+    format!("{}({})", native.name, join(native.arguments().iter().map(|it| it.name.clone())))
 }
 
 fn call(native: &Native) -> String {
