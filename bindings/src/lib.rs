@@ -17,6 +17,6 @@ mod source;
 
 pub use crate::check::Checker;
 pub use crate::describe::{Description, describe, is_script};
-pub use crate::generate::generated_files;
+pub use crate::generate::{editor_files, generated_files};
 pub use crate::host::script_host;
 pub use crate::rhai::is_catching_panics;

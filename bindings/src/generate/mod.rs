@@ -1,10 +1,12 @@
 //! Writes the editor types and the reference from the API's declaration.
 
 mod components;
+mod editors;
 mod luau;
 mod reference;
 mod rhai;
 
+pub use self::editors::editor_files;
 use crate::api;
 use crate::declaration::Kind;
 

@@ -1,0 +1,21 @@
+-- Starts the language servers for this project. It needs Neovim 0.11, with `set exrc` in your own settings.
+local root = vim.fs.root(vim.fn.getcwd(), ".luaurc") or vim.fn.getcwd()
+
+vim.filetype.add({
+    extension = { rhai = "rhai" },
+    pattern = { [vim.pesc(root) .. "/.*%.lua"] = "luau" },
+})
+
+vim.lsp.config("luau_lsp", {
+    cmd = { "luau-lsp", "lsp", "--flag:LuauSolverV2=true", "--definitions:@moonlet=" .. root .. "/LUAU_TYPES" },
+    filetypes = { "luau" },
+    root_dir = root,
+    settings = { ["luau-lsp"] = { platform = { type = "standard" }, sourcemap = { enabled = false } } },
+})
+vim.lsp.config("rhai", { cmd = { "rhai", "lsp", "stdio" }, filetypes = { "rhai" }, root_dir = root })
+
+for server, program in pairs({ luau_lsp = "luau-lsp", rhai = "rhai" }) do
+    if vim.fn.executable(program) == 1 then
+        vim.lsp.enable(server)
+    end
+end
