@@ -9,8 +9,8 @@ use super::known::Known;
 use crate::declaration::{Api, Style};
 use crate::source::Language;
 
-/// Each finding costs a search for the nearest name, and nobody reads more.
-const MAX_FINDINGS: usize = 100;
+/// Of errors, and of warnings. Each suspect costs a search for the nearest name, and nobody reads more.
+const MAX_SUSPECTS: usize = 100;
 
 /// Names that come by habit from elsewhere, with the way that works here.
 const HABITS: [(Language, &str, &str); 6] = [
@@ -62,14 +62,16 @@ pub(super) struct Finder<'a> {
     /// The names in scope, in the order of their declarations.
     in_scope: Vec<String>,
     declarations: usize,
+    /// How many warnings and errors were looked into, kept or not.
+    suspects: [usize; 2],
     /// There is no list while the facts are being gathered.
     findings: Option<Vec<(Problem, u32)>>,
 }
 
 impl<'a> Finder<'a> {
     pub(super) fn new(api: &'a Api, language: Language, is_module: bool) -> Self {
-        let (facts, locals, in_scope) = Default::default();
-        Self { api, language, is_module, facts, locals, in_scope, declarations: 0, findings: None }
+        let (facts, locals, in_scope, suspects) = Default::default();
+        Self { api, language, is_module, facts, locals, in_scope, declarations: 0, suspects, findings: None }
     }
 
     /// Ends the walk that gathers facts. A second one, in the same order, then judges by them.
@@ -140,9 +142,12 @@ impl<'a> Finder<'a> {
         is_certain: bool,
         make: impl FnOnce(&Self) -> Option<Problem>,
     ) {
-        let has_room = self.findings.as_ref().is_some_and(|findings| findings.len() < MAX_FINDINGS);
-        let problem = if has_room { make(self) } else { None };
-        let (Some(problem), Some(findings)) = (problem, &mut self.findings) else { return };
+        let suspects = &mut self.suspects[usize::from(is_certain)];
+        if self.findings.is_none() || *suspects == MAX_SUSPECTS {
+            return;
+        }
+        *suspects += 1;
+        let (Some(problem), Some(findings)) = (make(self), &mut self.findings) else { return };
         let problem = if is_certain { problem } else { problem.into_warning() };
         match findings.iter_mut().find(|(other, at)| *at == line && other.message == problem.message) {
             Some((other, _)) => other.severity = other.severity.max(problem.severity),
