@@ -218,6 +218,11 @@ fn the_deepest_nesting_that_compiles_is_walked() {
 }
 
 #[test]
+fn a_form_feed_is_a_space() {
+    check(&[("A.lua", "local function f(a: number\x0c) end missing() -- !! error[unknown-global]")]);
+}
+
+#[test]
 fn a_file_s_findings_are_capped() {
     let text = "missing()\n".repeat(5000).into_bytes();
     let files = Files::embedded([(AssetPath::new("main.lua").unwrap(), text.into())]);

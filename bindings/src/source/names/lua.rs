@@ -4,19 +4,17 @@ use full_moon::LuaVersion;
 use full_moon::ast::luau::{IfConditionBinding, IfExpression};
 use full_moon::ast::punctuated::Punctuated;
 use full_moon::ast::{
-    Block, Call, Expression, Field, FunctionArgs, FunctionBody, FunctionDeclaration, GenericFor, If, Index,
-    LastStmt, Parameter, Prefix, Stmt, Suffix, TableConstructor, Var,
+    Ast, Block, Call, Expression, Field, FunctionArgs, FunctionBody, FunctionDeclaration, GenericFor, If,
+    Index, LastStmt, Parameter, Prefix, Stmt, Suffix, TableConstructor, Var,
 };
-use full_moon::tokenizer::{TokenReference, TokenType};
+use full_moon::tokenizer::{Lexer, LexerResult, TokenReference, TokenType};
 
 use super::finder::{Finder, Usage};
 use super::known::{Known, hook_named};
 use crate::declaration::Type;
 
 pub(super) fn walk(finder: &mut Finder, text: &str) {
-    // Luau has accepted the text. Where `full_moon` cannot follow it, nothing is claimed.
-    let parse = || full_moon::parse_fallible(text, LuaVersion::luau()).into_result().ok();
-    let Ok(Some(tree)) = std::panic::catch_unwind(parse) else { return };
+    let Some(tree) = parse(text) else { return };
     let class = match tree.nodes().last_stmt() {
         Some(LastStmt::Return(last)) => last.returns().iter().next().and_then(plain_name),
         _ => None,
@@ -25,6 +23,19 @@ pub(super) fn walk(finder: &mut Finder, text: &str) {
     walker.block(tree.nodes());
     walker.finder.begin_judging();
     walker.block(tree.nodes());
+}
+
+/// Luau has accepted the text. Where `full_moon` cannot follow it, nothing is claimed.
+fn parse(text: &str) -> Option<Ast> {
+    // Only Luau takes these for spaces.
+    let text = text.replace(['\x0b', '\x0c'], " ");
+    // The parser panics on some tokens that its lexer refused.
+    let mut lexer = Lexer::new_lazy(&text, LuaVersion::luau());
+    if !std::iter::from_fn(|| lexer.process_next()).all(|token| matches!(token, LexerResult::Ok(_))) {
+        return None;
+    }
+    let parse = || full_moon::parse_fallible(&text, LuaVersion::luau()).into_result().ok();
+    std::panic::catch_unwind(parse).ok()?
 }
 
 struct Walker<'a, 'b> {
