@@ -4,90 +4,123 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use moonlet_level::{AssetPath, Files, Level, Problem};
+use moonlet_level::{AssetPath, Level, Package, Problem, Project, Text};
 use moonlet_sim::{PackageId, check_bodies, check_level};
 
 use crate::api;
-use crate::source::Library;
+use crate::source::{Library, ScriptFile};
 
-/// Collects the problems of a package's scripts, and of the levels that use them.
+/// Collects the problems of a project's scripts, and of the levels that use them.
 pub struct Checker {
     library: Library,
+    /// The prefix and the name of the game and of each mod. A package's id is its place here.
+    prefixes: Vec<(Text, Text)>,
     problems: Rc<RefCell<Vec<Problem>>>,
-    visited: RefCell<BTreeSet<AssetPath>>,
-    modules: RefCell<BTreeSet<AssetPath>>,
+    visited: RefCell<BTreeSet<Text>>,
+    modules: RefCell<BTreeSet<Text>>,
 }
 
 impl Checker {
-    /// A checker for the package with these files.
-    pub fn new(files: &Files) -> Self {
+    /// A checker for this game and its mods.
+    pub fn new(project: &Project) -> Self {
         let problems = Rc::new(RefCell::new(Vec::new()));
         let sink = problems.clone();
-        let report = move |problem| sink.borrow_mut().push(problem);
-        let library = Library::new(Rc::new(api::declare()), PackageId::GAME, files, report);
-        Self { library, problems, visited: RefCell::default(), modules: RefCell::default() }
+        let library = Library::new(Rc::new(api::declare()), move |problem| sink.borrow_mut().push(problem));
+        let prefixes =
+            Vec::from_iter(project.packages().map(|package| (package.prefix.clone(), package.name.clone())));
+        library.mount(project, &Vec::from_iter((0..prefixes.len() as u16).map(PackageId)));
+        Self { library, prefixes, problems, visited: RefCell::default(), modules: RefCell::default() }
     }
 
-    /// Checks a level's rows, and the scripts that playing it would run.
-    pub fn check_level(&self, level: &Level) {
-        let used =
-            RefCell::new(self.library.main_paths().filter(|_| !level.is_bare_model).collect::<BTreeSet<_>>());
-        let find = |name: &str| {
-            let found = self.library.script(name);
-            used.borrow_mut().extend(found.iter().flatten().map(|script| script.path.clone()));
-            found
-        };
+    fn id_of(&self, package: &Package) -> PackageId {
+        PackageId(
+            self.prefixes.iter().position(|(prefix, _)| *prefix == package.prefix).unwrap_or_default() as u16
+        )
+    }
+
+    /// Checks the rows of one of the package's levels, and the scripts that playing it would run.
+    pub fn check_level(&self, package: &Package, level: &Rc<Level>) {
+        let (id, library, used) = (self.id_of(package), &self.library, RefCell::new(Vec::new()));
+        let find =
+            |name: &str| library.script(id, name).inspect(|script| used.borrow_mut().extend(script.clone()));
         let mut problems = Vec::new();
         check_level(level, &find, &mut problems);
         check_bodies(level, &mut problems);
-        let used = Vec::from_iter(used.take());
-        // A `main` script may be plain statements.
-        let behaviors = used
-            .iter()
-            .filter(|path| path.below("scripts").is_some() && !self.visited.borrow().contains(path));
-        let sources = behaviors.filter_map(|path| self.library.source(path));
-        problems.extend(sources.filter(|source| source.lacks_return).map(|source| source.missing_return()));
+        let mut seen = self.visited.borrow().clone();
+        let behaviors = used.take().into_iter().filter(|script| seen.insert(script.file.clone()));
+        let behaviors = Vec::from_iter(behaviors.filter_map(|script| library.source_of(&script.file)));
+        problems.extend(
+            behaviors.iter().filter(|source| source.lacks_return).map(|source| source.missing_return()),
+        );
         self.problems.borrow_mut().append(&mut problems);
-        self.check_scripts(&used);
+        let own = behaviors.iter().filter_map(|it| library.file_at(it.script.package, &it.script.path));
+        self.check_files(&Vec::from_iter(
+            library.mains(id).into_iter().filter(|_| !level.is_bare_model).chain(own),
+        ));
     }
 
-    /// Checks every script of the package.
-    pub fn check_all_scripts(&self) {
-        self.check_scripts(&self.library.own_paths());
+    /// Checks every script of the package, and the modules that it exports.
+    pub fn check_all_scripts(&self, package: &Package) {
+        let id = self.id_of(package);
+        for name in &package.exports {
+            match self.library.export(id, &package.name, name) {
+                Ok(module) => drop(self.modules.borrow_mut().insert(module.file.clone())),
+                Err(fault) => self.problems.borrow_mut().push(fault.in_file(package.settings_file())),
+            }
+        }
+        self.check_files(&self.library.files(id));
+    }
+
+    /// Checks one script of the package.
+    pub fn check_script(&self, package: &Package, path: &AssetPath) {
+        self.check_files(self.library.file_at(self.id_of(package), path).as_slice());
+    }
+
+    /// Warns of each of the game's scripts that several mods replace.
+    pub fn check_replacements(&self) {
+        self.problems.borrow_mut().extend(self.library.rivalries());
     }
 
     /// Checks these scripts, and the modules that they lead to.
-    pub fn check_scripts(&self, paths: &[AssetPath]) {
+    fn check_files(&self, files: &[Rc<ScriptFile>]) {
         let library = &self.library;
-        let mut pending: Vec<AssetPath> = paths.iter().rev().cloned().collect();
+        let mut pending = Vec::from_iter(files.iter().rev().cloned());
         let mut sources = Vec::new();
-        while let Some(path) = pending.pop() {
-            let is_new = self.visited.borrow_mut().insert(path.clone());
-            let Some(source) = library.source(&path).filter(|_| is_new) else { continue };
+        while let Some(found) = pending.pop() {
+            let is_new = self.visited.borrow_mut().insert(found.file.clone());
+            let Some(source) = library.source(&found).filter(|_| is_new) else { continue };
             for (name, line) in &source.imports {
-                match library.module_path(source.language, path.as_str(), name) {
+                match library.module_file((found.package, &found.file), source.language, name) {
                     Ok(module) => {
-                        self.modules.borrow_mut().insert(module.clone());
+                        self.modules.borrow_mut().insert(module.file.clone());
                         pending.push(module);
                     }
-                    Err(fault) => {
-                        self.problems.borrow_mut().push(*library.place(*fault, path.as_str(), *line))
-                    }
+                    // An optional dependency may be absent.
+                    Err(fault)
+                        if fault.code == "missing-mod" && fault.message.ends_with("is not running") => {}
+                    Err(fault) => self.problems.borrow_mut().push(*library.place(*fault, &found.file, *line)),
                 }
             }
             sources.push(source);
         }
         for source in sources {
-            let is_module = self.modules.borrow().contains(&source.script.path);
+            let is_module = self.modules.borrow().contains(&source.script.file);
             self.problems.borrow_mut().extend(source.unknown_names(&library.api, is_module));
         }
-        for path in paths.iter().filter(|path| !self.modules.borrow().contains(path)) {
-            library.behavior_at(path);
+        for found in files.iter().filter(|found| !self.modules.borrow().contains(&found.file)) {
+            library.behavior(found);
         }
     }
 
     /// All that was found. Each file's own problems are in it once.
     pub fn finish(self) -> Vec<Problem> {
-        self.problems.take()
+        let mut problems = self.problems.take();
+        for problem in &mut problems {
+            let owner = self.prefixes[1..]
+                .iter()
+                .find(|(prefix, _)| problem.file.as_ref().is_some_and(|it| it.starts_with(&**prefix)));
+            problem.package = problem.package.take().or(owner.map(|(_, name)| name.to_string()));
+        }
+        problems
     }
 }

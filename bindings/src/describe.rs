@@ -1,11 +1,11 @@
 //! A script's `@exposed` variables, for editors.
 
-use moonlet_level::{AssetPath, Data, FieldKind, Problem, Text};
+use moonlet_level::{AssetPath, Data, FieldKind, Files, Problem, Text};
 use moonlet_sim::PackageId;
 use serde::Serialize;
 
 use crate::api;
-use crate::source::{Language, Source, Variable, type_name};
+use crate::source::{Language, ScriptFile, Source, Variable, type_name};
 
 /// What `moonlet describe` prints.
 #[derive(Serialize)]
@@ -48,7 +48,12 @@ pub fn describe(path: &AssetPath, text: String, problems: &mut Vec<Problem>) -> 
         let hint = "a script is a .lua, .luau or .rhai file".to_owned();
         problems.push(Problem::error("unknown-format", "this is not a script").in_file(path).with_hint(hint));
     }
-    let source = Source::analyze(&api::declare(), PackageId::GAME, path, text, problems)?;
+    let source = Source::analyze(
+        &api::declare(),
+        &ScriptFile::new(PackageId::GAME, &Files::embedded([]), path.clone()),
+        text,
+        problems,
+    )?;
     let variables = source.variables.iter().map(describe_variable).collect();
     Some(Description { format: 1, script: source.script.name.clone(), language: source.language, variables })
 }

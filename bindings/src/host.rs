@@ -1,69 +1,119 @@
 //! The script host: leads the simulation to the right package and language.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
-use moonlet_level::{Files, Text};
+use moonlet_level::{Project, Text};
 use moonlet_sim::{
-    Behavior, BehaviorId, Entity, Fault, Handle, PackageId, Script, ScriptHost, Simulation, Value,
+    Behavior, BehaviorId, Entity, Fault, Handle, Meter, PackageId, Script, ScriptHost, Simulation, Value,
 };
 
-use crate::declaration::{Api, Class, Context, Kind, Native, ValueFrame, bad_argument};
+use crate::declaration::{Class, Context, Kind, Native, ValueFrame, bad_argument};
 use crate::raised::script_error;
-use crate::source::{Language, Library};
+use crate::source::{Language, Library, Source};
+use crate::watchdog::Watchdog;
 use crate::{api, lua, rhai};
 
-/// The host for a game with these files. Pass it to [`Simulation::new`].
-pub fn script_host(simulation: Weak<Simulation>, files: &Files) -> Box<dyn ScriptHost> {
-    let api = Rc::new(api::declare());
+/// The host for Lua and Rhai. Pass this function to [`Simulation::new`].
+pub fn script_host(simulation: Weak<Simulation>, meter: Arc<Meter>) -> Box<dyn ScriptHost> {
     let reporter = simulation.clone();
     let report = move |problem| {
         if let Some(simulation) = reporter.upgrade() {
             simulation.report(problem);
         }
     };
-    let library = Rc::new(Library::new(api.clone(), PackageId::GAME, files, report));
     Box::new(Host {
         simulation,
-        api,
-        packages: vec![Package { library, lua: OnceCell::new(), rhai: OnceCell::new() }],
+        library: Rc::new(Library::new(Rc::new(api::declare()), report)),
+        watchdog: Watchdog::start(meter)
+            .map_err(|error| script_error(format!("scripts cannot be timed: {error}"))),
+        packages: RefCell::default(),
     })
 }
 
 struct Host {
     simulation: Weak<Simulation>,
-    api: Rc<Api>,
-    packages: Vec<Package>,
+    library: Rc<Library>,
+    watchdog: Result<Arc<Watchdog>, Fault>,
+    packages: RefCell<BTreeMap<PackageId, Rc<Package>>>,
 }
 
 /// A language that a package does not use costs it nothing.
+#[derive(Default)]
 struct Package {
-    library: Rc<Library>,
     lua: OnceCell<Result<Rc<lua::Vm>, Fault>>,
     rhai: OnceCell<Rc<rhai::Vm>>,
+    memory: Rc<Memory>,
+}
+
+/// The bytes that a package holds. Both its languages draw on one budget.
+#[derive(Default)]
+pub(crate) struct Memory {
+    pub(crate) used: Cell<isize>,
+    pub(crate) limit: Cell<isize>,
+}
+
+/// What a VM is given.
+pub(crate) struct Surroundings {
+    pub(crate) simulation: Weak<Simulation>,
+    pub(crate) library: Rc<Library>,
+    pub(crate) package: PackageId,
+    pub(crate) watchdog: Arc<Watchdog>,
+    pub(crate) memory: Rc<Memory>,
+}
+
+impl Package {
+    fn running_lua(&self) -> Option<&Rc<lua::Vm>> {
+        self.lua.get()?.as_ref().ok()
+    }
 }
 
 impl Host {
-    fn package(&self, id: PackageId) -> Result<&Package, Fault> {
-        self.packages.get(usize::from(id.0)).ok_or_else(|| bad_argument("there is no such package"))
+    fn package(&self, id: PackageId) -> Result<Rc<Package>, Fault> {
+        self.packages.borrow().get(&id).cloned().ok_or_else(|| bad_argument("that mod is no longer running"))
+    }
+
+    fn surroundings(&self, package: PackageId) -> Result<Surroundings, Fault> {
+        let (simulation, library) = (self.simulation.clone(), self.library.clone());
+        Ok(Surroundings {
+            simulation,
+            library,
+            package,
+            watchdog: self.watchdog.clone()?,
+            memory: self.package(package)?.memory.clone(),
+        })
     }
 
     fn lua(&self, id: PackageId) -> Result<Rc<lua::Vm>, Fault> {
-        let package = self.package(id)?;
-        let start = || lua::Vm::new(self.simulation.clone(), package.library.clone());
-        package
-            .lua
-            .get_or_init(|| start().map_err(|error| script_error(format!("Lua cannot start: {error}"))))
-            .clone()
+        let start = || lua::Vm::new(self.surroundings(id)?);
+        self.package(id)?.lua.get_or_init(start).clone()
+    }
+
+    fn rhai(&self, id: PackageId) -> Result<Rc<rhai::Vm>, Fault> {
+        let surroundings = self.surroundings(id)?;
+        Ok(self.package(id)?.rhai.get_or_init(|| rhai::Vm::new(surroundings)).clone())
+    }
+
+    fn mark_stale(&self, files: &BTreeSet<Text>) {
+        for package in self.packages.borrow().values() {
+            package.running_lua().inspect(|vm| vm.mark_stale(files));
+            package.rhai.get().inspect(|vm| vm.mark_stale(files));
+        }
     }
 
     fn simulation(&self) -> Result<Rc<Simulation>, Fault> {
         self.simulation.upgrade().ok_or_else(|| script_error("the game has ended"))
     }
 
+    fn source(&self, file: &str) -> Result<Rc<Source>, Fault> {
+        self.library.source_of(file).ok_or_else(|| script_error(format!("{file} is no longer loaded")))
+    }
+
     fn class_of(&self, owner: &Handle) -> Result<&Class, Fault> {
         let (kind, _) = Kind::pack(owner).ok_or_else(|| bad_argument("a function has no properties"))?;
-        Ok(self.api.class(kind))
+        Ok(self.library.api.class(kind))
     }
 
     fn call(&self, package: PackageId, native: &Native, arguments: &[Value]) -> Result<Value, Fault> {
@@ -74,13 +124,48 @@ impl Host {
 }
 
 impl ScriptHost for Host {
+    fn mount(&self, project: &Project, ids: &[PackageId]) {
+        self.mark_stale(&self.library.mount(project, ids));
+        self.watchdog.iter().for_each(|it| it.set_shortest_budget(project.budgets.call_ms));
+        let mut former = self.packages.take();
+        let packages = BTreeMap::from_iter(ids.iter().map(|id| (*id, former.remove(id).unwrap_or_default())));
+        packages
+            .values()
+            .for_each(|package| package.memory.limit.set(project.budgets.memory_mb as isize * 1_000_000));
+        self.packages.replace(packages);
+    }
+
+    fn reload(&self, is_changed: &dyn Fn(&str) -> bool) -> Vec<Rc<Script>> {
+        let Ok(simulation) = self.simulation() else { return Vec::new() };
+        let stale = self
+            .library
+            .reload(is_changed, |edited| _ = simulation.forget_problems(|file, _| file == edited));
+        // A file's own syntax error stays, whatever becomes of its modules.
+        let is_of_running = |code: &str| !["syntax-error", "bad-exposed", "unknown-hook"].contains(&code);
+        simulation.forget_problems(|file, code| stale.contains(file) && is_of_running(code));
+        self.mark_stale(&stale);
+        stale.iter().filter_map(|file| Some(self.library.source_of(file)?.script.clone())).collect()
+    }
+
     fn find(&self, package: PackageId, name: &str) -> Result<Option<Rc<Script>>, Fault> {
-        self.package(package)?.library.script(name)
+        self.library.script(package, name)
     }
 
     fn mains(&self, package: PackageId) -> Vec<Rc<Script>> {
-        let Ok(Package { library, .. }) = self.package(package) else { return Vec::new() };
-        library.main_paths().filter_map(|path| Some(library.behavior_at(&path)?.script.clone())).collect()
+        self.library
+            .mains(package)
+            .iter()
+            .filter_map(|main| Some(self.library.behavior(main)?.script.clone()))
+            .collect()
+    }
+
+    fn tests(&self, package: PackageId) -> Vec<(Rc<Script>, Vec<Text>)> {
+        let tests = self.library.tests(package);
+        let sources = Vec::from_iter(tests.iter().filter_map(|test| self.library.source(test)));
+        self.simulation()
+            .iter()
+            .for_each(|it| it.report_all(sources.iter().filter_map(|source| source.computed_test())));
+        sources.iter().map(|source| (source.script.clone(), source.tests())).collect()
     }
 
     fn instantiate(
@@ -90,21 +175,11 @@ impl ScriptHost for Host {
         entity: Option<Entity>,
         authored: Vec<(Text, Value)>,
     ) -> Result<Rc<dyn Behavior>, Fault> {
-        let package = self.package(script.package)?;
-        let source =
-            package.library.source(&script.path).ok_or_else(|| script_error("the script has an error"))?;
-        // The declared default has the declared type, where the script may have written `1` for `1.0`.
-        let defaults = script.variables.iter().filter(|field| !field.default.is_nil());
-        let defaults = defaults.map(|field| (field.name.clone(), field.default.resolve(&|_| Value::Nil)));
-        let variables = defaults.chain(authored).collect();
+        let source = self.source(&script.file)?;
+        let variables = source.declared_defaults().chain(authored).collect();
         match source.language {
             Language::Lua => self.lua(script.package)?.instantiate(&source, id, entity, variables),
-            Language::Rhai => {
-                let vm = package
-                    .rhai
-                    .get_or_init(|| rhai::Vm::new(self.simulation.clone(), package.library.clone()));
-                vm.instantiate(&source, id, entity, variables)
-            }
+            Language::Rhai => self.rhai(script.package)?.instantiate(&source, id, entity, variables),
         }
     }
 
@@ -112,7 +187,7 @@ impl ScriptHost for Host {
         let class = self.class_of(owner)?;
         match (class.find_property(name), owner) {
             (Some(property), _) => self.call(package, &property.getter, &[Value::Reference(owner.clone())]),
-            (None, Handle::Behavior(id)) => self.simulation()?.behavior(*id)?.get(name),
+            (None, Handle::Behavior(id)) => self.simulation()?.read_variable(*id, name),
             (None, Handle::State(package)) => self.lua(*package)?.read_state(name),
             (None, _) => Err(class.unknown_member(name)),
         }
@@ -124,8 +199,13 @@ impl ScriptHost for Host {
             (Some(Some(setter)), _) => {
                 self.call(package, setter, &[Value::Reference(owner.clone()), value]).map(drop)
             }
-            (None, Handle::Behavior(id)) => self.simulation()?.behavior(*id)?.set(name, value),
-            (None, Handle::State(package)) => self.lua(*package)?.write_state(name, &value),
+            (None, Handle::Behavior(id)) => self.simulation()?.write_variable(package, *id, name, value),
+            (None, Handle::State(holder)) => {
+                if *holder != package {
+                    self.simulation()?.allow_writing_state(package, name, &value)?;
+                }
+                self.lua(*holder)?.write_state(name, &value)
+            }
             _ => Err(class.unwritable_member(name, '.')),
         }
     }
@@ -137,5 +217,51 @@ impl ScriptHost for Host {
             _ => Vec::new(),
         };
         Ok(entries.into_iter().map(|(name, _)| name).collect())
+    }
+
+    fn exports(&self, file: &str) -> Result<Vec<(Text, Value)>, Fault> {
+        let (source, simulation) = (self.source(file)?, self.simulation()?);
+        let package = source.script.package;
+        simulation.run_in(package, "an exported module", || match source.language {
+            Language::Lua => self.lua(package)?.exports(&source),
+            Language::Rhai => self.rhai(package)?.exports(&source),
+        })
+    }
+
+    fn call_export(
+        &self,
+        file: &str,
+        function: &str,
+        is_method: bool,
+        arguments: &[Value],
+    ) -> Result<Value, Fault> {
+        let (source, simulation) = (self.source(file)?, self.simulation()?);
+        let package = source.script.package;
+        simulation.allow_message(arguments)?;
+        simulation.run_in(package, function, || match source.language {
+            Language::Lua => self.lua(package)?.call_export(&source, function, is_method, arguments),
+            Language::Rhai => self.rhai(package)?.call_export(&source, function, arguments),
+        })
+    }
+
+    fn evaluate(&self, package: PackageId, main: Option<BehaviorId>, source: &str) -> Result<String, Fault> {
+        self.lua(package)?.evaluate(main, source)
+    }
+
+    fn memory(&self, id: PackageId) -> (usize, Vec<(Text, usize)>) {
+        let Ok(package) = self.package(id) else { return (0, Vec::new()) };
+        let files = [
+            package.running_lua().map(|vm| vm.memory_by_file()),
+            package.rhai.get().map(|vm| vm.memory_by_file()),
+        ];
+        (package.memory.used.get().max(0) as usize, files.into_iter().flatten().flatten().collect())
+    }
+
+    fn collect_garbage(&self, id: PackageId) -> usize {
+        self.package(id)
+            .iter()
+            .filter_map(|package| package.running_lua())
+            .for_each(|vm| vm.collect_garbage());
+        self.memory(id).0
     }
 }

@@ -10,13 +10,16 @@ mod declaration;
 mod describe;
 mod generate;
 mod host;
+mod loaded;
 mod lua;
+mod originals;
 mod raised;
 mod rhai;
 mod source;
+mod watchdog;
 
 pub use crate::check::Checker;
 pub use crate::describe::{Description, describe, is_script};
 pub use crate::generate::{editor_files, generated_files};
 pub use crate::host::script_host;
-pub use crate::rhai::is_catching_panics;
+pub use crate::rhai::{CountingAllocator, is_catching_panics};

@@ -53,6 +53,10 @@ pub(crate) fn about(subject: &str, mut fault: Fault) -> Fault {
 
 pub(crate) fn no_such_method(script: &Script, name: &str, hint: Option<String>) -> Fault {
     Box::new(
-        Problem::error("unknown-member", format!("{} has no method \"{name}\"", script.path)).with_hint(hint),
+        Problem::error("unknown-member", format!("{} has no method \"{name}\"", script.file)).with_hint(hint),
     )
+}
+
+pub(crate) fn spawns_itself() -> Fault {
+    script_error("this script's top level spawns the script itself")
 }

@@ -5,11 +5,12 @@
 use std::path::Path;
 
 use moonlet_bindings::Checker;
-use moonlet_level::{AssetPath, Files, Problem};
+use moonlet_level::{AssetPath, Files, Problem, Project};
 
 fn problems_in(files: &Files) -> Vec<Problem> {
-    let checker = Checker::new(files);
-    checker.check_all_scripts();
+    let project = Project::bare(files.clone());
+    let checker = Checker::new(&project);
+    checker.check_all_scripts(&project.game);
     checker.finish()
 }
 

@@ -98,6 +98,12 @@ declare extern type Entity with
     function WorldToLocalDirection(self, direction: Vec3): Vec3
     --- Its first behavior of that script, by path or by stem. Lua gets a Lua behavior itself, and otherwise this is a proxy that reads and writes variables and calls methods.
     function GetBehavior(self, script: string): Behavior?
+    --- Suspends that behavior and its timers, as `active` does with all of them.
+    function DisableBehavior(self, script: string): ()
+    --- Resumes it.
+    function EnableBehavior(self, script: string): ()
+    --- False while it is disabled.
+    function IsBehaviorEnabled(self, script: string): boolean
     --- The behavior whose SCRIPT row has that `name`.
     function GetScript(self, label: string): Behavior?
     --- Whether it has a component of that type.
@@ -138,8 +144,10 @@ declare extern type Level with
     function ByName(self, name: string): Entity?
     --- A new list of the entities with that tag, oldest first.
     function ByTag(self, tag: string): { Entity }
-    --- Copies an entity and all below it, runs the copy's `OnStart`, and gives its root. References inside the copy lead to its own parts. The template is then hidden.
-    function Spawn(self, template: Entity, options: { position: Vec3?, rotation: Quat?, scale: Vec3?, parent: any?, name: string?, vars: { [string]: any }?, keepTemplate: boolean? }?): Entity
+    --- Copies an entity and all below it, runs the copy's `OnStart`, and gives its root. References inside the copy lead to its own parts. The template is then hidden. It may also be the path of a [prefab](mods.md#prefabs) or a model.
+    function Spawn(self, template: (Entity | string), options: { position: Vec3?, rotation: Quat?, scale: Vec3?, parent: any?, name: string?, vars: { [string]: any }?, keepTemplate: boolean? }?): Entity
+    --- Gives that behavior to each entity that matches all of the options, now and later, while the calling behavior lasts.
+    function Attach(self, script: string, options: { tag: string?, name: string?, id: string?, beside: string?, vars: { [string]: any }? }?): Timer
     --- Makes it invisible and inactive. Its copies are neither.
     function HideTemplate(self, template: Entity): ()
     --- Calls a function or method with `dt` in every frame, after `OnLateUpdate`, while the calling behavior lasts.
@@ -184,8 +192,54 @@ end
 
 --- The game as a whole.
 declare extern type Game with
-    --- A table that outlives levels. Lua and Rhai share it; Rhai reads and writes copies of its values.
+    --- A table that outlives levels. Lua and Rhai share it; Rhai reads and writes copies of its values. Each mod has its own, but a script that replaces one of the game's gets the game's.
     state: { [string]: any }
+    --- The game's own `state`. A mod reads and writes copies of its values.
+    baseState: { [string]: any }
+end
+
+--- The [mods](mods.md) that are running.
+declare extern type Mods with
+    --- A new list of them, in load order.
+    all: { { name: string, version: string } }
+    --- The mod that the calling script belongs to, or the game.
+    current: { name: string, version: string }
+    --- The mod of that name, if it is running.
+    function Find(self, name: string): { name: string, version: string }?
+    --- Has `wrapper(behavior, inner, …)` called in place of a method or hook, while the calling behavior lasts. `target` is one behavior, or a script's name for all its instances. The mod that loads last is outermost.
+    function Wrap(self, target: (Behavior | string), method: string, wrapper: (string | (...any) -> ...any)): Timer
+end
+
+--- What a wrapper wraps: the wrappers of earlier mods, and then the method itself.
+declare extern type Inner with
+    --- Calls it and gives its result. With no arguments it gets those that the wrapper got.
+    function Call(self, a: any?, b: any?, c: any?, d: any?, e: any?, f: any?): any
+end
+
+--- Named events, which the game and every mod can send and hear.
+declare extern type Events with
+    --- Calls a function or method for each such event, while the calling behavior lasts. It is given the payload and the sender's name.
+    function On(self, name: string, what: (string | (...any) -> ...any)): Timer
+    --- Calls every listener at once, in load order, each with a copy of `payload`.
+    function Emit(self, name: string, payload: any?): ()
+end
+
+--- What the calling mod or game declares under `[settings]`. Changes outlive the run.
+declare extern type Settings with
+    --- Its value. It is an error if there is no such setting.
+    function Get(self, name: string): any
+    --- Changes it, or with nil puts back its default, and calls `OnSettingChanged`.
+    function Set(self, name: string, value: any?): ()
+end
+
+--- Values that outlive the run. The game and each mod have a store of their own, of up to 1 MB.
+declare extern type Store with
+    --- A copy of the value, or `fallback` if there is none.
+    function Get(self, key: string, fallback: any?): any
+    --- Keeps a copy of plain data, which cannot hold an entity. Nil removes the key.
+    function Set(self, key: string, value: any?): ()
+    --- A new list of its keys, sorted.
+    function Keys(self): { string }
 end
 
 --- The devices themselves. [Input](input.md) lists the controls' names.
@@ -218,7 +272,7 @@ declare extern type InputMap with
     name: string
     --- Each level starts with every map enabled.
     enabled: boolean
-    --- Its action of that name. It is an error if there is none.
+    --- The action of that name under `[actions]` of the caller's mod or game, or else its own. It is an error if there is none.
     function FindAction(self, name: string): InputAction
     --- Its actions follow their controls from the next frame on.
     function Enable(self): ()
@@ -386,7 +440,7 @@ end
 declare extern type Character with
     --- Whose character it is.
     entity: Entity
-    --- How it really moved in the last step. Writing it throws the character.
+    --- How it really moved in the last step, or will after a `Jump`. Writing it throws the character.
     velocity: Vec3
     --- Whether it stands on something.
     grounded: boolean
@@ -434,6 +488,32 @@ declare extern type Camera with
     function WorldToScreen(self, point: Vec3): Vec2?
     --- The ray that a pixel shows.
     function ScreenToRay(self, pixel: Vec2): { origin: Vec3, direction: Vec3 }
+end
+
+--- Plays the game from a [test](testing.md), and checks what comes of it. Only `moonlet test` can.
+declare extern type Test with
+    --- Enters a level at once, as `level:Load` names it, or else the project's first.
+    function Load(self, path: string?): ()
+    --- Plays that many frames of 1/60 s, or one.
+    function Step(self, frames: number?): ()
+    --- Holds a key or button down from the next frame on.
+    function Press(self, control: string): ()
+    --- Lets go of it in the next frame.
+    function Release(self, control: string): ()
+    --- Plays one frame with it down, and lets go of it in the next.
+    function Tap(self, control: string): ()
+    --- Moves the mouse in the next frame, by pixels right and up.
+    function MoveMouse(self, motion: Vec2): ()
+    --- Fails unless they are the same. Lists and tables are compared by what they hold.
+    function Equal(self, actual: any?, expected: any?, message: string?): ()
+    --- The same, but numbers, and distances and angles between values, may be off by `tolerance`, or else by 0.0001.
+    function Near(self, actual: any?, expected: any?, tolerance: number?, message: string?): ()
+    --- Fails if it is false or nil.
+    function True(self, condition: any?, message: string?): ()
+    --- Fails.
+    function Fail(self, message: string): ()
+    --- Lets one later error of the game pass, whose message holds these words. The test fails if none comes.
+    function ExpectError(self, words: string): ()
 end
 
 --- A point or direction in single precision: +Y is up and −Z forward. In Lua it is Luau's own `vector`.
@@ -597,11 +677,26 @@ declare time: Time
 --- The game as a whole.
 declare game: Game
 
+--- The [mods](mods.md) that are running.
+declare mods: Mods
+
+--- Named events, which the game and every mod can send and hear.
+declare events: Events
+
+--- What the calling mod or game declares under `[settings]`. Changes outlive the run.
+declare settings: Settings
+
+--- Values that outlive the run. The game and each mod have a store of their own, of up to 1 MB.
+declare store: Store
+
 --- The devices themselves. [Input](input.md) lists the controls' names.
 declare input: Input
 
 --- The level's physics. Queries are in the world, and see each write at once.
 declare physics: Physics
+
+--- Plays the game from a [test](testing.md), and checks what comes of it. Only `moonlet test` can.
+declare test: Test
 
 --- A point or direction in single precision: +Y is up and −Z forward. In Lua it is Luau's own `vector`.
 declare vec3: ((x: number, y: number, z: number) -> Vec3) & {

@@ -184,6 +184,15 @@ fn WorldToLocalDirection(self: Entity, direction: Vec3) -> Vec3;
 /// Its first behavior of that script, by path or by stem. Lua gets a Lua behavior itself, and otherwise this is a proxy that reads and writes variables and calls methods.
 fn GetBehavior(self: Entity, script: String) -> Behavior;
 
+/// Suspends that behavior and its timers, as `active` does with all of them.
+fn DisableBehavior(self: Entity, script: String) -> ();
+
+/// Resumes it.
+fn EnableBehavior(self: Entity, script: String) -> ();
+
+/// False while it is disabled.
+fn IsBehaviorEnabled(self: Entity, script: String) -> bool;
+
 /// The behavior whose SCRIPT row has that `name`.
 fn GetScript(self: Entity, label: String) -> Behavior;
 
@@ -241,11 +250,17 @@ fn ByName(self: Level, name: String) -> Entity;
 /// A new list of the entities with that tag, oldest first.
 fn ByTag(self: Level, tag: String) -> Array;
 
-/// Copies an entity and all below it, runs the copy's `OnStart`, and gives its root. References inside the copy lead to its own parts. The template is then hidden.
-fn Spawn(self: Level, template: Entity) -> Entity;
+/// Copies an entity and all below it, runs the copy's `OnStart`, and gives its root. References inside the copy lead to its own parts. The template is then hidden. It may also be the path of a [prefab](mods.md#prefabs) or a model.
+fn Spawn(self: Level, template: ?) -> Entity;
 
-/// Copies an entity and all below it, runs the copy's `OnStart`, and gives its root. References inside the copy lead to its own parts. The template is then hidden.
-fn Spawn(self: Level, template: Entity, options: Map) -> Entity;
+/// Copies an entity and all below it, runs the copy's `OnStart`, and gives its root. References inside the copy lead to its own parts. The template is then hidden. It may also be the path of a [prefab](mods.md#prefabs) or a model.
+fn Spawn(self: Level, template: ?, options: Map) -> Entity;
+
+/// Gives that behavior to each entity that matches all of the options, now and later, while the calling behavior lasts.
+fn Attach(self: Level, script: String) -> Timer;
+
+/// Gives that behavior to each entity that matches all of the options, now and later, while the calling behavior lasts.
+fn Attach(self: Level, script: String, options: Map) -> Timer;
 
 /// Makes it invisible and inactive. Its copies are neither.
 fn HideTemplate(self: Level, template: Entity) -> ();
@@ -328,11 +343,92 @@ fn get stepFraction(owner: Time) -> float;
 /// The game's clock. It runs on across levels.
 const time: Time;
 
-/// A table that outlives levels. Lua and Rhai share it; Rhai reads and writes copies of its values.
+/// A table that outlives levels. Lua and Rhai share it; Rhai reads and writes copies of its values. Each mod has its own, but a script that replaces one of the game's gets the game's.
 fn get state(owner: Game) -> Map;
+
+/// The game's own `state`. A mod reads and writes copies of its values.
+fn get baseState(owner: Game) -> Map;
 
 /// The game as a whole.
 const game: Game;
+
+/// A new list of them, in load order.
+fn get all(owner: Mods) -> Array;
+
+/// The mod that the calling script belongs to, or the game.
+fn get current(owner: Mods) -> Map;
+
+/// The mod of that name, if it is running.
+fn Find(self: Mods, name: String) -> Map;
+
+/// Has `wrapper(behavior, inner, …)` called in place of a method or hook, while the calling behavior lasts. `target` is one behavior, or a script's name for all its instances. The mod that loads last is outermost.
+fn Wrap(self: Mods, target: ?, method: String, wrapper: ?) -> Timer;
+
+/// The [mods](mods.md) that are running.
+const mods: Mods;
+
+/// Calls it and gives its result. With no arguments it gets those that the wrapper got.
+fn Call(self: Inner) -> ?;
+
+/// Calls it and gives its result. With no arguments it gets those that the wrapper got.
+fn Call(self: Inner, a: ?) -> ?;
+
+/// Calls it and gives its result. With no arguments it gets those that the wrapper got.
+fn Call(self: Inner, a: ?, b: ?) -> ?;
+
+/// Calls it and gives its result. With no arguments it gets those that the wrapper got.
+fn Call(self: Inner, a: ?, b: ?, c: ?) -> ?;
+
+/// Calls it and gives its result. With no arguments it gets those that the wrapper got.
+fn Call(self: Inner, a: ?, b: ?, c: ?, d: ?) -> ?;
+
+/// Calls it and gives its result. With no arguments it gets those that the wrapper got.
+fn Call(self: Inner, a: ?, b: ?, c: ?, d: ?, e: ?) -> ?;
+
+/// Calls it and gives its result. With no arguments it gets those that the wrapper got.
+fn Call(self: Inner, a: ?, b: ?, c: ?, d: ?, e: ?, f: ?) -> ?;
+
+/// Calls a function or method for each such event, while the calling behavior lasts. It is given the payload and the sender's name.
+fn On(self: Events, name: String, what: ?) -> Timer;
+
+/// Calls every listener at once, in load order, each with a copy of `payload`.
+fn Emit(self: Events, name: String) -> ();
+
+/// Calls every listener at once, in load order, each with a copy of `payload`.
+fn Emit(self: Events, name: String, payload: ?) -> ();
+
+/// Named events, which the game and every mod can send and hear.
+const events: Events;
+
+/// Its value. It is an error if there is no such setting.
+fn Get(self: Settings, name: String) -> ?;
+
+/// Changes it, or with nil puts back its default, and calls `OnSettingChanged`.
+fn Set(self: Settings, name: String) -> ();
+
+/// Changes it, or with nil puts back its default, and calls `OnSettingChanged`.
+fn Set(self: Settings, name: String, value: ?) -> ();
+
+/// What the calling mod or game declares under `[settings]`. Changes outlive the run.
+const settings: Settings;
+
+/// A copy of the value, or `fallback` if there is none.
+fn Get(self: Store, key: String) -> ?;
+
+/// A copy of the value, or `fallback` if there is none.
+fn Get(self: Store, key: String, fallback: ?) -> ?;
+
+/// Keeps a copy of plain data, which cannot hold an entity. Nil removes the key.
+fn Set(self: Store, key: String) -> ();
+
+/// Keeps a copy of plain data, which cannot hold an entity. Nil removes the key.
+fn Set(self: Store, key: String, value: ?) -> ();
+
+/// A new list of its keys, sorted.
+fn Keys(self: Store) -> Array;
+
+/// Values that outlive the run. The game and each mod have a store of their own, of up to 1 MB.
+const store: Store;
 
 /// In pixels from the window's top left corner.
 fn get pointer(owner: Input) -> Vec2;
@@ -376,7 +472,7 @@ fn get name(owner: InputMap) -> String;
 /// Each level starts with every map enabled.
 fn get enabled(owner: InputMap) -> bool;
 
-/// Its action of that name. It is an error if there is none.
+/// The action of that name under `[actions]` of the caller's mod or game, or else its own. It is an error if there is none.
 fn FindAction(self: InputMap, name: String) -> InputAction;
 
 /// Its actions follow their controls from the next frame on.
@@ -718,10 +814,10 @@ fn Break(self: Joint) -> ();
 /// Whose character it is.
 fn get entity(owner: Character) -> Entity;
 
-/// How it really moved in the last step. Writing it throws the character.
+/// How it really moved in the last step, or will after a `Jump`. Writing it throws the character.
 fn get velocity(owner: Character) -> Vec3;
 
-/// How it really moved in the last step. Writing it throws the character.
+/// How it really moved in the last step, or will after a `Jump`. Writing it throws the character.
 fn set velocity(owner: Character, value: Vec3) -> ();
 
 /// Whether it stands on something.
@@ -822,6 +918,75 @@ fn WorldToScreen(self: Camera, point: Vec3) -> Vec2;
 
 /// The ray that a pixel shows.
 fn ScreenToRay(self: Camera, pixel: Vec2) -> Map;
+
+/// Enters a level at once, as `level:Load` names it, or else the project's first.
+fn Load(self: Test) -> ();
+
+/// Enters a level at once, as `level:Load` names it, or else the project's first.
+fn Load(self: Test, path: String) -> ();
+
+/// Plays that many frames of 1/60 s, or one.
+fn Step(self: Test) -> ();
+
+/// Plays that many frames of 1/60 s, or one.
+fn Step(self: Test, frames: int) -> ();
+
+/// Holds a key or button down from the next frame on.
+fn Press(self: Test, control: String) -> ();
+
+/// Lets go of it in the next frame.
+fn Release(self: Test, control: String) -> ();
+
+/// Plays one frame with it down, and lets go of it in the next.
+fn Tap(self: Test, control: String) -> ();
+
+/// Moves the mouse in the next frame, by pixels right and up.
+fn MoveMouse(self: Test, motion: Vec2) -> ();
+
+/// Fails unless they are the same. Lists and tables are compared by what they hold.
+fn Equal(self: Test) -> ();
+
+/// Fails unless they are the same. Lists and tables are compared by what they hold.
+fn Equal(self: Test, actual: ?) -> ();
+
+/// Fails unless they are the same. Lists and tables are compared by what they hold.
+fn Equal(self: Test, actual: ?, expected: ?) -> ();
+
+/// Fails unless they are the same. Lists and tables are compared by what they hold.
+fn Equal(self: Test, actual: ?, expected: ?, message: String) -> ();
+
+/// The same, but numbers, and distances and angles between values, may be off by `tolerance`, or else by 0.0001.
+fn Near(self: Test) -> ();
+
+/// The same, but numbers, and distances and angles between values, may be off by `tolerance`, or else by 0.0001.
+fn Near(self: Test, actual: ?) -> ();
+
+/// The same, but numbers, and distances and angles between values, may be off by `tolerance`, or else by 0.0001.
+fn Near(self: Test, actual: ?, expected: ?) -> ();
+
+/// The same, but numbers, and distances and angles between values, may be off by `tolerance`, or else by 0.0001.
+fn Near(self: Test, actual: ?, expected: ?, tolerance: float) -> ();
+
+/// The same, but numbers, and distances and angles between values, may be off by `tolerance`, or else by 0.0001.
+fn Near(self: Test, actual: ?, expected: ?, tolerance: float, message: String) -> ();
+
+/// Fails if it is false or nil.
+fn True(self: Test) -> ();
+
+/// Fails if it is false or nil.
+fn True(self: Test, condition: ?) -> ();
+
+/// Fails if it is false or nil.
+fn True(self: Test, condition: ?, message: String) -> ();
+
+/// Fails.
+fn Fail(self: Test, message: String) -> ();
+
+/// Lets one later error of the game pass, whose message holds these words. The test fails if none comes.
+fn ExpectError(self: Test, words: String) -> ();
+
+/// Plays the game from a [test](testing.md), and checks what comes of it. Only `moonlet test` can.
+const test: Test;
 
 fn get x(owner: Vec3) -> float;
 

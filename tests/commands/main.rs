@@ -9,3 +9,4 @@ mod new;
 mod run;
 #[path = "../support/mod.rs"]
 mod support;
+mod tools;

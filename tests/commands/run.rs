@@ -128,6 +128,9 @@ fn stats_count_the_calls_of_each_mod_script_and_system() {
     let calls = |name: &str| {
         outcome.stderr.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next())
     };
-    assert_eq!(["Test", "scripts/Rotator.lua", "transforms"].map(calls), [Some("14"), Some("14"), Some("7")]);
+    assert_eq!(
+        ["Test", "built-in/scripts/Rotator.lua", "transforms"].map(calls),
+        [Some("16"), Some("16"), Some("7")]
+    );
     assert!(outcome.stdout.is_empty());
 }

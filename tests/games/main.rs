@@ -1,12 +1,12 @@
-//! The standard behaviors and the playground, played as a user would.
+//! The standard behaviors, the examples and the tutorial, played as a user would.
 //!
 //! Expected values come from the levels' measures and the laws of motion.
 #![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
-mod behaviors;
-mod players;
+mod first_mod;
 mod playground;
 mod route;
+mod script_tests;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(target_os = "linux")]
@@ -15,20 +15,9 @@ mod window;
 #[path = "../pictures/xvfb.rs"]
 mod xvfb;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::support::{Game, Outcome};
-
-const GRAVITY: f64 = 9.81;
-
-/// 40 m square, with its top at a height of 0.
-fn floor() -> Value {
-    solid("Floor", [0.0, -0.5, 0.0], [40.0, 1.0, 40.0])
-}
-
-fn solid(name: &str, at: [f64; 3], size: [f64; 3]) -> Value {
-    json!({"name": name, "translation": at, "scale": size, "components": [{"type": "COLLIDER"}]})
-}
 
 fn play(game: Game, input: &Value, frames: u32) -> Outcome {
     game.file("input.json", input.to_string()).play_with(frames, &["--input", "input.json"]).clean()

@@ -8,7 +8,9 @@ mod cameras;
 mod entities;
 mod lights;
 mod materials;
+mod overlays;
 mod picture;
+mod reloading;
 mod samples;
 mod scene;
 #[path = "../support/mod.rs"]

@@ -164,6 +164,23 @@ impl Scene {
         Outcome::of(xvfb_run(self.folder()).arg(MOONLET).args(arguments))
     }
 
+    /// Runs `steps` once the game has printed "started". The game must quit by itself.
+    pub fn play_while(&self, steps: &str) -> (Outcome, Picture) {
+        let script = format!(
+            r#": > said.txt
+        "$1" run --size 160x120 --screenshot shot.png >> said.txt 2>&1 &
+        game=$!
+        await() {{ until grep -q "$1" said.txt; do kill -0 $game || exit 2; sleep 0.02; done; }}
+        await started
+        {steps}
+        wait $game"#
+        );
+        self.write();
+        let outcome =
+            Outcome::of(xvfb_run(self.folder()).args(["timeout", "120", "sh", "-c", &script, "sh", MOONLET]));
+        (outcome, self.screenshot())
+    }
+
     pub fn screenshot(&self) -> Picture {
         Picture::open(&self.folder().join("shot.png"))
     }

@@ -127,3 +127,17 @@ fn with_no_display_or_no_opengl_the_player_says_what_it_needs() {
         outcome.exits(2).says(&[need, "--headless", "xvfb-run"]).prints(&[]);
     }
 }
+
+#[test]
+fn a_held_mouse_moves_as_far_as_it_is_moved() {
+    let scene = Scene::new();
+    scene.script(
+        "function Main:OnUpdate() input.cursorCaptured = true self.moved = (self.moved or 0) + input.mouseMotion.x\n\
+         if input:IsDown('a') then self.frames = (self.frames or 0) + 1 if self.frames == 5 then print('held') self.moved = 0 end end\n\
+         if input:IsDown('q') then print(`moved {self.moved}`) level:Quit() end end function Main:OnStart() print('started') end",
+    );
+    let steps = "xdotool search --sync --onlyvisible --name . windowfocus --sync keydown a; await held\n\
+                 xdotool mousemove_relative 7 0 mousemove_relative 7 0 keydown q";
+    scene.play_while(steps).0.exits(0);
+    assert!(std::fs::read_to_string(scene.folder().join("said.txt")).unwrap().ends_with("moved 14\n"));
+}

@@ -79,7 +79,7 @@ fn a_level_that_cannot_load_leaves_this_one_running() {
         Game::new(one_cube()).file("scripts/A.lua", lua_file(script)).file("levels/Broken.scene.json", "{");
     let outcome = game.play(2).exits(1).prints(&["Main", "Main"]);
     outcome.says(&[
-        "A.lua:1: there is no level \"Brokn\"",
+        "A.lua:1: there is no level, prefab or model \"Brokn\"",
         "levels/Broken.scene.json:1: this is not valid JSON",
     ]);
 }

@@ -73,7 +73,14 @@ impl Game {
 
     /// Runs `moonlet` in the project's folder.
     pub fn moonlet(&self, arguments: &[&str]) -> Outcome {
-        Outcome::of(Command::new(MOONLET).args(arguments).current_dir(self.0.path()))
+        Outcome::of(&mut self.command(arguments))
+    }
+
+    /// The same, not yet started. Stores go to `.data` in the project.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(MOONLET);
+        command.args(arguments).current_dir(self.0.path()).env("XDG_DATA_HOME", self.path(".data"));
+        command
     }
 
     /// Plays headless, with a dump.

@@ -1,7 +1,7 @@
 //! What is attached to an entity: components, behaviors and custom properties.
 
-use moonlet_level::{Component, Data, Problem, Text};
-use moonlet_sim::{BehaviorId, Entity, Fault, Handle, Value};
+use moonlet_level::{Component, Data, Problem, Text, did_you_mean};
+use moonlet_sim::{BehaviorId, Entity, Fault, Handle, Source, Value};
 
 use crate::declaration::{
     BodyOf, CameraOf, CharacterOf, Class, Context, Plain, Table, Warned, bad_argument, type_name,
@@ -10,8 +10,8 @@ use crate::declaration::{
 pub(super) fn declare(entity: &mut Class) {
     entity
         .property("extras", "A copy of its custom properties from Blender.", |cx: &Context, entity: Entity| {
-            let extras = |source: usize| cx.world().resolve(entity, &cx.level().entities[source].extras);
-            cx.world().info(entity).map(|info| Table(info.source.map_or(Value::Table(Vec::new()), extras)))
+            let extras = |source: &Source| cx.world().resolve(entity, &source.entity().extras);
+            cx.world().info(entity).map(|info| Table(info.source.as_ref().map_or(Value::Table(Vec::new()), extras)))
         })
         .property("body", "Nil unless it has a COLLIDER, RIGIDBODY or CHARACTER.", |cx: &Context, entity: Entity| {
             part(cx, entity, cx.physics(|physics| physics.has_body(entity)).then_some(BodyOf(entity)))
@@ -27,11 +27,19 @@ pub(super) fn declare(entity: &mut Class) {
             "GetBehavior(script)",
             "Its first behavior of that script, by path or by stem. Lua gets a Lua behavior itself, and otherwise \
              this is a proxy that reads and writes variables and calls methods.",
-            |cx: &Context, entity: Entity, name: Text| -> Result<_, Fault> {
-                let is_named = |id: &BehaviorId| cx.script_of(*id).is_some_and(|script| script.answers_to(&name));
-                Ok(behaviors(cx, entity)?.into_iter().find(is_named))
-            },
+            |cx: &Context, entity: Entity, name: Text| behavior_named(cx, entity, &name),
         )
+        .method(
+            "DisableBehavior(script)",
+            "Suspends that behavior and its timers, as `active` does with all of them.",
+            |cx: &Context, entity: Entity, name: Text| cx.set_enabled(cx.package, required_behavior(cx, entity, &name)?, false),
+        )
+        .method("EnableBehavior(script)", "Resumes it.", |cx: &Context, entity: Entity, name: Text| {
+            cx.set_enabled(cx.package, required_behavior(cx, entity, &name)?, true)
+        })
+        .method("IsBehaviorEnabled(script)", "False while it is disabled.", |cx: &Context, entity: Entity, name: Text| {
+            required_behavior(cx, entity, &name).map(|id| cx.is_enabled(id))
+        })
         .method(
             "GetScript(label)",
             "The behavior whose SCRIPT row has that `name`.",
@@ -80,7 +88,7 @@ fn part<T>(cx: &Context, entity: Entity, part: Option<T>) -> Result<Option<T>, F
 }
 
 /// A value as a manifest would write it, so that one schema checks both.
-fn as_in_manifest(cx: &Context, value: &Value) -> Result<Data, Fault> {
+pub(super) fn as_in_manifest(cx: &Context, value: &Value) -> Result<Data, Fault> {
     let numbers = |parts: &[f32]| {
         as_in_manifest(cx, &Value::List(parts.iter().map(|&part| Value::Float(part.into())).collect()))
     };
@@ -109,6 +117,19 @@ fn as_in_manifest(cx: &Context, value: &Value) -> Result<Data, Fault> {
 fn behaviors(cx: &Context, entity: Entity) -> Result<Vec<BehaviorId>, Fault> {
     cx.world().info(entity)?;
     Ok(cx.behaviors_of(entity))
+}
+
+fn behavior_named(cx: &Context, entity: Entity, name: &str) -> Result<Option<BehaviorId>, Fault> {
+    let is_named = |id: &BehaviorId| cx.script_of(*id).is_some_and(|script| script.answers_to(name));
+    Ok(behaviors(cx, entity)?.into_iter().find(is_named))
+}
+
+fn required_behavior(cx: &Context, entity: Entity, name: &str) -> Result<BehaviorId, Fault> {
+    behavior_named(cx, entity, name)?.ok_or_else(|| {
+        let scripts = Vec::from_iter(cx.behaviors_of(entity).into_iter().filter_map(|id| cx.script_of(id)));
+        let problem = bad_argument(format!("\"{}\" has no behavior \"{name}\"", cx.world().name(entity)));
+        Box::new(problem.with_hint(did_you_mean(name, scripts.iter().map(|script| &*script.name))))
+    })
 }
 
 /// What `pick` makes of the components of a type, or of all.

@@ -19,7 +19,7 @@ pub(super) fn declare(api: &mut Api) {
             with(cx, entity, |character| character.jump(speed))
         })
         .property("entity", "Whose character it is.", |CharacterOf(entity)| entity)
-        .property("velocity", "How it really moved in the last step. Writing it throws the character.", |cx: &Context, CharacterOf(entity)| {
+        .property("velocity", "How it really moved in the last step, or will after a `Jump`. Writing it throws the character.", |cx: &Context, CharacterOf(entity)| {
             with(cx, entity, |character| character.velocity)
         })
         .writable(|cx: &Context, CharacterOf(entity), Bounded(velocity)| cx.physics(|it| it.set_velocities(entity, Some(velocity), None)))

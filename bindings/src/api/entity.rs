@@ -4,7 +4,7 @@ use moonlet_level::Text;
 use moonlet_sim::{Entity, Fault};
 
 use super::{attachments, transform};
-use crate::declaration::{Api, Context, Kind, Plain};
+use crate::declaration::{Api, Context, Kind, Name, Plain};
 
 pub(super) fn declare(api: &mut Api) {
     let entity = api
@@ -15,9 +15,9 @@ pub(super) fn declare(api: &mut Api) {
         )
         .property("id", "Unique, and the same in every run.", |cx: &Context, entity: Entity| cx.world().id(entity))
         .property("name", "As in Blender.", |cx: &Context, entity: Entity| cx.world().name(entity))
-        .writable(|cx: &Context, entity: Entity, name: Text| cx.world_mut().set_name(entity, name))
+        .writable(|cx: &Context, entity: Entity, Name(name)| cx.set_name(entity, name))
         .property("tag", "`\"Untagged\"` unless it has one.", |cx: &Context, entity: Entity| cx.world().tag(entity))
-        .writable(|cx: &Context, entity: Entity, tag: Text| cx.world_mut().set_tag(entity, tag))
+        .writable(|cx: &Context, entity: Entity, Name(tag)| cx.set_tag(entity, tag))
         .property("valid", "False once it is destroyed.", |cx: &Context, entity: Entity| cx.world().contains(entity))
         .property(
             "active",
@@ -54,7 +54,7 @@ pub(super) fn declare(api: &mut Api) {
         .method(
             "SendMessage(message, payload)",
             "Calls `OnMessage` on each of its behaviors, with a copy of `payload`. An inactive entity gets nothing.",
-            |cx: &Context, entity: Entity, message: Text, Plain(payload)| -> Result<(), Fault> {
+            |cx: &Context, entity: Entity, Name(message), Plain(payload)| -> Result<(), Fault> {
                 cx.send_message(entity, message, payload)
             },
         )

@@ -1,6 +1,6 @@
 //! `game`: what outlives a level.
 
-use moonlet_sim::{Handle, Value};
+use moonlet_sim::{Handle, PackageId, Value};
 
 use crate::declaration::{Api, Context, Kind, Table};
 
@@ -9,7 +9,16 @@ super::service!(Game);
 pub(super) fn declare(api: &mut Api) {
     api.declare(Kind::Game, "The game as a whole.").property(
         "state",
-        "A table that outlives levels. Lua and Rhai share it; Rhai reads and writes copies of its values.",
-        |cx: &Context, _: Game| Table(Value::Reference(Handle::State(cx.package))),
-    );
+        "A table that outlives levels. Lua and Rhai share it; Rhai reads and writes copies of its values. Each mod \
+         has its own, but a script that replaces one of the game's gets the game's.",
+        |cx: &Context, _: Game| {
+            let script = cx.package.is_mod().then(|| cx.script_of(cx.current_behavior()?)).flatten();
+            state_of(if script.is_some_and(|it| it.is_replacement) { PackageId::GAME } else { cx.package })
+        },
+    )
+    .property("baseState", "The game's own `state`. A mod reads and writes copies of its values.", |_: Game| state_of(PackageId::GAME));
+}
+
+fn state_of(package: PackageId) -> Table {
+    Table(Value::Reference(Handle::State(package)))
 }

@@ -18,8 +18,8 @@ pub(super) fn declare(api: &mut Api) {
         })
         .method(
             "FindAction(name)",
-            "Its action of that name. It is an error if there is none.",
-            |cx: &Context, map: InputMapId, name: Text| cx.input().find_action(map, &name),
+            "The action of that name under `[actions]` of the caller's mod or game, or else its own. It is an error if there is none.",
+            find_action,
         )
         .method(
             "Enable()",
@@ -134,9 +134,15 @@ fn declare_actions(api: &mut Api) {
 }
 
 fn listen(cx: &Context, id: InputActionId, edge: Edge, what: Action) -> Result<TimerId, Fault> {
-    let owner =
-        cx.current_behavior().ok_or_else(|| bad_argument("a listener needs an owner: add it in a hook"))?;
-    cx.listen(owner, id, edge, what)
+    cx.listen(super::owner(cx, "a listener")?, id, edge, what)
+}
+
+fn find_action(cx: &Context, map: InputMapId, name: Text) -> Result<InputActionId, Fault> {
+    let (project, input) = (cx.project(), cx.input());
+    let declared = cx.declared(&project, cx.package).ok().filter(|package| !package.actions.is_empty());
+    declared
+        .and_then(|package| input.declared_action(&package.name, &name))
+        .map_or_else(|| input.find_action(map, &name), Ok)
 }
 
 /// An action's bindings by their controls' names.

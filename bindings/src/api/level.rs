@@ -1,11 +1,15 @@
 //! `level`: finding, spawning and moving on.
 
+use std::rc::Rc;
+
 use glam::Vec3;
 use moonlet_level::{FieldKind, Problem, Text, did_you_mean};
-use moonlet_sim::{Action, Entity, Fault, SpawnOptions, TimerId, Value};
+use moonlet_sim::{Action, Entity, Fault, Rule, Script, SpawnOptions, TimerId, Value};
 
+use super::attachments::as_in_manifest;
 use crate::declaration::{
-    Api, Context, Finite, Kind, Options, OptionsOf, Plain, Rotation, Type, Warned, bad_argument, type_name,
+    Api, Context, Finite, Frame, FromScript, Kind, Name, Options, OptionsOf, Plain, Rotation, Type, Warned,
+    bad_argument, type_name,
 };
 use crate::source::{self, convert};
 
@@ -30,8 +34,14 @@ pub(super) fn declare(api: &mut Api) {
         .method(
             "Spawn(template, options)",
             "Copies an entity and all below it, runs the copy's `OnStart`, and gives its root. References inside \
-             the copy lead to its own parts. The template is then hidden.",
+             the copy lead to its own parts. The template is then hidden. It may also be the path of a \
+             [prefab](mods.md#prefabs) or a model.",
             spawn,
+        )
+        .method(
+            "Attach(script, options)",
+            "Gives that behavior to each entity that matches all of the options, now and later, while the calling behavior lasts.",
+            attach,
         )
         .method(
             "HideTemplate(template)",
@@ -47,7 +57,7 @@ pub(super) fn declare(api: &mut Api) {
             "Load(path)",
             "Goes to another level when this frame ends. `path` starts at the project's folder, or is the name of \
              a level beside this one.",
-            |cx: &Context, _: Level, path: Text| cx.load_level(cx.package, &path),
+            |cx: &Context, _: Level, Name(path)| cx.load_level(cx.package, &path),
         )
         .method("Restart()", "Loads this level again when this frame ends.", |cx: &Context, _: Level| cx.restart_level())
         .method("Quit()", "Ends the game when this frame ends.", |cx: &Context, _: Level| cx.quit());
@@ -84,7 +94,25 @@ impl OptionsOf for Spawning {
     }
 }
 
-fn spawn(cx: &Context, _: Level, template: Entity, options: Options<Spawning>) -> Result<Entity, Fault> {
+enum Template {
+    Entity(Entity),
+    Path(Text),
+}
+
+impl FromScript for Template {
+    fn script_type() -> Type {
+        Type::Either(Box::new([Entity::script_type(), Type::Text]))
+    }
+
+    fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
+        let entity = Entity::read_quickly(frame, index).map(Self::Entity);
+        entity
+            .or_else(|| Name::read(frame, index).ok().map(|Name(path)| Self::Path(path)))
+            .ok_or_else(|| Self::mismatch(frame, index))
+    }
+}
+
+fn spawn(cx: &Context, _: Level, template: Template, options: Options<Spawning>) -> Result<Entity, Fault> {
     let mut spawn = SpawnOptions::default();
     spawn.position = options.get("position")?.map(|Finite::<Vec3>(position)| position.as_dvec3());
     spawn.rotation = options.get("rotation")?.map(|Rotation(rotation)| rotation);
@@ -93,28 +121,39 @@ fn spawn(cx: &Context, _: Level, template: Entity, options: Options<Spawning>) -
         Some(Value::Bool(false) | Value::Nil) => Some(None),
         _ => options.get("parent")?.map(Some),
     };
-    spawn.name = options.get("name")?;
+    spawn.name = options.get("name")?.map(|Name(name)| name);
     spawn.keep_template = options.get("keepTemplate")?.unwrap_or_default();
     if let Some(Plain(variables)) = options.get("vars")? {
         if !matches!(variables, Value::Table(_)) && variables != Value::List(Vec::new()) {
             return Err(bad_argument("the option vars must be a table of values by name"));
         }
-        for (name, value) in variables.fields() {
-            check_variable(cx, template, name, value)?;
-            spawn.variables.push((name.clone(), value.clone()));
+        spawn.variables = variables.fields().map(|(name, value)| (name.clone(), value.clone())).collect();
+    }
+    match template {
+        Template::Entity(template) => {
+            for (name, value) in &spawn.variables {
+                let owner = cx.world().info(template).map(|_| cx.world().name(template))?;
+                let scripts =
+                    Vec::from_iter(cx.behaviors_of(template).into_iter().filter_map(|id| cx.script_of(id)));
+                check_variable((&owner, &scripts), name, value)?;
+            }
+            cx.spawn(cx.package, template, spawn)
+        }
+        Template::Path(path) => {
+            let prefab = cx.prefab(cx.package, &path)?;
+            for (name, value) in &spawn.variables {
+                check_variable((&path, &cx.root_scripts(&prefab)), name, value)?;
+            }
+            cx.spawn_prefab(cx.package, &prefab, spawn)
         }
     }
-    cx.spawn(cx.package, template, spawn)
 }
 
 /// A value from a script meets the same declaration as one from a level.
-fn check_variable(cx: &Context, template: Entity, name: &str, value: &Value) -> Result<(), Fault> {
-    cx.world().info(template)?;
-    let scripts: Vec<_> = cx.behaviors_of(template).into_iter().filter_map(|id| cx.script_of(id)).collect();
+fn check_variable((owner, scripts): (&str, &[Rc<Script>]), name: &str, value: &Value) -> Result<(), Fault> {
     let exposed = || scripts.iter().flat_map(|script| &script.variables);
     let Some(field) = exposed().find(|field| &*field.name == name) else {
-        let message =
-            format!("no script on \"{}\" has an @exposed variable \"{name}\"", cx.world().name(template));
+        let message = format!("no script on \"{owner}\" has an @exposed variable \"{name}\"");
         return Err(Box::new(
             bad_argument(message).with_hint(did_you_mean(name, exposed().map(|it| &*it.name))),
         ));
@@ -131,7 +170,31 @@ fn check_variable(cx: &Context, template: Entity, name: &str, value: &Value) -> 
 }
 
 fn add_updater(cx: &Context, _: Level, what: Action) -> Result<TimerId, Fault> {
-    let owner =
-        cx.current_behavior().ok_or_else(|| bad_argument("an updater needs an owner: add it in a hook"))?;
-    cx.add_updater(owner, what)
+    cx.add_updater(super::owner(cx, "an updater")?, what)
+}
+
+struct Attaching;
+
+impl OptionsOf for Attaching {
+    fn keys() -> Vec<(&'static str, Type, &'static str)> {
+        vec![
+            ("tag", Type::Text, "Entities with this tag."),
+            ("name", Type::Text, "Entities of this name."),
+            ("id", Type::Text, "The entity with this id."),
+            ("beside", Type::Text, "Entities that have a behavior of this script."),
+            ("vars", Type::Table, "Values for the new behaviors' `@exposed` variables."),
+        ]
+    }
+}
+
+fn attach(cx: &Context, _: Level, Name(script): Name, options: Options<Attaching>) -> Result<TimerId, Fault> {
+    let (mut rule, name) = (Rule::default(), |key| options.get(key).map(|name| name.map(|Name(name)| name)));
+    (rule.tag, rule.name, rule.id, rule.beside) = (name("tag")?, name("name")?, name("id")?, name("beside")?);
+    if [&rule.tag, &rule.name, &rule.id, &rule.beside].iter().all(|it| it.is_none()) {
+        return Err(bad_argument("Attach needs to be told where: give it a tag, name, id or beside"));
+    }
+    let variables = options.get("vars")?.map(|Plain(variables)| ("vars", variables));
+    rule.row =
+        as_in_manifest(cx, &Value::record([("script", Value::Text(script))].into_iter().chain(variables)))?;
+    cx.add_rule(super::owner(cx, "Attach")?, rule)
 }

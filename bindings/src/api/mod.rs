@@ -14,15 +14,18 @@ mod input;
 mod joint;
 mod level;
 mod math;
+mod mods;
 mod physics;
 mod primitives;
 mod quat;
+mod stores;
+mod test;
 mod time;
 mod transform;
 mod vectors;
 
 pub(crate) use self::color::from_hex;
-use crate::declaration::Api;
+use crate::declaration::{Api, Context, bad_argument};
 
 pub(crate) fn declare() -> Api {
     let mut api = Api::empty();
@@ -38,8 +41,11 @@ pub(crate) fn declare() -> Api {
         joint::declare,
         level::declare,
         math::declare,
+        mods::declare,
         physics::declare,
         quat::declare,
+        stores::declare,
+        test::declare,
         time::declare,
         vectors::declare,
     ];
@@ -47,6 +53,11 @@ pub(crate) fn declare() -> Api {
         declare(&mut api);
     }
     api
+}
+
+/// The behavior that a listener or the like, which `what` names, will end with.
+fn owner(cx: &Context, what: &str) -> Result<moonlet_sim::BehaviorId, moonlet_sim::Fault> {
+    cx.current_behavior().ok_or_else(|| bad_argument(format!("{what} needs an owner: add it in a hook")))
 }
 
 /// Declares the receiver of a service's members, such as the `level` of `level:Quit()`.

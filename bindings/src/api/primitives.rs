@@ -1,13 +1,13 @@
 //! `level`'s ways to make an entity from nothing, and to draw over the game.
 
 use glam::{Quat, Vec3};
-use moonlet_level::{Camera, Color, Pose, Solid, Text};
+use moonlet_level::{Color, Pose, Solid, Text};
 use moonlet_sim::{Blank, BodyMotion, BodySettings, Entity, Fault, Line, Value};
 
 use super::level::Level;
 use crate::declaration::{
-    Amount, Bounded, Class, Context, Finite, Kind, Options, OptionsOf, Positive, Rotation, Seconds, Share,
-    Type, choices,
+    Amount, Bounded, Class, Context, Finite, Kind, Name, Options, OptionsOf, Positive, Rotation, Seconds,
+    Share, Type, choices,
 };
 
 const GREY: Color = Color::rgb(0.8, 0.8, 0.8);
@@ -26,9 +26,8 @@ pub(super) fn declare(level: &mut Class) {
         .method("SpawnEmpty(options)", "Makes an entity with nothing on it.", |cx: &Context, _: Level, options: Options<Placing>| {
             cx.spawn_empty(cx.package, blank(&options, "Empty")?)
         })
-        .method("SpawnCamera(options)", "Makes an entity with a camera, to be the `activeCamera`.", |cx: &Context, _: Level, options: Options<Placing>| -> Result<_, Fault> {
-            let entity = cx.spawn_empty(cx.package, blank(&options, "Camera")?)?;
-            cx.world_mut().set_camera(entity, Camera::default()).map(|()| entity)
+        .method("SpawnCamera(options)", "Makes an entity with a camera, to be the `activeCamera`.", |cx: &Context, _: Level, options: Options<Placing>| {
+            cx.spawn_camera(cx.package, blank(&options, "Camera")?)
         })
         .method(
             "DrawLine(from, to, color, seconds)",
@@ -96,8 +95,8 @@ fn blank(options: &Options<impl OptionsOf>, name: &str) -> Result<Blank, Fault> 
         rotation: options.get("rotation")?.map_or(Quat::IDENTITY, |Rotation(rotation)| rotation),
         scale: options.get("scale")?.map_or(Vec3::ONE, |Finite(scale)| scale),
     };
-    let name = options.get::<Text>("name")?.unwrap_or_else(|| name.into());
-    Ok(Blank { name, tag: options.get("tag")?, parent: options.get("parent")?, pose })
+    let name = options.get("name")?.map_or_else(|| name.into(), |Name(name)| name);
+    Ok(Blank { name, tag: options.get("tag")?.map(|Name(tag)| tag), parent: options.get("parent")?, pose })
 }
 
 fn spawn_primitive(cx: &Context, _: Level, solid: Solid, options: Options<Shaping>) -> Result<Entity, Fault> {

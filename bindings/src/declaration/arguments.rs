@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use glam::{Quat, Vec2, Vec3};
 use moonlet_level::{Color, Problem, Text, did_you_mean};
 use moonlet_sim::{
-    Action, BehaviorId, ColliderId, Entity, Fault, Function, Handle, InputActionId, InputMapId, JointId,
-    TimerId, Value,
+    Action, BehaviorId, ColliderId, Entity, Fault, Function, Handle, InnerId, InputActionId, InputMapId,
+    JointId, TimerId, Value,
 };
 
 use super::{BodyOf, CameraOf, CharacterOf, Frame, Kind, Number, Type, ValueFrame};
@@ -88,6 +88,7 @@ parameters! {
     ColliderId: Type::Object(Kind::Collider), |frame, index| {
         frame.object(index, Kind::Collider).map(ColliderId::from_bits)
     };
+    InnerId: Type::Object(Kind::Inner), |frame, index| frame.object(index, Kind::Inner).map(InnerId::from_bits);
     JointId: Type::Object(Kind::Joint), |frame, index| frame.object(index, Kind::Joint).map(JointId::from_bits);
     BehaviorId: Type::Object(Kind::Behavior), |frame, index| {
         frame.object(index, Kind::Behavior).map(BehaviorId::from_bits)
@@ -139,6 +140,21 @@ impl<T: FromScript> FromScript for Vec<T> {
             item => vec![item],
         };
         (0..items.len()).map(|index| T::read(&ValueFrame::new(&items), index)).collect()
+    }
+}
+
+/// Text that the engine keeps or searches by, and that must therefore be short.
+pub(crate) struct Name(pub(crate) Text);
+
+impl FromScript for Name {
+    fn script_type() -> Type {
+        Type::Text
+    }
+
+    fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
+        const MAX_BYTES: usize = 1024;
+        let name = Some(Text::read(frame, index)?).filter(|name| name.len() <= MAX_BYTES);
+        name.map(Self).ok_or_else(|| bad_argument(format!("must be at most {MAX_BYTES} bytes long")))
     }
 }
 

@@ -1,8 +1,8 @@
 //! The types that scripts see.
 
 use moonlet_sim::{
-    BehaviorId, ColliderId, Entity, Handle, InputActionId, InputMapId, JointId, PackageId, Simulation,
-    TimerId, Value,
+    BehaviorId, ColliderId, Entity, Handle, InnerId, InputActionId, InputMapId, JointId, PackageId,
+    Simulation, TimerId, Value,
 };
 
 /// How scripts come by a class's members.
@@ -46,6 +46,11 @@ kinds! {
     Level: Service = "level",
     Time: Service = "time",
     Game: Service = "game",
+    Mods: Service = "mods",
+    Inner: Handle = "Inner",
+    Events: Service = "events",
+    Settings: Service = "settings",
+    Store: Service = "store",
     Input: Service = "input",
     InputMap: Handle = "InputMap",
     InputAction: Handle = "InputAction",
@@ -55,6 +60,7 @@ kinds! {
     Joint: Handle = "Joint",
     Character: Handle = "Character",
     Camera: Handle = "Camera",
+    Test: Service = "test",
     State: Handle = "GameState",
     Vec3: Value = "vec3",
     Vec2: Value = "vec2",
@@ -85,6 +91,7 @@ impl Kind {
             Handle::Camera(entity) => Some((Self::Camera, entity.to_bits())),
             Handle::Collider(collider) => Some((Self::Collider, collider.to_bits())),
             Handle::Joint(joint) => Some((Self::Joint, joint.to_bits())),
+            Handle::Inner(inner) => Some((Self::Inner, inner.to_bits())),
             Handle::Function(_) => None,
         }
     }
@@ -101,6 +108,7 @@ impl Kind {
             Self::Camera => Some(Handle::Camera(Entity::from_bits(bits))),
             Self::Collider => Some(Handle::Collider(ColliderId::from_bits(bits))),
             Self::Joint => Some(Handle::Joint(JointId::from_bits(bits))),
+            Self::Inner => Some(Handle::Inner(InnerId::from_bits(bits))),
             Self::State => Some(Handle::State(PackageId(bits as u16))),
             _ => None,
         }
@@ -128,6 +136,7 @@ pub(crate) enum Type {
     Object(Kind),
     /// A function, or the name of a method.
     Action,
+    Either(Box<[Type; 2]>),
     Optional(Box<Type>),
     List(Box<Type>),
     /// Names of any kind, with values of any type.
@@ -151,9 +160,12 @@ impl Type {
             Self::Int => "a whole number".to_owned(),
             Self::Number => "a number".to_owned(),
             Self::Text => "a string".to_owned(),
-            Self::Object(kind) if kind.name().starts_with(['E', 'I', 'i']) => format!("an {}", kind.name()),
+            Self::Object(kind) if kind.name().starts_with(['E', 'I', 'e', 'i']) => {
+                format!("an {}", kind.name())
+            }
             Self::Object(kind) => format!("a {}", kind.name()),
             Self::Action => "a function or a method's name".to_owned(),
+            Self::Either(types) => format!("{} or {}", types[0].description(), types[1].description()),
             Self::Optional(inner) => inner.description(),
             Self::List(_) => "a list".to_owned(),
             Self::Table | Self::Record(_) => "a table".to_owned(),

@@ -17,7 +17,7 @@ use moonlet_level::{Problem, did_you_mean};
 use moonlet_sim::{Fault, PackageId, Simulation, Value};
 
 pub(crate) use self::arguments::{
-    Coroutine, FromScript, Options, OptionsOf, Plain, bad_argument, choices, choose,
+    Coroutine, FromScript, Name, Options, OptionsOf, Plain, bad_argument, choices, choose,
 };
 pub(crate) use self::frame::{Frame, ValueFrame};
 pub(crate) use self::kind::{BodyOf, CameraOf, CharacterOf, Kind, Style, Type, display, type_name};
@@ -27,6 +27,9 @@ pub(crate) use self::numbers::{
     Amount, Angle, Bounded, Direction, Finite, Positive, Reach, Rotation, Seconds, Share,
 };
 pub(crate) use self::results::{IntoScript, Number, Table, Warned};
+
+/// The most that a call from one package or language to another can have. Each is a copy.
+pub(crate) const MAX_ARGUMENTS: usize = 16;
 
 /// What other engines call our members, where that is no near miss.
 const FOREIGN_NAMES: [(Kind, &str, &str); 7] = [

@@ -148,4 +148,5 @@ pub(crate) struct Number(pub(crate) Value);
 results! {
     Table: Type::Table, |table| table.0;
     Number: Type::Number, |number| number.0;
+    Value: Type::Any, |value| value;
 }

@@ -137,6 +137,7 @@ fn type_text(value_type: &Type) -> String {
         Type::Text => "string".to_owned(),
         Type::Object(kind) => kind.name().to_owned(),
         Type::Action => "function or name".to_owned(),
+        Type::Either(types) => format!("{} or {}", type_text(&types[0]), type_text(&types[1])),
         Type::Optional(inner) => format!("{}?", type_text(inner)),
         Type::List(item) => format!("list of {}", type_text(item)),
         Type::Table => "table".to_owned(),

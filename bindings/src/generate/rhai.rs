@@ -78,7 +78,7 @@ fn item(out: &mut Lines, doc: &str, text: String) {
 fn type_text(value_type: &Type) -> String {
     match value_type {
         Type::Nothing => "()".to_owned(),
-        Type::Any | Type::Action | Type::Coroutine => "?".to_owned(),
+        Type::Any | Type::Action | Type::Either(_) | Type::Coroutine => "?".to_owned(),
         Type::Bool => "bool".to_owned(),
         Type::Int => "int".to_owned(),
         Type::Number => "float".to_owned(),

@@ -9,6 +9,9 @@ use super::{Prelude, Vm};
 use crate::declaration::bad_argument;
 use crate::raised::script_error;
 
+/// The loop turns and calls that an error value's `__tostring` gets, to say what it means.
+const HELPER_TURNS: u32 = 100_000;
+
 /// The innermost call that the engine has made into this VM.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Running {
@@ -23,12 +26,14 @@ pub(super) struct Running {
 pub(super) struct Manner {
     pub(super) hook: Option<Hook>,
     pub(super) can_wait: bool,
+    /// The memory category of the file whose code it is.
+    pub(super) category: u8,
 }
 
 impl Manner {
     #[inline]
-    pub(super) fn of_hook(hook: Hook) -> Self {
-        Self { hook: Some(hook), can_wait: hook.can_wait() }
+    pub(super) fn for_hook(self, hook: Hook) -> Self {
+        Self { hook: Some(hook), can_wait: hook.can_wait(), ..self }
     }
 }
 
@@ -49,14 +54,32 @@ impl Vm {
         finish: impl FnOnce(Stack) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let thread = self.idle_threads.borrow_mut().pop().unwrap_or_else(|| self.machine.new_thread());
+        thread.set_category(manner.category);
+        let may_refuse = self.machine.state.heap.may_refuse.replace(false);
         prepare(thread.stack());
-        if !self.drive(&thread, manner, Thread::start)? {
-            return Ok(T::default());
-        }
-        let result = finish(thread.stack());
-        thread.stack().truncate(0);
-        self.idle_threads.borrow_mut().push(thread);
+        let result = match self.drive(&thread, manner, Thread::start) {
+            Ok(true) => {
+                let result = finish(thread.stack());
+                thread.stack().truncate(0);
+                self.idle_threads.borrow_mut().push(thread);
+                result
+            }
+            Ok(false) => Ok(T::default()),
+            Err(fault) => Err(self.discard(thread, fault)),
+        };
+        self.machine.state.heap.may_refuse.set(may_refuse);
         result
+    }
+
+    /// What a stopped call held is freed at once, or several in one frame would add up.
+    #[cold]
+    fn discard(&self, thread: Thread, fault: Fault) -> Fault {
+        drop(thread);
+        let memory = &self.machine.state.heap.memory;
+        if self.meter.is_up() && memory.used.get() > memory.limit.get() / 8 {
+            self.collect_garbage();
+        }
+        fault
     }
 
     /// Gives whether the thread ran to its end.
@@ -69,7 +92,9 @@ impl Vm {
     ) -> Result<bool, Fault> {
         let outer =
             self.running.replace(Running { thread: thread.stack().thread_id(), manner, has_paused: false });
+        self.machine.state.heap.may_refuse.set(true);
         let stopped = run(thread);
+        self.machine.state.heap.may_refuse.set(false);
         match (stopped, self.running.replace(outer).has_paused) {
             (Stopped::Returned, _) => Ok(true),
             (Stopped::Yielded, true) => Ok(false),
@@ -97,12 +122,18 @@ impl Vm {
         self.call(Manner::default(), prepare, |stack| self.read_value(stack, 1))
     }
 
-    /// Gives a helper's text, or nothing if it fails. Its own error is not looked into.
+    /// Gives a helper's text, or nothing if it fails or is slow. Its own error is not looked into.
     pub(super) fn try_helper(&self, pick: impl FnOnce(&Prelude) -> &Pin, argument: &Pin) -> Option<String> {
         let thread = self.machine.new_thread();
         self.push_from_prelude(thread.stack(), pick);
         thread.stack().push_pinned(argument);
-        matches!(thread.start(), Stopped::Returned).then(|| thread.stack().text(1)).flatten()
+        let (heap, turns) = (&self.machine.state.heap, self.turns_left.replace(Some(HELPER_TURNS)));
+        heap.bell.ring();
+        heap.may_refuse.set(true);
+        let has_returned = matches!(thread.start(), Stopped::Returned);
+        heap.may_refuse.set(false);
+        self.turns_left.set(turns);
+        has_returned.then(|| thread.stack().text(1)).flatten()
     }
 
     pub(super) fn push_bound_method(&self, stack: Stack, name: &str) -> Result<(), Fault> {
@@ -129,7 +160,7 @@ impl Vm {
     }
 
     pub(super) fn resume(&self, paused: &Paused) -> Result<(), Fault> {
-        let manner = Manner { hook: paused.hook.filter(|hook| hook.can_wait()), can_wait: true };
+        let manner = Manner { hook: paused.hook.filter(|hook| hook.can_wait()), can_wait: true, category: 0 };
         self.drive(&paused.thread, manner, Thread::resume).map(drop).map_err(|mut fault| {
             fault.hook = fault.hook.or(paused.hook.map(|hook| hook.name().to_owned()));
             fault

@@ -9,7 +9,7 @@ use super::raw::{Callback, Machine, Outcome, Pin, Stack};
 use super::values::tag_of;
 use super::{LuaFrame, Vm};
 use crate::declaration::{
-    Api, Class, Context, Frame, FromScript, Kind, Native, Plain, Type, bad_argument, display,
+    Api, Class, Context, Frame, FromScript, Kind, MAX_ARGUMENTS, Native, Plain, Type, bad_argument, display,
 };
 use crate::raised::about;
 
@@ -110,7 +110,7 @@ impl Vm {
     #[inline(always)]
     fn invoke(&self, native: &Native, mut frame: LuaFrame) -> Outcome {
         let Some(simulation) = self.simulation.upgrade() else { return Outcome::Nothing };
-        let context = Context { simulation: &simulation, package: self.library.package };
+        let context = Context { simulation: &simulation, package: self.package };
         match native.call_from_lua(&context, &mut frame) {
             Ok(()) => frame.outcome(),
             Err(fault) => self.raise(frame.stack(), fault),
@@ -138,7 +138,7 @@ impl Vm {
     ) -> Outcome {
         let kind = receiver::<FAMILY>(stack).and_then(|number| Kind::ALL.get(number));
         let Some((&kind, simulation)) = kind.zip(self.simulation.upgrade()) else { return Outcome::Nothing };
-        let context = Context { simulation: &simulation, package: self.library.package };
+        let context = Context { simulation: &simulation, package: self.package };
         let handle = stack.light(1, tag_of(kind)).and_then(|bits| kind.unpack(bits));
         let outcome = match handle.filter(|_| kind.is_open()) {
             Some(handle) => on_open(&context, handle),
@@ -158,11 +158,24 @@ impl Vm {
         let frame = LuaFrame::new(self, stack);
         let id = BehaviorId::read(&frame, 0)
             .map_err(|_| bad_argument(format!("a method takes a colon: behavior:{name}(…)")))?;
-        let arguments = (first..stack.top() as usize).map(|index| Plain::read(&frame, index).map(|it| it.0));
-        let arguments = arguments
-            .collect::<Result<Vec<_>, _>>()
-            .map_err(|fault| about(&format!("an argument of {name}"), fault))?;
-        Ok(self.finish(stack, context.call_method(id, name, &arguments)))
+        Ok(self.finish(stack, context.call_method(id, name, &self.plain_arguments(stack, name, first)?)))
+    }
+
+    /// Copies of a call's arguments from the one numbered `first` on, which count from 0.
+    pub(super) fn plain_arguments(
+        &self,
+        stack: Stack,
+        function: &str,
+        first: usize,
+    ) -> Result<Vec<Value>, Fault> {
+        let (frame, count) = (LuaFrame::new(self, stack), stack.top() as usize);
+        if count > first + MAX_ARGUMENTS {
+            return Err(bad_argument(format!("{function} can be given at most {MAX_ARGUMENTS} arguments")));
+        }
+        let arguments = (first..count).map(|index| Plain::read(&frame, index).map(|it| it.0));
+        arguments
+            .collect::<Result<_, _>>()
+            .map_err(|fault| about(&format!("an argument of {function}"), fault))
     }
 }
 
@@ -245,7 +258,7 @@ pub(super) struct ProxyCall;
 impl Callback for ProxyCall {
     fn call(vm: &Vm, stack: Stack) -> Outcome {
         let Some(simulation) = vm.simulation.upgrade() else { return Outcome::Nothing };
-        let context = Context { simulation: &simulation, package: vm.library.package };
+        let context = Context { simulation: &simulation, package: vm.package };
         let outcome = vm.call_proxy(&context, stack, &stack.text(2).unwrap_or_default(), 2);
         outcome.unwrap_or_else(|fault| vm.raise(stack, fault))
     }

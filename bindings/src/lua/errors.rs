@@ -1,8 +1,6 @@
 //! Raises faults into Lua, and turns what comes out of a failed thread back into one.
 
-use std::cell::Cell;
-
-use moonlet_sim::{Fault, Value};
+use moonlet_sim::{Fault, Overrun, Value};
 
 use super::Vm;
 use super::raw::{Outcome, Stack};
@@ -10,8 +8,6 @@ use crate::copying::{Copier, Policy};
 use crate::declaration::{display, type_name};
 use crate::raised::{add_callers, script_error};
 
-/// An error value's `__tostring` gets this many loop turns and calls to say what it means.
-const DESCRIBE_BUDGET: u32 = 100_000;
 const MAX_MESSAGE_CHARACTERS: usize = 2000;
 
 /// What scripts reach for and the sandbox lacks, with what to use.
@@ -29,6 +25,9 @@ impl Vm {
     /// Ends a callback with an error at the script's line.
     #[cold]
     pub(super) fn raise(&self, stack: Stack, fault: Fault) -> Outcome {
+        if self.meter.is_up() {
+            self.stop(stack, Overrun::Time);
+        }
         Outcome::Raise(self.raised.remember(self.place(stack, fault)))
     }
 
@@ -43,7 +42,8 @@ impl Vm {
     /// The fault of a thread that has just failed.
     #[cold]
     pub(super) fn fault_of(&self, stack: Stack) -> Fault {
-        let mut fault = self.read_error(stack);
+        let refusal = self.machine.state.heap.has_refused.take().then(|| self.stop(stack, Overrun::Memory));
+        let mut fault = refusal.flatten().unwrap_or_else(|| self.read_error(stack));
         add_callers(&mut fault, script_frames(stack));
         fault
     }
@@ -84,18 +84,7 @@ impl Vm {
     /// Words for an error value that is not a string.
     fn describe(&self, stack: Stack) -> String {
         let error = self.machine.pin(stack, stack.top());
-        let turns = Cell::new(0);
-        self.machine.lua.set_interrupt(move |_| {
-            turns.set(turns.get() + 1);
-            if turns.get() > DESCRIBE_BUDGET {
-                Err(mlua::Error::runtime("too slow"))
-            } else {
-                Ok(mlua::VmState::Continue)
-            }
-        });
         let own_words = self.try_helper(|prelude| &prelude.describe, &error);
-        self.machine.lua.remove_interrupt();
-
         let value = match stack.type_of(stack.top()) {
             mlua::ffi::LUA_TTABLE => self.read_table(stack, stack.top(), &mut Copier::new(Policy::LeaveOut)),
             _ => self.read_value(stack, stack.top()),

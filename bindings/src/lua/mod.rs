@@ -1,26 +1,34 @@
 //! The Lua host: one sandboxed Luau VM for each package.
 
 mod behavior;
+mod budgets;
 mod calls;
+mod console;
 mod dispatch;
 mod errors;
 mod frame;
+mod heap;
+mod modules;
 mod raw;
 mod setup;
 mod values;
+mod wrapping;
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::HashMap;
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
-use moonlet_level::AssetPath;
-use moonlet_sim::{Fault, Simulation};
+use moonlet_level::Text;
+use moonlet_sim::{Meter, PackageId, Simulation};
 
 use self::behavior::Class;
 use self::calls::Running;
 use self::dispatch::Dispatch;
 pub(crate) use self::frame::LuaFrame;
+pub(crate) use self::heap::Bell;
 use self::raw::{Machine, Pin, Thread};
+use crate::loaded::Loaded;
+use crate::originals::Originals;
 use crate::raised::Raised;
 use crate::source::Library;
 
@@ -28,6 +36,8 @@ pub(crate) struct Vm {
     machine: Rc<Machine>,
     simulation: Weak<Simulation>,
     library: Rc<Library>,
+    package: PackageId,
+    meter: Arc<Meter>,
     dispatch: Dispatch,
     /// Set once the VM has an address that its callbacks can hold.
     prelude: OnceCell<Prelude>,
@@ -35,7 +45,13 @@ pub(crate) struct Vm {
     idle_threads: RefCell<Vec<Thread>>,
     running: Cell<Running>,
     raised: Raised,
-    classes: RefCell<HashMap<AssetPath, Result<Rc<Class>, Fault>>>,
+    /// While set, the safe points that the running code may still pass.
+    turns_left: Cell<Option<u32>>,
+    classes: Loaded<Class>,
+    originals: Originals<Pin>,
+    /// The file of each of Luau's memory categories, from 1 on.
+    categories: RefCell<Vec<Text>>,
+    native_code: RefCell<modules::NativeCode>,
 }
 
 /// What `prelude.luau` hands back. It says what each is.
@@ -50,4 +66,12 @@ struct Prelude {
     set: Pin,
     bind: Pin,
     describe: Pin,
+    stale: Pin,
+    run: Pin,
+    reload: Pin,
+    original: Pin,
+    intercept: Pin,
+    call_export: Pin,
+    evaluate: Pin,
+    less: Pin,
 }

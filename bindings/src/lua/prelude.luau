@@ -1,109 +1,17 @@
 --!strict
--- Runs once in each VM, before the globals are frozen. It holds what is simpler in Lua than in Rust.
+-- Classes and instances. It runs once in each VM, and holds what is simpler in Lua than in Rust.
 
 type Table = { [any]: any }
 type Natives = {
-    print: (line: string) -> (),
-    resolve: (from: string, name: any) -> string,
-    compile: (path: string, environment: Table) -> () -> any,
-    raise: (message: string) -> (),
+    compile: (file: string, environment: Table, text: string?) -> (...any) -> ...any,
     call: (behavior: any, name: string, ...any) -> any,
+    isWrapped: (behavior: any, name: string) -> boolean,
+    callWrapped: (behavior: any, name: string, ...any) -> { any },
     behaviorMethods: Table,
     functions: Table,
 }
-local natives: Natives, globals: Table = ...
-
--- Addresses differ from run to run, so tables and functions are numbered in the order they are shown.
-local plainTostring, plainFormat = tostring, string.format
-local numbers: Table = setmetatable({}, { __mode = "k" }) :: any
-local lastNumber = 0
-local hasAddress: Table = { table = true, ["function"] = true, thread = true, buffer = true }
-
-local function isAddress(text: string): boolean
-    return string.find(text, "^%w+: 0x%x+$") ~= nil
-end
-
-local function show(value: any): string
-    local text = plainTostring(value)
-    if not hasAddress[type(value)] or not isAddress(text) then
-        return text
-    end
-    if not numbers[value] then
-        lastNumber += 1
-        numbers[value] = lastNumber
-    end
-    return plainFormat("%s: 0x%016x", typeof(value), numbers[value])
-end
-
-globals.tostring = show
-
--- Interpolated strings come here too.
-function globals.string.format(pattern: string, ...: any): string
-    for index = 1, select("#", ...) do
-        if hasAddress[type((select(index, ...)))] then
-            local values = table.pack(...)
-            values[index] = show(values[index])
-            return globals.string.format(pattern, table.unpack(values, 1, values.n))
-        end
-    end
-    return plainFormat(pattern, ...)
-end
-
-function globals.print(...: any)
-    local parts = table.pack(...)
-    for index = 1, parts.n do
-        parts[index] = show(parts[index])
-    end
-    natives.print(table.concat(parts, "\t"))
-end
-
--- What each file gave, by path, and the same as a set.
-local results: { [string]: { value: any } } = {}
-local isModule: Table = {}
-local loading: { string } = {}
-
-local function run(path: string): any
-    if results[path] then
-        return results[path].value
-    end
-    local cycle = table.find(loading, path)
-    if cycle then
-        natives.raise(`these files require each other: {table.concat(loading, " -> ", cycle)} -> {path}`)
-    end
-    -- Each file has globals of its own, and a `require` that knows where the file is.
-    local environment = setmetatable({
-        require = function(name: any): any
-            return run(natives.resolve(path, name))
-        end,
-    }, { __index = globals, __metatable = false })
-    local chunk = natives.compile(path, environment :: any)
-    table.insert(loading, path)
-    local succeeded, value = pcall(chunk)
-    table.remove(loading, table.find(loading, path))
-    if not succeeded then
-        error(value, 0)
-    end
-    results[path] = { value = value }
-    if type(value) == "table" then
-        isModule[value] = true
-    end
-    return value
-end
-
--- Objects, modules and frozen tables are meant to be shared. Other tables are data.
-local function copy(value: any, copies: Table): any
-    if type(value) ~= "table" or getmetatable(value) ~= nil or isModule[value] or table.isfrozen(value) then
-        return value
-    end
-    if not copies[value] then
-        local new = {}
-        copies[value] = new
-        for key, item in value do
-            new[key] = copy(item, copies)
-        end
-    end
-    return copies[value]
-end
+local natives: Natives, modules: Table = ...
+local copy = modules.copy
 
 local prelude = {
     -- The instance of each behavior handle, and the other way round.
@@ -112,16 +20,23 @@ local prelude = {
     state = {} :: Table,
     -- Each function of the API, by its number.
     functions = natives.functions,
+    stale = modules.stale,
+    run = modules.run,
 }
-isModule[prelude.state] = true
+modules.files[prelude.state] = "game.state"
 
--- Gives a script's table, and then what `instantiate` needs of it.
-function prelude.loadClass(path: string, input: any): (Table?, Table?)
-    local class = run(path)
-    -- A `main` script may be plain statements.
-    if class == nil and not string.find(path, "/") then
-        class = {}
-    end
+-- The globals of each `main` and of the console, which outlive their runs.
+local environments: { [string]: Table } = {}
+
+local function compile(file: string, text: string): (...any) -> ...any
+    environments[file] = environments[file] or modules.newEnvironment(file)
+    return natives.compile(file, environments[file], text)
+end
+
+-- Gives a script's table, and then what `instantiate` needs of it. With `text` it is run afresh, and
+-- may be plain statements.
+function prelude.loadClass(file: string, input: any, text: string?): (Table?, Table?)
+    local class = if text then compile(file, text)() or {} else modules.run(file)
     if type(class) ~= "table" then
         return nil, nil
     end
@@ -186,10 +101,65 @@ function prelude.bind(name: string): (any, ...any) -> any
     end
 end
 
--- The words of an error value that has its own, or nil.
-function prelude.describe(value: any): string?
-    local text = plainTostring(value)
-    return if isAddress(text) then nil else text
+-- Gives an instance the methods and the defaults of an edited script. The names to keep follow.
+function prelude.reload(instance: Table, former: Table, template: Table, ...: string)
+    local kept, copies = { ... }, {}
+    for key, value in next, instance do
+        local current = modules.current(value)
+        if not rawequal(current, value) then
+            instance[key] = current
+        end
+    end
+    for key, default in template.defaults do
+        local isUntouched = modules.isSame(rawget(instance, key), former.defaults[key], {})
+        if isUntouched and not table.find(kept, key) and not modules.isSame(default, former.defaults[key], {}) then
+            rawset(instance, key, copy(default, copies))
+        end
+    end
+    setmetatable(instance, template.metatable)
+end
+
+-- The functions that `intercept` has made, each with the instance's own function that it hides, or true.
+local stubs: Table = setmetatable({}, { __mode = "k" }) :: any
+
+-- A method as its script wrote it.
+function prelude.original(instance: Table, name: string): any
+    local hidden = stubs[rawget(instance, name)]
+    if hidden == true then
+        return (getmetatable(instance :: any) :: any).__index[name]
+    end
+    return hidden or instance[name]
+end
+
+function prelude.intercept(instance: Table, name: string)
+    local own = rawget(instance, name)
+    local function stub(...: any): ...any
+        if rawequal((...), instance) and natives.isWrapped(instance, name) then
+            local results = natives.callWrapped(instance, name, select(2, ...))
+            return unpack(results, 2, results[1] + 1)
+        end
+        return prelude.original(instance, name)(...)
+    end
+    if not stubs[own] then
+        stubs[stub] = own or true
+        rawset(instance, name, stub)
+    end
+end
+
+function prelude.callExport(file: string, name: string, isMethod: boolean, ...: any): any
+    local module = modules.run(file)
+    return if isMethod then module[name](module, ...) else module[name](...)
+end
+
+-- A line of the console is an expression if it can be.
+function prelude.evaluate(line: string, main: any): ...any
+    local isExpression, chunk = pcall(compile, "", `return {line}`)
+    environments[""].self = main
+    return (if isExpression then chunk else compile("", line))()
+end
+
+function prelude.less(left: any, right: any): boolean
+    return left < right
 end
 
 return prelude

@@ -1,4 +1,4 @@
-//! Luau's C API behind a safe face. This is the only `unsafe` code in Moonlet.
+//! Luau's C API behind a safe face.
 //!
 //! `mlua`'s safe userdata costs several times what a whole behavior call may, and it cannot tag a
 //! light userdata, which is what makes a handle a repeatable table key.
@@ -18,15 +18,17 @@
 
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::marker::PhantomData;
 use std::rc::Rc;
 
 use glam::Vec3;
 use mlua::ffi::{self, lua_State};
-use mlua::{FromLuaMulti, IntoLuaMulti, Lua};
 
 use super::Vm;
+use super::heap::State;
+use crate::host::Memory;
 
 const _: () = assert!(usize::BITS == 64, "a handle must fit a light userdata");
 
@@ -35,28 +37,17 @@ pub(super) type Slot = u32;
 
 /// A Luau VM.
 pub(super) struct Machine {
-    pub(super) lua: Lua,
-    main: *mut lua_State,
+    pub(super) state: State,
 }
 
 impl Machine {
-    pub(super) fn new(lua: Lua) -> Rc<Self> {
-        Rc::new(Self { main: lua.state(), lua })
+    pub(super) fn new(memory: Rc<Memory>) -> Option<Rc<Self>> {
+        State::open(memory).map(|state| Rc::new(Self { state }))
     }
 
     /// The main thread. No script runs on it, so it is always free for a short job.
     pub(super) fn stack(&self) -> Stack<'_> {
-        Stack(self.main, PhantomData)
-    }
-
-    /// Runs `work` on a stack that holds `arguments`, and gives what it leaves there.
-    pub(super) fn with<R: FromLuaMulti>(
-        &self,
-        arguments: impl IntoLuaMulti,
-        work: impl FnOnce(Stack),
-    ) -> mlua::Result<R> {
-        // SAFETY: `Stack` upholds what `exec_raw` asks, and the thread lives through the call.
-        unsafe { self.lua.exec_raw(arguments, |state| work(Stack(state, PhantomData))) }
+        Stack(self.state.main, PhantomData)
     }
 
     /// Keeps the value at `slot` alive.
@@ -67,11 +58,11 @@ impl Machine {
 
     pub(super) fn new_thread(self: &Rc<Self>) -> Thread {
         // SAFETY: see the invariants.
-        let state = unsafe { ffi::lua_newthread(self.main) };
+        let state = unsafe { ffi::lua_newthread(self.state.main) };
         let (main, top) = (self.stack(), self.stack().top());
         let _pin = self.pin(main, top);
         main.truncate(top - 1);
-        Thread { state, _pin }
+        Thread { state, category: Cell::new(0), _pin }
     }
 
     /// The thread that `stack` belongs to.
@@ -80,7 +71,7 @@ impl Machine {
         unsafe { ffi::lua_pushthread(stack.0) };
         let _pin = self.pin(stack, stack.top());
         stack.truncate(stack.top() - 1);
-        Thread { state: stack.0, _pin }
+        Thread { state: stack.0, category: Cell::new(0), _pin }
     }
 
     /// Has [`Stack::atom`] give each name's position in `names`. Call it before any script loads.
@@ -91,7 +82,7 @@ impl Machine {
         }
         let (stack, base) = (self.stack(), self.stack().top());
         // SAFETY: Luau asks once for each string and remembers. Any later string gets no atom.
-        let set_callback = |callback| unsafe { (*ffi::lua_callbacks(self.main)).useratom = callback };
+        let set_callback = |callback| unsafe { (*ffi::lua_callbacks(self.state.main)).useratom = callback };
         set_callback(Some(atom_on_top));
         let assign = |(atom, name): (usize, &&str)| {
             stack.push_text(name);
@@ -110,17 +101,11 @@ impl Machine {
     pub(super) fn name_light(&self, tag: Tag, name: &str) {
         let name = std::ffi::CString::new(name).unwrap_or_default();
         // SAFETY: the tag is in range, and Luau copies the name.
-        unsafe { ffi::lua_setlightuserdataname(self.main, tag.0, name.as_ptr()) };
-    }
-
-    /// Sets the metatable of [`Stack::push_floats`] with this tag.
-    pub(super) fn set_floats_metatable(&self, tag: Tag, metatable: mlua::Table) -> mlua::Result<()> {
-        // SAFETY: the tag is in range, and the table is on top.
-        self.with(metatable, |stack| unsafe { ffi::lua_setuserdatametatable(stack.0, tag.0) })
+        unsafe { ffi::lua_setlightuserdataname(self.state.main, tag.0, name.as_ptr()) };
     }
 }
 
-/// Tells kinds of userdata apart. The lowest tags are left to `mlua`.
+/// Tells kinds of userdata apart.
 #[derive(Clone, Copy)]
 pub(super) struct Tag(c_int);
 
@@ -150,16 +135,27 @@ impl Pin {
     }
 }
 
+impl Clone for Pin {
+    fn clone(&self) -> Self {
+        let (stack, top) = (self.machine.stack(), self.machine.stack().top());
+        stack.push_pinned(self);
+        let pin = self.machine.pin(stack, top + 1);
+        stack.truncate(top);
+        pin
+    }
+}
+
 impl Drop for Pin {
     fn drop(&mut self) {
         // SAFETY: the machine is alive, and this is the only owner of the id.
-        unsafe { ffi::lua_unref(self.machine.main, self.id) };
+        unsafe { ffi::lua_unref(self.machine.state.main, self.id) };
     }
 }
 
 /// A coroutine.
 pub(super) struct Thread {
     state: *mut lua_State,
+    category: Cell<u8>,
     _pin: Pin,
 }
 
@@ -176,6 +172,15 @@ impl Thread {
     #[inline]
     pub(super) fn stack(&self) -> Stack<'_> {
         Stack(self.state, PhantomData)
+    }
+
+    /// Puts what it allocates from now on in one of Luau's memory categories.
+    #[inline]
+    pub(super) fn set_category(&self, category: u8) {
+        if self.category.replace(category) != category {
+            // SAFETY: see the invariants. There are 256 categories.
+            unsafe { ffi::lua_setmemcat(self.state, category.into()) };
+        }
     }
 
     pub(super) fn is_paused(&self) -> bool {
@@ -214,6 +219,8 @@ pub(super) enum Outcome {
     Top,
     Yield,
     Raise(String),
+    /// By running the library function that [`Stack::push_guard`] put it in front of.
+    Guarded,
 }
 
 /// A function that Lua can call.
@@ -229,6 +236,9 @@ unsafe extern "C-unwind" fn trampoline<C: Callback>(state: *mut lua_State) -> c_
             Outcome::Nothing => 0,
             Outcome::Top => (ffi::lua_gettop(state) > 0).into(),
             Outcome::Yield => ffi::lua_yield(state, 0),
+            Outcome::Guarded => {
+                ffi::lua_tocfunction(state, ffi::lua_upvalueindex(3)).map_or(0, |guarded| guarded(state))
+            }
             Outcome::Raise(message) => {
                 stack.push_text(&message);
                 ffi::lua_error(state)
@@ -259,6 +269,13 @@ macro_rules! sound {
 }
 
 impl Stack<'_> {
+    /// # Safety
+    ///
+    /// `state` is a thread that lives for as long as this is used.
+    pub(super) unsafe fn of(state: *mut lua_State) -> Self {
+        Self(state, PhantomData)
+    }
+
     /// Tells threads apart.
     #[inline]
     pub(super) fn thread_id(self) -> usize {
@@ -275,6 +292,48 @@ impl Stack<'_> {
         }
     }
 
+    /// The same, to stand for the library function in a slot, whose name Luau's messages then still use.
+    pub(super) fn push_guard<C: Callback>(
+        self,
+        vm: &Rc<Vm>,
+        number: usize,
+        (guarded, name): (Slot, &'static CStr),
+    ) {
+        // SAFETY: see the invariants. The closure takes the three values just pushed.
+        unsafe {
+            ffi::lua_pushlightuserdata(self.0, Rc::as_ptr(vm).cast_mut().cast());
+            self.push_number(number as f64);
+            self.push_copy(guarded);
+            ffi::lua_pushcclosurek(self.0, trampoline::<C>, name.as_ptr(), 3, None);
+        }
+    }
+
+    /// Pushes the value of `name` in `table`, without metamethods, and gives its slot.
+    pub(super) fn push_field(self, table: Slot, name: &str) -> Slot {
+        self.push_text(name);
+        self.get(table);
+        self.top()
+    }
+
+    /// Sets `name` in `table` to the one value that `push` pushes.
+    pub(super) fn set_field(self, table: Slot, name: &str, push: impl FnOnce()) {
+        self.push_text(name);
+        push();
+        self.set(table);
+    }
+
+    /// Pushes a file's top level as a function.
+    ///
+    /// Luau does not verify bytecode, so it must come straight from the compiler.
+    pub(super) fn push_chunk(self, name: &str, bytecode: &[u8], environment: Option<Slot>) {
+        let name = std::ffi::CString::new(name).unwrap_or_default();
+        let environment = environment.filter(|&slot| self.type_of(slot) == ffi::LUA_TTABLE).map_or(0, index);
+        // SAFETY: see the invariants. If loading fails, it pushes its error instead.
+        unsafe {
+            ffi::luau_load(self.0, name.as_ptr(), bytecode.as_ptr().cast(), bytecode.len(), environment);
+        }
+    }
+
     sound! {
         /// Only for use inside a callback.
         fn callback_number(self) -> usize { ffi::lua_tonumber(self.0, ffi::lua_upvalueindex(2)) as usize }
@@ -285,6 +344,12 @@ impl Stack<'_> {
         /// One of `ffi::LUA_T…`.
         fn type_of(self, slot: Slot) -> c_int { ffi::lua_type(self.0, index(slot)) }
         fn is_true(self, slot: Slot) -> bool { ffi::lua_toboolean(self.0, index(slot)) != 0 }
+        fn type_name(self, slot: Slot) -> String { copy_c_text(ffi::lua_typename(self.0, self.type_of(slot))) }
+        fn is_native_function(self, slot: Slot) -> bool { ffi::lua_iscfunction(self.0, index(slot)) != 0 }
+        /// Of a string or a list, and otherwise 0.
+        fn length(self, slot: Slot) -> usize { ffi::lua_objlen(self.0, index(slot)) }
+        /// As the library reads an argument, so a string of digits counts. Anything else is 0.
+        fn coerced_number(self, slot: Slot) -> f64 { ffi::lua_tonumber(self.0, index(slot)) }
         /// Tells tables apart.
         fn address(self, slot: Slot) -> usize { ffi::lua_topointer(self.0, index(slot)).addr() }
 
@@ -336,6 +401,7 @@ impl Stack<'_> {
             ffi::lua_touserdatatagged(self.0, index(slot), tag.0).cast::<[f32; 4]>().as_ref().copied()
         }
 
+        fn push_globals(self) { ffi::lua_pushvalue(self.0, ffi::LUA_GLOBALSINDEX) }
         fn push_nil(self) { ffi::lua_pushnil(self.0) }
         fn push_bool(self, value: bool) { ffi::lua_pushboolean(self.0, value.into()) }
         fn push_number(self, value: f64) { ffi::lua_pushnumber(self.0, value) }
@@ -370,6 +436,34 @@ impl Stack<'_> {
         fn set(self, table: Slot) {
             if self.type_of(table) == ffi::LUA_TTABLE && self.top() >= table + 2 {
                 ffi::lua_rawset(self.0, index(table));
+            }
+        }
+
+        /// Gives the chunk on top native code, where the processor has that.
+        fn compile_natively(self) {
+            if ffi::lua_isLfunction(self.0, index(self.top())) != 0 && ffi::luau_codegen_supported() != 0 {
+                ffi::luau_codegen_compile(self.0, -1);
+            }
+        }
+
+        /// Pops a table, to be the metatable of the value in `slot`, or of its type if that is no table.
+        fn set_metatable(self, slot: Slot) {
+            if self.type_of(self.top()) == ffi::LUA_TTABLE && slot < self.top() {
+                ffi::lua_setmetatable(self.0, index(slot));
+            }
+        }
+
+        /// Pops a table, to be the metatable of [`push_floats`](Self::push_floats) with this tag.
+        fn set_floats_metatable(self, tag: Tag) {
+            if self.type_of(self.top()) == ffi::LUA_TTABLE {
+                ffi::lua_setuserdatametatable(self.0, tag.0);
+            }
+        }
+
+        /// Lets code with these globals call `math.sin` and its kin without looking them up.
+        fn trust_environment(self, table: Slot) {
+            if self.type_of(table) == ffi::LUA_TTABLE {
+                ffi::lua_setsafeenv(self.0, index(table), 1);
             }
         }
 

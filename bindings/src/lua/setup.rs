@@ -1,204 +1,231 @@
 //! Builds a VM: the sandbox, the API's globals and metatables, and the prelude.
 
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
-use mlua::{Function, LightUserData, Lua, LuaOptions, StdLib, Table};
-use moonlet_sim::{Simulation, Value};
+use glam::Vec3;
+use moonlet_sim::Fault;
 
+use super::budgets::{GUARDED, Guard};
 use super::dispatch::{self, Dispatch, Index, Method, NewIndex, Numbered, Operator, Show};
-use super::raw::{Callback, Machine, Outcome, Pin, Stack};
+use super::raw::{Callback, Machine, Outcome, Pin, Slot, Stack};
 use super::values::tag_of;
-use super::{Prelude, Vm};
-use crate::declaration::{Class, Kind, Style, bad_argument};
-use crate::source::{Language, Library, lua_compiler};
+use super::{Prelude, Vm, modules, wrapping};
+use crate::declaration::{Class, Kind, Native, Style};
+use crate::host::Surroundings;
+use crate::raised::script_error;
 
-/// These read the clock or the collector, load code, or undo the sandbox. `os` is never opened.
-const REMOVED_GLOBALS: [&str; 7] =
-    ["collectgarbage", "gcinfo", "getfenv", "loadstring", "newproxy", "require", "setfenv"];
+/// These read the collector or undo the sandbox. `os` and whatever loads code are never opened.
+const REMOVED_GLOBALS: [&str; 4] = ["gcinfo", "getfenv", "newproxy", "setfenv"];
+
+/// Where the globals and the list of the API's functions are on the main stack, while it is built.
+const GLOBALS: Slot = 1;
+const FUNCTIONS: Slot = 2;
 
 impl Vm {
-    pub(crate) fn new(simulation: Weak<Simulation>, library: Rc<Library>) -> mlua::Result<Rc<Self>> {
-        let libraries = StdLib::COROUTINE | StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::BIT;
-        let libraries = libraries | StdLib::MATH | StdLib::BUFFER | StdLib::VECTOR | StdLib::DEBUG;
-        let machine = Machine::new(Lua::new_with(libraries, LuaOptions::default())?);
-        machine.lua.set_compiler(lua_compiler());
+    pub(crate) fn new(
+        Surroundings { simulation, library, package, watchdog, memory }: Surroundings,
+    ) -> Result<Rc<Self>, Fault> {
+        let machine =
+            Machine::new(memory).ok_or_else(|| script_error("there is not enough memory for Lua"))?;
+        watchdog.add(&machine.state.heap.bell);
         let vm = Rc::new(Self {
             dispatch: Dispatch::new(&library.api, &machine),
             machine,
             simulation,
             library,
+            package,
+            meter: watchdog.meter.clone(),
             prelude: Default::default(),
             idle_threads: Default::default(),
             running: Default::default(),
             raised: Default::default(),
+            turns_left: Default::default(),
             classes: Default::default(),
+            originals: Default::default(),
+            categories: Default::default(),
+            native_code: Default::default(),
         });
-        let lua = &vm.machine.lua;
-        for name in REMOVED_GLOBALS {
-            lua.globals().raw_remove(name)?;
-        }
-        let functions = (0..vm.dispatch.natives.len()).map(|number| vm.callback::<Numbered>(number));
-        let functions = lua.create_sequence_from(functions.collect::<mlua::Result<Vec<_>>>()?)?;
-        lua.set_type_metatable::<LightUserData>(Some(vm.metatable::<{ dispatch::LIGHT }>()?));
-        for class in &vm.library.api.classes {
-            vm.install_type(class.kind)?;
-        }
-        for class in vm.library.api.classes.iter().filter(|class| class.kind.style() != Style::Handle) {
-            vm.install_global(class, &functions)?;
-        }
-        let prelude = vm.run_prelude(functions)?;
-        let _ = vm.prelude.set(prelude);
-        lua.sandbox(true)?;
+        let stack = vm.machine.stack();
+        vm.install_globals(stack);
+        let _ = vm.prelude.set(vm.run_prelude(stack)?);
+        stack.truncate(0);
+        vm.machine.state.seal(&vm);
         Ok(vm)
     }
 
-    fn callback<C: Callback>(self: &Rc<Self>, number: usize) -> mlua::Result<Function> {
-        self.machine.with((), |stack| stack.push_callback::<C>(self, number))
+    fn install_globals(self: &Rc<Self>, stack: Stack) {
+        stack.push_globals();
+        stack.push_table(0, 0);
+        for number in 0..self.dispatch.natives.len() {
+            stack.push_number(number as f64 + 1.0);
+            stack.push_callback::<Numbered>(self, number);
+            stack.set(FUNCTIONS);
+        }
+        for name in REMOVED_GLOBALS {
+            stack.set_field(GLOBALS, name, || stack.push_nil());
+        }
+        stack.push_light(tag_of(Kind::Entity), 0);
+        self.push_metatable::<{ dispatch::LIGHT }>(stack);
+        stack.set_metatable(FUNCTIONS + 1);
+        for class in &self.library.api.classes {
+            stack.truncate(FUNCTIONS);
+            self.install_type(stack, class.kind);
+            match class.kind.style() {
+                Style::Handle => {}
+                Style::Service => {
+                    stack.set_field(GLOBALS, class.kind.name(), || stack.push_light(tag_of(class.kind), 0))
+                }
+                Style::Value | Style::Library => self.install_library(stack, class),
+            }
+        }
+        for (number, (library, name)) in GUARDED.into_iter().enumerate() {
+            let (library, key) = (stack.push_field(GLOBALS, library), name.to_string_lossy());
+            let guarded = stack.push_field(library, &key);
+            stack.set_field(library, &key, || stack.push_guard::<Guard>(self, number, (guarded, name)));
+        }
+        stack.truncate(FUNCTIONS);
     }
 
-    fn metatable<const FAMILY: u8>(self: &Rc<Self>) -> mlua::Result<Table> {
-        let metatable = self.machine.lua.create_table_from([
-            ("__index", self.callback::<Index<FAMILY>>(0)?),
-            ("__newindex", self.callback::<NewIndex<FAMILY>>(0)?),
-            ("__namecall", self.callback::<Method<FAMILY>>(0)?),
-            ("__tostring", self.callback::<Show>(0)?),
-        ])?;
-        metatable.raw_set("__metatable", false)?;
-        Ok(metatable)
+    fn set_callback<C: Callback>(self: &Rc<Self>, stack: Stack, table: Slot, name: &str, number: usize) {
+        stack.set_field(table, name, || stack.push_callback::<C>(self, number));
     }
 
-    fn install_type(self: &Rc<Self>, kind: Kind) -> mlua::Result<()> {
+    fn set_function(&self, stack: Stack, table: Slot, native: &Rc<Native>) {
+        stack.set_field(table, &native.name, || {
+            stack.push_number(self.dispatch.number_of(native) as f64 + 1.0);
+            stack.get(FUNCTIONS);
+        });
+    }
+
+    fn push_metatable<const FAMILY: u8>(self: &Rc<Self>, stack: Stack) -> Slot {
+        let metatable = push_hidden_metatable(stack);
+        self.set_callback::<Index<FAMILY>>(stack, metatable, "__index", 0);
+        self.set_callback::<NewIndex<FAMILY>>(stack, metatable, "__newindex", 0);
+        self.set_callback::<Method<FAMILY>>(stack, metatable, "__namecall", 0);
+        self.set_callback::<Show>(stack, metatable, "__tostring", 0);
+        metatable
+    }
+
+    fn install_type(self: &Rc<Self>, stack: Stack, kind: Kind) {
         match kind.style() {
             Style::Value if kind == Kind::Vec3 => {
-                self.machine
-                    .lua
-                    .set_type_metatable::<mlua::Vector>(Some(self.metatable::<{ dispatch::VECTOR }>()?));
+                stack.push_vector(Vec3::ZERO);
+                let sample = self.push_metatable::<{ dispatch::VECTOR }>(stack) - 1;
+                stack.set_metatable(sample);
             }
             Style::Value => {
-                let metatable = self.metatable::<{ dispatch::FLOATS }>()?;
-                metatable.raw_set("__type", kind.name())?;
+                let metatable = self.push_metatable::<{ dispatch::FLOATS }>(stack);
+                stack.set_field(metatable, "__type", || stack.push_text(kind.name()));
                 for (number, (name, ..)) in dispatch::OPERATORS.iter().enumerate() {
-                    metatable.raw_set(*name, self.callback::<Operator>(number)?)?;
+                    self.set_callback::<Operator>(stack, metatable, name, number);
                 }
-                metatable.raw_set("__eq", self.callback::<dispatch::Equal>(0)?)?;
-                self.machine.set_floats_metatable(tag_of(kind), metatable)?;
+                self.set_callback::<dispatch::Equal>(stack, metatable, "__eq", 0);
+                stack.set_floats_metatable(tag_of(kind));
             }
             Style::Handle | Style::Service => self.machine.name_light(tag_of(kind), kind.name()),
             Style::Library => {}
         }
-        Ok(())
     }
 
-    fn install_global(self: &Rc<Self>, class: &Class, functions: &Table) -> mlua::Result<()> {
-        let (lua, name) = (&self.machine.lua, class.kind.name());
-        if class.kind.style() == Style::Service {
-            // `mlua` would drop the tag, so the value never passes through it.
-            return self.machine.with(lua.globals(), |stack| {
-                stack.push_text(name);
-                stack.push_light(tag_of(class.kind), 0);
-                stack.set(1);
-            });
-        }
-        let library = lua.globals().raw_get::<Option<Table>>(name)?.map_or_else(|| lua.create_table(), Ok)?;
-        for function in class.library_functions() {
-            library.raw_set(function.name.as_str(), self.function_of(function, functions)?)?;
-        }
+    fn install_library(self: &Rc<Self>, stack: Stack, class: &Class) {
+        let own = stack.push_field(GLOBALS, class.kind.name());
+        let library = if stack.is_true(own) { own } else { stack.push_table(0, 0) };
+        class.library_functions().for_each(|function| self.set_function(stack, library, function));
         for constant in &class.constants {
-            let value: mlua::Value =
-                self.machine.with((), |stack| self.push_value(stack, &constant.value))?;
-            library.raw_set(constant.name, value)?;
+            stack.set_field(library, constant.name, || self.push_value(stack, &constant.value));
         }
         if let Some(constructor) = &class.constructor {
-            let call = self.callback::<dispatch::Construct>(self.dispatch.number_of(constructor))?;
-            let metatable = lua.create_table_from([
-                ("__call", call),
-                ("__index", self.callback::<Missing>(class.kind as usize)?),
-            ])?;
-            metatable.raw_set("__metatable", false)?;
-            library.set_metatable(Some(metatable))?;
+            let metatable = push_hidden_metatable(stack);
+            self.set_callback::<dispatch::Construct>(
+                stack,
+                metatable,
+                "__call",
+                self.dispatch.number_of(constructor),
+            );
+            self.set_callback::<Missing>(stack, metatable, "__index", class.kind as usize);
+            stack.set_metatable(library);
         }
-        lua.globals().raw_set(name, library)
+        stack.set_field(GLOBALS, class.kind.name(), || stack.push_copy(library));
     }
 
-    fn function_of(
-        &self,
-        native: &Rc<crate::declaration::Native>,
-        functions: &Table,
-    ) -> mlua::Result<Function> {
-        functions.raw_get(self.dispatch.number_of(native) + 1)
+    fn push_natives(self: &Rc<Self>, stack: Stack) -> Slot {
+        let (natives, methods) = (stack.push_table(0, 0), stack.push_table(0, 0));
+        self.set_callback::<Print>(stack, natives, "print", 0);
+        self.set_callback::<Raise>(stack, natives, "raise", 0);
+        self.set_callback::<dispatch::ProxyCall>(stack, natives, "call", 0);
+        self.set_callback::<modules::Compile>(stack, natives, "compile", 0);
+        self.set_callback::<modules::Resolve>(stack, natives, "resolve", 0);
+        self.set_callback::<modules::Exports>(stack, natives, "exports", 0);
+        self.set_callback::<modules::CallExport>(stack, natives, "callExport", 0);
+        self.set_callback::<wrapping::IsWrapped>(stack, natives, "isWrapped", 0);
+        self.set_callback::<wrapping::CallWrapped>(stack, natives, "callWrapped", 0);
+        self.library
+            .api
+            .class(Kind::Behavior)
+            .methods
+            .iter()
+            .for_each(|method| self.set_function(stack, methods, method));
+        stack.set_field(natives, "behaviorMethods", || stack.push_copy(methods));
+        stack.set_field(natives, "functions", || stack.push_copy(FUNCTIONS));
+        natives
     }
 
-    fn run_prelude(self: &Rc<Self>, functions: Table) -> mlua::Result<Prelude> {
-        let lua = &self.machine.lua;
-        let natives = lua.create_table_from([
-            ("print", self.callback::<Print>(0)?),
-            ("resolve", self.callback::<Resolve>(0)?),
-            ("raise", self.callback::<Raise>(0)?),
-            ("call", self.callback::<dispatch::ProxyCall>(0)?),
-            ("compile", self.compile_function()?),
-        ])?;
-        let methods = lua.create_table()?;
-        for method in &self.library.api.class(Kind::Behavior).methods {
-            methods.raw_set(method.name.as_str(), self.function_of(method, &functions)?)?;
-        }
-        natives.raw_set("behaviorMethods", methods)?;
-        natives.raw_set("functions", functions)?;
-        let chunk = lua.load(include_str!("prelude.luau")).set_name("=moonlet");
-        let prelude: Table = chunk.call((natives, lua.globals()))?;
-        let pin = |name: &str| -> mlua::Result<Pin> {
-            let mut pin = None;
-            self.machine.with::<()>(prelude.raw_get::<mlua::Value>(name)?, |stack| {
-                pin = Some(self.machine.pin(stack, 1))
-            })?;
-            pin.ok_or_else(|| mlua::Error::runtime("the prelude is incomplete"))
+    fn run_prelude(self: &Rc<Self>, stack: Stack) -> Result<Prelude, Fault> {
+        let (globals, natives) =
+            (self.machine.pin(stack, GLOBALS), self.machine.pin(stack, self.push_natives(stack)));
+        let run = |text: &str, argument: &Pin| {
+            let bytecode = modules::compile(text)?;
+            let prepare = |stack: Stack| {
+                stack.push_chunk("=moonlet", &bytecode, None);
+                stack.compile_natively();
+                stack.push_pinned(&natives);
+                stack.push_pinned(argument);
+            };
+            let result =
+                self.call(Default::default(), prepare, |stack| Ok(Some(self.machine.pin(stack, 1))))?;
+            result.ok_or_else(|| script_error("the prelude is incomplete"))
         };
+        let describe = run(include_str!("text.luau"), &globals)?;
+        stack.push_pinned(&run(include_str!("prelude.luau"), &run(include_str!("modules.luau"), &globals)?)?);
+        let prelude = stack.top();
+        let pin = |name: &str| self.machine.pin(stack, stack.push_field(prelude, name));
         Ok(Prelude {
-            instances: pin("instances")?,
-            handles: pin("handles")?,
-            state: pin("state")?,
-            functions: pin("functions")?,
-            load_class: pin("loadClass")?,
-            instantiate: pin("instantiate")?,
-            get: pin("get")?,
-            set: pin("set")?,
-            bind: pin("bind")?,
-            describe: pin("describe")?,
+            describe,
+            instances: pin("instances"),
+            handles: pin("handles"),
+            state: pin("state"),
+            functions: pin("functions"),
+            load_class: pin("loadClass"),
+            instantiate: pin("instantiate"),
+            get: pin("get"),
+            set: pin("set"),
+            bind: pin("bind"),
+            stale: pin("stale"),
+            run: pin("run"),
+            reload: pin("reload"),
+            original: pin("original"),
+            intercept: pin("intercept"),
+            call_export: pin("callExport"),
+            evaluate: pin("evaluate"),
+            less: pin("less"),
         })
     }
+}
 
-    fn compile_function(&self) -> mlua::Result<Function> {
-        let library = self.library.clone();
-        self.machine.lua.create_function(move |lua, (path, environment): (String, Table)| {
-            let source = moonlet_level::AssetPath::new(&path).ok().and_then(|path| library.source(&path));
-            let source = source.ok_or_else(|| mlua::Error::runtime(format!("{path} cannot be read")))?;
-            // This lets Luau call `math.sin` and its kin without looking them up.
-            environment.set_safeenv(true);
-            let chunk = lua.load(&source.text).set_mode(mlua::chunk::ChunkMode::Text);
-            chunk.set_name(format!("@{path}")).set_environment(environment).into_function()
-        })
-    }
+/// One that `getmetatable` does not give away.
+fn push_hidden_metatable(stack: Stack) -> Slot {
+    let metatable = stack.push_table(0, 0);
+    stack.set_field(metatable, "__metatable", || stack.push_bool(false));
+    metatable
 }
 
 struct Print;
 
 impl Callback for Print {
     fn call(vm: &Vm, stack: Stack) -> Outcome {
-        if let Some(simulation) = vm.simulation.upgrade() {
-            simulation.print(&stack.text(1).unwrap_or_default());
-        }
-        Outcome::Nothing
-    }
-}
-
-/// Gives the path of the module that the file in slot 1 means by the name in slot 2.
-struct Resolve;
-
-impl Callback for Resolve {
-    fn call(vm: &Vm, stack: Stack) -> Outcome {
-        let name = stack.text(2).ok_or_else(|| bad_argument("require: name must be a string"));
-        let source =
-            name.and_then(|name| vm.library.module(Language::Lua, &stack.text(1).unwrap_or_default(), &name));
-        vm.finish(stack, source.map(|source| Value::Text(source.script.path.as_str().into())))
+        let printed =
+            vm.simulation.upgrade().map(|simulation| simulation.print(&stack.text(1).unwrap_or_default()));
+        if let Some(Err(fault)) = printed { vm.raise(stack, fault) } else { Outcome::Nothing }
     }
 }
 
@@ -206,7 +233,7 @@ struct Raise;
 
 impl Callback for Raise {
     fn call(vm: &Vm, stack: Stack) -> Outcome {
-        vm.raise(stack, crate::raised::script_error(stack.text(1).unwrap_or_default()))
+        vm.raise(stack, script_error(stack.text(1).unwrap_or_default()))
     }
 }
 

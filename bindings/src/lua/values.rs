@@ -62,7 +62,7 @@ impl Vm {
 
     fn push_handle(&self, stack: Stack, handle: &Handle) {
         match (handle, Kind::pack(handle)) {
-            (Handle::State(package), _) if *package == self.library.package => {
+            (Handle::State(package), _) if *package == self.package => {
                 self.push_from_prelude(stack, |prelude| &prelude.state);
             }
             // This VM's own behaviors are their instances. Any other stays a handle, as a proxy.
@@ -106,6 +106,11 @@ impl Vm {
 
     pub(super) fn read_value(&self, stack: Stack, slot: Slot) -> Result<Value, Fault> {
         self.read(stack, slot, &mut Copier::new(Policy::Refuse))
+    }
+
+    /// A copy with nil in place of what cannot be copied.
+    pub(super) fn read_what_can_be(&self, stack: Stack, slot: Slot) -> Value {
+        self.read(stack, slot, &mut Copier::new(Policy::LeaveOut)).unwrap_or_default()
     }
 
     fn read(&self, stack: Stack, slot: Slot, copier: &mut Copier) -> Result<Value, Fault> {

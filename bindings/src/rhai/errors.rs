@@ -28,23 +28,29 @@ pub fn is_catching_panics() -> bool {
 
 impl Vm {
     /// Runs Rhai code of `source`. Rhai panics on some misuses of shared values, so that is caught.
+    ///
+    /// Call it while counting. The fault is made outside the count.
     #[inline]
     pub(super) fn guarded<T>(&self, source: &Source, run: impl FnOnce() -> Evaluated<T>) -> Result<T, Fault> {
         GUARDS.set(GUARDS.get() + 1);
-        let result = catch_unwind(AssertUnwindSafe(run));
+        let result = super::budgets::watched(|| catch_unwind(AssertUnwindSafe(run)));
         GUARDS.set(GUARDS.get() - 1);
         match result {
-            Ok(result) => result.map_err(|error| self.fault_of(source, &error)),
-            Err(_) => {
-                let fault = script_error("Rhai could not go on with this call").in_file(&source.script.path);
-                Err(Box::new(fault.with_hint("a value may be in use while it is changed".to_owned())))
+            // One of Rhai's own functions may have swallowed the stop. As a fault, it is given a line.
+            Ok(Ok(_)) if self.link.meter.is_up() => Err(self.link.ledger.uncounted(|| script_error(""))),
+            Ok(result) => {
+                result.map_err(|error| self.link.ledger.uncounted(|| self.fault_of(source, &error)))
             }
+            Err(_) => self.link.ledger.uncounted(|| {
+                let fault = script_error("Rhai could not go on with this call").in_file(&source.script.file);
+                Err(Box::new(fault.with_hint("a value may be in use while it is changed".to_owned())))
+            }),
         }
     }
 
     #[cold]
     fn fault_of(&self, source: &Source, mut error: &EvalAltResult) -> Fault {
-        let mut file = source.script.path.as_str();
+        let mut file = &*source.script.file;
         let mut places = Vec::new();
         loop {
             if let Some(line) = error.position().line().filter(|_| file != GENERATED) {
@@ -86,9 +92,9 @@ impl Vm {
                 script_error(format!("throw was used with {value}"))
             }
             EvalAltResult::ErrorVariableNotFound(name, _) => {
-                let classes = self.classes.borrow();
-                let class = classes.get(&source.script.path).and_then(|class| class.as_ref().ok());
-                let hint = if class.is_some_and(|class| class.defaults.iter().any(|(known, _)| known == name))
+                let class = self.classes.get(&source.script.file);
+                let hint = if class
+                    .is_some_and(|class| class.code.defaults.iter().any(|(known, _)| known == name))
                 {
                     Some(format!("a top-level variable belongs to each instance: write this.{name}"))
                 } else {
@@ -130,12 +136,8 @@ impl Vm {
                 Box::new(script_error(format!("only Lua has {name}")).with_hint(hint))
             }
             Some(class) if class.kind == Kind::Behavior => {
-                let classes = self.classes.borrow();
-                let own = classes
-                    .get(&source.script.path)
-                    .into_iter()
-                    .flatten()
-                    .flat_map(|class| class.methods.keys());
+                let own = self.classes.get(&source.script.file);
+                let own = own.iter().flat_map(|class| class.code.methods.keys());
                 let hint = did_you_mean(
                     name,
                     own.chain(class.methods.iter().map(|it| &it.name)).map(String::as_str),

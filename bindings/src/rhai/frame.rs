@@ -4,7 +4,7 @@ use glam::Vec3;
 use moonlet_sim::{Fault, Value};
 use rhai::{Dynamic, NativeCallContext};
 
-use super::values::{object_bits, to_dynamic, to_value};
+use super::values::{object_bits, to_value};
 use super::{Evaluated, Link};
 use crate::declaration::{Frame, Kind, Native};
 
@@ -25,8 +25,7 @@ impl Link {
     ) -> Evaluated {
         self.serve(|context| {
             let mut frame = RhaiFrame { link: self, arguments, caller, result: Value::Nil };
-            native.call(context, &mut frame)?;
-            Ok(to_dynamic(context, frame.result))
+            native.call(context, &mut frame).map(|()| frame.result)
         })
     }
 }
@@ -50,7 +49,7 @@ impl Frame for RhaiFrame<'_, '_> {
     }
 
     fn value(&self, index: usize) -> Result<Value, Fault> {
-        let reach = self.caller.map(NativeCallContext::global_runtime_state);
+        let reach = self.caller.map(|caller| (caller.global_runtime_state(), &self.link.ledger));
         self.arguments.get(index).map_or(Ok(Value::Nil), |argument| to_value(argument, reach))
     }
 

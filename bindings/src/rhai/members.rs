@@ -8,9 +8,11 @@ use moonlet_sim::{BehaviorId, Handle, Value};
 use rhai::{Array, Dynamic, FuncRegistration, ImmutableString, Map, Module, NativeCallContext, RhaiFunc};
 
 use super::this::This;
-use super::values::{object_bits, object_type, receiver_type, to_dynamic, to_value};
+use super::values::{object_bits, object_type, receiver_type, to_value};
 use super::{Evaluated, Link};
-use crate::declaration::{Class, Context, Kind, Native, Plain, Style, Type, bad_argument, display};
+use crate::declaration::{
+    Class, Context, Kind, MAX_ARGUMENTS, Native, Plain, Style, Type, bad_argument, display,
+};
 use crate::raised::about;
 
 /// What a script's own method calls when its name hides an API's or a proxy's; see `class.rs`.
@@ -24,6 +26,8 @@ pub(super) const FORWARD: &str = "forward_to_receiver";
 pub(super) enum Receiver {
     Borrowed,
     Cloned,
+    /// As `Borrowed`, and not allowed on a constant.
+    Changed,
 }
 
 pub(super) fn any() -> TypeId {
@@ -37,9 +41,12 @@ pub(super) fn register(
     receiver: Receiver,
     call: impl Fn(Option<NativeCallContext>, &mut [&mut Dynamic]) -> Evaluated + 'static,
 ) {
-    let (func, has_context, is_pure, is_volatile) = (Rc::new(call), true, true, true);
+    let (func, has_context, is_pure, is_volatile) =
+        (Rc::new(call), true, !matches!(receiver, Receiver::Changed), true);
     let function = match receiver {
-        Receiver::Borrowed => RhaiFunc::Method { func, has_context, is_pure, is_volatile },
+        Receiver::Borrowed | Receiver::Changed => {
+            RhaiFunc::Method { func, has_context, is_pure, is_volatile }
+        }
         Receiver::Cloned => RhaiFunc::Pure { func, has_context, is_pure, is_volatile },
     };
     FuncRegistration::new(name).set_into_module_raw(module, types, function);
@@ -71,6 +78,7 @@ pub(super) fn api_module(link: &Rc<Link>) -> Module {
             to_value(arguments[0], None).map_err(|fault| about("the map", fault))?.resolve(&by_id);
         Ok(Value::Text(map.to_string().into()))
     });
+    super::wrapping::register_call(&mut registrar.module, link.clone());
     let link = link.clone();
     register(&mut registrar.module, FORWARD, &[any(); 3], Receiver::Cloned, move |context, arguments| {
         forward(&link, context.as_ref(), arguments)
@@ -109,7 +117,7 @@ impl Registrar<'_> {
     ) {
         let link = self.link.clone();
         register(&mut self.module, name, types, Receiver::Cloned, move |_, arguments| {
-            link.serve(|context| work(&link, context, arguments).map(|value| to_dynamic(context, value)))
+            link.serve(|context| work(&link, context, arguments))
         });
     }
 
@@ -210,6 +218,24 @@ impl Registrar<'_> {
 
 type Served = Result<Value, moonlet_sim::Fault>;
 
+/// Registers the call of a behavior's own method, with this many arguments, through a proxy.
+pub(super) fn proxy_method(module: &mut Module, link: &Rc<Link>, name: &ImmutableString, count: usize) {
+    const OF_EVERY_PROXY: [&str; 6] = ["contains", "debug", "keys", "print", "to_debug", "to_string"];
+    if OF_EVERY_PROXY.contains(&name.as_str()) || count > MAX_ARGUMENTS {
+        return;
+    }
+    let types = Vec::from_iter([receiver_type(Kind::Behavior)].into_iter().chain(vec![any(); count]));
+    let (link, method) = (link.clone(), name.clone());
+    register(module, name, &types, Receiver::Cloned, move |_, arguments| {
+        let id = proxy_of(arguments[0]).ok_or("this is no proxy")?;
+        let result = link.serve(|context| {
+            call_proxy(context, id, &method, arguments[1..].iter().map(|it| -> &Dynamic { it }))
+        });
+        link.has_failed_on_proxy.set(result.is_err());
+        result
+    });
+}
+
 /// Calls a method of the behavior behind a proxy.
 pub(super) fn call_proxy<'a>(
     context: &Context,
@@ -217,10 +243,17 @@ pub(super) fn call_proxy<'a>(
     name: &str,
     arguments: impl Iterator<Item = &'a Dynamic>,
 ) -> Served {
-    let copies = arguments.map(|argument| to_value(argument, None).and_then(Plain::new).map(|it| it.0));
-    let copies: Vec<Value> =
-        copies.collect::<Result<_, _>>().map_err(|fault| about(&format!("an argument of {name}"), fault))?;
-    context.call_method(id, name, &copies)
+    context.call_method(id, name, &plain_arguments(name, arguments)?)
+}
+
+pub(super) fn plain_arguments<'a>(
+    function: &str,
+    arguments: impl Iterator<Item = &'a Dynamic>,
+) -> Result<Vec<Value>, moonlet_sim::Fault> {
+    let copies = arguments
+        .take(MAX_ARGUMENTS)
+        .map(|argument| to_value(argument, None).and_then(Plain::new).map(|it| it.0));
+    copies.collect::<Result<_, _>>().map_err(|fault| about(&format!("an argument of {function}"), fault))
 }
 
 /// Takes a receiver, a method's name and an array of arguments.
@@ -228,8 +261,7 @@ fn forward(link: &Link, caller: Option<&NativeCallContext>, arguments: &mut [&mu
     let [receiver, name, rest] = arguments else { return Ok(Dynamic::UNIT) };
     let (name, mut rest) = (name.to_string(), rest.take().try_cast::<Array>().unwrap_or_default());
     if let Some(id) = proxy_of(receiver) {
-        return link
-            .serve(|context| call_proxy(context, id, &name, rest.iter()).map(|it| to_dynamic(context, it)));
+        return link.serve(|context| call_proxy(context, id, &name, rest.iter()));
     }
     let receiver_id = (**receiver).type_id();
     let mut arguments: Vec<&mut Dynamic> = [&mut **receiver].into_iter().chain(&mut rest).collect();

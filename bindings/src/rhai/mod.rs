@@ -4,27 +4,38 @@
 //! and then nothing that the hook sets off could read the behavior's variables.
 
 mod behavior;
+mod budgets;
 mod class;
 mod errors;
 mod frame;
+mod guards;
+mod ledger;
 mod members;
 mod modules;
 mod setup;
 mod standard;
 mod this;
 mod values;
+mod wrapping;
 
-use std::cell::RefCell;
-use std::collections::HashMap;
+use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
-use moonlet_level::AssetPath;
-use moonlet_sim::{Fault, Simulation};
+use moonlet_level::Text;
+use moonlet_sim::{Fault, Meter, PackageId, Simulation, Value};
 use rhai::{Dynamic, Engine, EvalAltResult};
 
 use self::class::Class;
 pub use self::errors::is_catching_panics;
+pub use self::ledger::CountingAllocator;
+use self::ledger::Ledger;
+use self::modules::Modules;
+use self::values::to_dynamic;
 use crate::declaration::Context;
+use crate::loaded::Loaded;
+use crate::originals::Originals;
 use crate::raised::Raised;
 use crate::source::Library;
 
@@ -33,27 +44,60 @@ type Evaluated<T = Dynamic> = Result<T, Box<EvalAltResult>>;
 pub(crate) struct Vm {
     engine: Engine,
     link: Rc<Link>,
-    classes: RefCell<HashMap<AssetPath, Result<Rc<Class>, Fault>>>,
+    classes: Loaded<Class>,
+    modules: Rc<Modules>,
+}
+
+impl Vm {
+    /// Has these files run again when they are next asked for.
+    pub(crate) fn mark_stale(&self, files: &BTreeSet<Text>) {
+        self.classes.mark_stale(files);
+        self.modules.mark_stale(files);
+    }
+
+    pub(crate) fn memory_by_file(&self) -> Vec<(Text, usize)> {
+        self.link.ledger.by_file()
+    }
 }
 
 /// What the functions registered with the engine share.
 struct Link {
     simulation: Weak<Simulation>,
     library: Rc<Library>,
+    package: PackageId,
+    meter: Arc<Meter>,
+    ledger: Rc<Ledger>,
     raised: Raised,
+    /// Keeps the fallback for unknown methods from making a failed call again.
+    has_failed_on_proxy: Cell<bool>,
+    originals: Originals<wrapping::Original>,
 }
 
 impl Link {
-    /// Runs engine code for a script, and raises its fault there.
+    /// Runs engine code for a script, and gives it the result or raises the fault there.
     #[inline]
-    fn serve<T>(&self, work: impl FnOnce(&Context) -> Result<T, Fault>) -> Evaluated<T> {
-        let simulation = self.simulation.upgrade().ok_or("the game has ended")?;
-        work(&Context { simulation: &simulation, package: self.library.package })
-            .map_err(|fault| self.raise(fault))
+    fn serve(&self, work: impl FnOnce(&Context) -> Result<Value, Fault>) -> Evaluated {
+        self.serve_dynamic(|context| work(context).map(|value| self.dynamic(context, &value)))
     }
 
+    /// The same for work that counts its own result.
+    #[inline]
+    fn serve_dynamic<T>(&self, work: impl FnOnce(&Context) -> Result<T, Fault>) -> Evaluated<T> {
+        let simulation = self.simulation.upgrade().ok_or("the game has ended")?;
+        let context = Context { simulation: &simulation, package: self.package };
+        self.ledger.uncounted(|| work(&context).map_err(|fault| self.raise(fault)))
+    }
+
+    /// A value for Rhai, from outside the count.
+    #[inline]
+    fn dynamic(&self, simulation: &Simulation, value: &Value) -> Dynamic {
+        if value.is_nil() { Dynamic::UNIT } else { self.ledger.counted(|| to_dynamic(simulation, value)) }
+    }
+
+    /// Likewise from outside the count.
     #[cold]
     fn raise(&self, fault: Fault) -> Box<EvalAltResult> {
-        self.raised.remember(fault).into()
+        let text = self.raised.remember(fault);
+        self.ledger.counted(|| text.as_str().into())
     }
 }

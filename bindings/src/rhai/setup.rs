@@ -1,31 +1,54 @@
 //! Builds an engine: the standard library less what reads the clock, and the API.
 
 use std::collections::HashMap;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use glam::{Quat, Vec2, Vec3};
 use moonlet_level::Color;
-use moonlet_sim::Simulation;
+use moonlet_sim::Value;
 use rhai::packages::{Package, StandardPackage};
 use rhai::{Dynamic, Engine, EvalContext};
 
+use super::ledger::Ledger;
 use super::members::{api_module, call_proxy, proxy_of};
-use super::modules::Resolver;
+use super::modules::{Modules, Resolver};
 use super::this::{This, common_members};
-use super::values::{object_name, object_type, to_dynamic};
-use super::{Link, Vm, standard};
+use super::values::{object_name, object_type};
+use super::{Link, Vm, budgets, guards, standard};
 use crate::declaration::{Kind, Style};
-use crate::source::{Library, rhai_parser};
+use crate::host::Surroundings;
+use crate::source::rhai_parser;
 
 /// Rhai counts two levels for each call.
 const MAX_CALL_LEVELS: usize = 256;
 
+thread_local! {
+    /// It takes milliseconds to build, and no engine can change it.
+    static STANDARD: Rc<rhai::Module> = StandardPackage::new().as_shared_module();
+}
+
 impl Vm {
-    pub(crate) fn new(simulation: Weak<Simulation>, library: Rc<Library>) -> Rc<Self> {
-        let link = Rc::new(Link { simulation, library, raised: Default::default() });
-        let mut engine = rhai_parser();
-        StandardPackage::new().register_into_engine(&mut engine);
-        engine.set_max_call_levels(MAX_CALL_LEVELS).set_module_resolver(Resolver::new(link.clone()));
+    pub(crate) fn new(
+        Surroundings { simulation, library, package, watchdog, memory }: Surroundings,
+    ) -> Rc<Self> {
+        let (meter, ledger) = (watchdog.meter.clone(), Ledger::new(memory));
+        let link = Rc::new(Link {
+            simulation,
+            library,
+            package,
+            meter,
+            ledger,
+            raised: Default::default(),
+            has_failed_on_proxy: Default::default(),
+            originals: Default::default(),
+        });
+        let (mut engine, modules) = (rhai_parser(), Rc::new(Modules::new(link.clone())));
+        let standard = STANDARD.with(Rc::clone);
+        engine
+            .register_global_module(standard.clone())
+            .register_global_module(guards::guards(standard, &link).into());
+        budgets::watch(&mut engine, link.clone());
+        engine.set_max_call_levels(MAX_CALL_LEVELS).set_module_resolver(Resolver(modules.clone()));
         name_types(&mut engine);
         standard::amend(&mut engine);
         let mut api = api_module(&link);
@@ -34,7 +57,7 @@ impl Vm {
         route_output(&mut engine, &link);
         resolve_globals(&mut engine);
         resolve_proxy_methods(&mut engine, link.clone());
-        Rc::new(Self { engine, link, classes: Default::default() })
+        Rc::new(Self { engine, link, classes: Default::default(), modules })
     }
 }
 
@@ -50,9 +73,10 @@ fn name_types(engine: &mut Engine) {
         .register_type_with_name::<Color>(Kind::Color.name());
 }
 
-fn route_output(engine: &mut Engine, link: &Link) {
-    let simulation = link.simulation.clone();
-    let print = move |line: &str| drop(simulation.upgrade().inspect(|simulation| simulation.print(line)));
+fn route_output(engine: &mut Engine, link: &Rc<Link>) {
+    let link = link.clone();
+    // Printing fails only by going over a budget, and that stops the call without being raised.
+    let print = move |line: &str| drop(link.serve(|context| context.print(line).map(|()| Value::Nil)));
     engine.on_print(print.clone()).on_debug(move |line, _, _| print(line));
 }
 
@@ -62,6 +86,7 @@ fn resolve_globals(engine: &mut Engine) {
     let globals: HashMap<&str, Kind> = globals.map(|&kind| (kind.name(), kind)).collect();
     #[expect(deprecated, reason = "Rhai marks its unstable interfaces so")]
     engine.on_var(move |name, index, context: EvalContext| {
+        budgets::go_on()?;
         if index > 0 || context.scope().contains(name) {
             return Ok(None);
         }
@@ -80,12 +105,10 @@ fn resolve_proxy_methods(engine: &mut Engine, link: Rc<Link>) {
         else {
             return Ok(None);
         };
-        if !is_method || name == super::members::FORWARD {
+        if link.has_failed_on_proxy.take() || !is_method || name == super::members::FORWARD {
             return Ok(None);
         }
         let arguments = rest.iter().map(|argument| -> &Dynamic { argument });
-        link.serve(|context| {
-            call_proxy(context, id, name, arguments).map(|result| Some(to_dynamic(context, result)))
-        })
+        link.serve(|context| call_proxy(context, id, name, arguments)).map(Some)
     });
 }

@@ -53,6 +53,11 @@ impl This {
         self.0.variables.borrow().clone()
     }
 
+    /// Swaps each variable's name for an equal one, which accessors will find by its address.
+    pub(super) fn rename(&self, shared: impl Fn(&str) -> ImmutableString) {
+        self.0.variables.borrow_mut().iter_mut().for_each(|(name, _)| *name = shared(name));
+    }
+
     /// A variable may hold `this`, and that would keep both alive.
     pub(super) fn clear(&self) {
         drop(self.0.variables.take());
@@ -77,6 +82,7 @@ fn name_in(argument: &Dynamic) -> ImmutableString {
 
 #[inline]
 fn with_this<T: Into<Dynamic>>(receiver: &Dynamic, work: impl FnOnce(&This) -> T) -> Evaluated {
+    super::budgets::go_on()?;
     Ok(receiver.read_lock::<This>().map_or(Dynamic::UNIT, |this| work(&this).into()))
 }
 

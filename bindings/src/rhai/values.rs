@@ -8,6 +8,7 @@ use moonlet_level::Color;
 use moonlet_sim::{Fault, Function, Handle, Simulation, Value};
 use rhai::{Array, Dynamic, Engine, FnPtr, GlobalRuntimeState, ImmutableString, Map};
 
+use super::ledger::{Counted, Ledger};
 use super::this::This;
 use crate::copying::{Copier, Policy};
 use crate::declaration::{Kind, Style, display};
@@ -38,7 +39,8 @@ macro_rules! object_types {
     };
 }
 
-const OBJECT_TYPES: &[ObjectType] = &object_types!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21);
+const OBJECT_TYPES: &[ObjectType] =
+    &object_types!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27);
 const _: () = assert!(Kind::ALL.len() <= OBJECT_TYPES.len(), "add numbers to OBJECT_TYPES");
 
 #[inline]
@@ -75,53 +77,54 @@ pub(super) fn object_bits(value: &Dynamic, kind: Kind) -> Option<u64> {
 }
 
 /// A function, with the scripts and modules that were in reach where it was handed over.
-pub(super) struct RhaiFunction {
-    pub(super) pointer: FnPtr,
-    pub(super) reach: GlobalRuntimeState,
-}
+pub(super) type RhaiFunction = Counted<Option<(FnPtr, GlobalRuntimeState)>>;
 
-pub(super) fn to_dynamic(simulation: &Simulation, value: Value) -> Dynamic {
-    match value {
+/// Where a function is handed over, and who counts it.
+pub(super) type Reach<'a> = (&'a GlobalRuntimeState, &'a Rc<Ledger>);
+
+pub(super) fn to_dynamic(simulation: &Simulation, value: &Value) -> Dynamic {
+    match *value {
         Value::Nil => Dynamic::UNIT,
         Value::Bool(value) => value.into(),
         Value::Int(number) => number.into(),
         Value::Float(number) => number.into(),
-        Value::Text(text) => ImmutableString::from(&*text).into(),
+        Value::Text(ref text) => ImmutableString::from(&**text).into(),
         Value::Vec2(vector) => Dynamic::from(vector),
         Value::Vec3(vector) => Dynamic::from(vector),
         Value::Quat(rotation) => Dynamic::from(rotation),
         Value::Color(color) => Dynamic::from(color),
-        Value::Reference(handle) => {
-            Kind::pack(&handle).map_or(Dynamic::UNIT, |(kind, bits)| (object_type(kind).wrap)(bits))
+        Value::Reference(ref handle) => {
+            Kind::pack(handle).map_or(Dynamic::UNIT, |(kind, bits)| (object_type(kind).wrap)(bits))
         }
-        Value::List(items) => {
-            items.into_iter().map(|item| to_dynamic(simulation, item)).collect::<Array>().into()
+        Value::List(ref items) => {
+            items.iter().map(|item| to_dynamic(simulation, item)).collect::<Array>().into()
         }
-        Value::Table(entries) => {
+        Value::Table(ref entries) => {
             // A map's keys are strings.
-            let entry = |(key, value): (Value, Value)| {
+            let entry = |(key, value): &(Value, Value)| {
                 let key = match key {
-                    Value::Text(key) => (*key).into(),
-                    Value::Reference(Handle::Entity(entity)) => (*simulation.world().id(entity)).into(),
-                    other => display(simulation, &other).into(),
+                    Value::Text(key) => (**key).into(),
+                    Value::Reference(Handle::Entity(entity)) => (*simulation.world().id(*entity)).into(),
+                    other => display(simulation, other).into(),
                 };
                 (key, to_dynamic(simulation, value))
             };
-            entries.into_iter().map(entry).collect::<Map>().into()
+            entries.iter().map(entry).collect::<Map>().into()
         }
     }
 }
 
 /// A function can only be copied where its `reach` is known.
-pub(super) fn to_value(value: &Dynamic, reach: Option<&GlobalRuntimeState>) -> Result<Value, Fault> {
+pub(super) fn to_value(value: &Dynamic, reach: Option<Reach>) -> Result<Value, Fault> {
     read(value, reach, &mut Copier::new(Policy::Refuse))
 }
 
-pub(super) fn read(
-    value: &Dynamic,
-    reach: Option<&GlobalRuntimeState>,
-    copier: &mut Copier,
-) -> Result<Value, Fault> {
+/// A copy with nil in place of what cannot be copied.
+pub(super) fn what_can_be_copied(value: &Dynamic) -> Value {
+    read(value, None, &mut Copier::new(Policy::LeaveOut)).unwrap_or_default()
+}
+
+pub(super) fn read(value: &Dynamic, reach: Option<Reach>, copier: &mut Copier) -> Result<Value, Fault> {
     if value.is_shared() {
         return match value.read_lock::<Dynamic>() {
             Some(inner) => read(&inner, reach, copier),
@@ -147,7 +150,9 @@ pub(super) fn read(
         })
     } else if let Some(pointer) = value.read_lock::<FnPtr>() {
         let function: Rc<dyn std::any::Any> = match reach {
-            Some(reach) => Rc::new(RhaiFunction { pointer: pointer.clone(), reach: reach.clone() }),
+            Some((reach, ledger)) => {
+                Rc::new(RhaiFunction::new(ledger, || Some((pointer.clone(), reach.clone()))))
+            }
             None => Rc::new(()),
         };
         Ok(Value::Reference(Handle::Function(Function(function))))

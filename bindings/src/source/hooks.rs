@@ -6,9 +6,6 @@ use moonlet_sim::Hook;
 use super::Language;
 use super::tokens::Token;
 
-/// A script may define these, though the engine does not call them yet.
-const RESERVED: [&str; 1] = ["OnReload"];
-
 /// What other engines call our hooks, in lower case and without "on" or underscores.
 const OTHER_NAMES: [(&str, Hook); 12] = [
     ("start", Hook::Start),
@@ -28,7 +25,7 @@ const OTHER_NAMES: [(&str, Hook); 12] = [
 /// The warnings, with their lines.
 pub(super) fn check(language: Language, tokens: &[Token]) -> Vec<(Problem, u32)> {
     let methods = methods(language, tokens);
-    let hooks = || Hook::ALL.iter().map(|hook| hook.name()).chain(RESERVED);
+    let hooks = || Hook::ALL.iter().map(|hook| hook.name());
     let mut warnings = if language == Language::Lua { loose_hooks(tokens) } else { Vec::new() };
     for &(method, takes_self) in &methods {
         let name = method.word();
@@ -86,7 +83,7 @@ fn loose_hooks(tokens: &[Token]) -> Vec<(Problem, u32)> {
 }
 
 /// The name of each method, and whether it is given its behavior.
-fn methods(language: Language, tokens: &[Token]) -> Vec<(&Token, bool)> {
+pub(super) fn methods(language: Language, tokens: &[Token]) -> Vec<(&Token, bool)> {
     let method_at = |at: usize| {
         let words: [&str; 6] = std::array::from_fn(|ahead| tokens.get(at + ahead).map_or("", Token::word));
         match (language, words) {

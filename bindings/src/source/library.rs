@@ -1,199 +1,268 @@
-//! One package's scripts, by the names that rows, `require` and `import` give them.
+//! The last good version of every script that has been read, and who uses which.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use moonlet_level::{AssetPath, Files, Problem, did_you_mean};
+use moonlet_level::{AssetPath, Problem, Project, Text};
 use moonlet_sim::{Fault, PackageId, Script};
 
+use super::catalog::{Catalog, Request, ScriptFile};
 use super::{Language, Source};
 use crate::declaration::Api;
 
-const FOLDER: &str = "scripts";
-const MAINS: [&str; 3] = ["main.lua", "main.luau", "main.rhai"];
-/// The standard behaviors. A project's own script of the same name wins.
-const STANDARD: [(&str, &[u8]); 10] = [
-    ("scripts/Door.lua", include_bytes!("../../../scripts/Door.lua")),
-    ("scripts/FirstPersonPlayer.lua", include_bytes!("../../../scripts/FirstPersonPlayer.lua")),
-    ("scripts/PathMover.lua", include_bytes!("../../../scripts/PathMover.lua")),
-    ("scripts/Pickup.lua", include_bytes!("../../../scripts/Pickup.lua")),
-    ("scripts/RespawnZone.lua", include_bytes!("../../../scripts/RespawnZone.lua")),
-    ("scripts/Rotator.lua", include_bytes!("../../../scripts/Rotator.lua")),
-    ("scripts/Spawner.lua", include_bytes!("../../../scripts/Spawner.lua")),
-    ("scripts/ThirdPersonPlayer.lua", include_bytes!("../../../scripts/ThirdPersonPlayer.lua")),
-    ("scripts/standard/controls.lua", include_bytes!("../../../scripts/standard/controls.lua")),
-    ("scripts/standard/equip.lua", include_bytes!("../../../scripts/standard/equip.lua")),
-];
+/// A script can ask for any number of names that do not exist.
+const MAX_FAILED_LINKS: usize = 10_000;
+const MAX_NAME_BYTES: usize = 1024;
 
-/// `Ok(None)` is a script that exists and is broken.
-type Found = Result<Option<Rc<Script>>, Fault>;
+/// A file that has been read.
+struct Entry {
+    found: Rc<ScriptFile>,
+    /// As it was last read, good or not.
+    text: Option<String>,
+    /// The last version whose syntax was sound.
+    source: Option<Rc<Source>>,
+}
+
+/// The file that asked, which is none for a SCRIPT row, and what for.
+type Link = (Option<Text>, Request);
 
 pub(crate) struct Library {
     pub(crate) api: Rc<Api>,
-    pub(crate) package: PackageId,
-    files: Files,
-    /// The script files of each layer, topmost first.
-    layers: Vec<Vec<AssetPath>>,
-    /// Each file is read and analysed once. A broken one is `None`.
-    sources: RefCell<HashMap<AssetPath, Option<Rc<Source>>>>,
-    behaviors: RefCell<HashMap<String, Found>>,
+    catalog: RefCell<Rc<Catalog>>,
+    /// By what reports call them.
+    entries: RefCell<BTreeMap<Text, Entry>>,
+    links: RefCell<BTreeMap<Link, Result<Rc<ScriptFile>, Fault>>>,
     report: Box<dyn Fn(Problem)>,
 }
 
 impl Library {
-    pub(crate) fn new(
-        api: Rc<Api>,
-        package: PackageId,
-        files: &Files,
-        report: impl Fn(Problem) + 'static,
-    ) -> Self {
-        let standard =
-            STANDARD.iter().filter_map(|&(path, bytes)| Some((AssetPath::new(path).ok()?, bytes.into())));
-        let files = files.clone().over(Files::embedded(standard));
-        let mut layers = files.list_by_layer(FOLDER);
-        for layer in &mut layers {
-            layer.retain(|path| Language::of(path.as_str()).is_some() && !is_type_definitions(path));
-        }
+    pub(crate) fn new(api: Rc<Api>, report: impl Fn(Problem) + 'static) -> Self {
         let report = Box::new(report);
         Self {
             api,
-            package,
-            files,
-            layers,
-            sources: RefCell::default(),
-            behaviors: RefCell::default(),
+            catalog: RefCell::default(),
+            entries: RefCell::default(),
+            links: RefCell::default(),
             report,
         }
     }
 
-    /// The package's own script files.
-    pub(crate) fn own_paths(&self) -> Vec<AssetPath> {
-        self.main_paths().chain(self.layers.first().into_iter().flatten().cloned()).collect()
+    /// Lists the packages' files anew. Names keep their meanings until [`reload`](Self::reload).
+    ///
+    /// Gives the files that had been read, of the packages that are gone.
+    pub(crate) fn mount(&self, project: &Project, ids: &[PackageId]) -> BTreeSet<Text> {
+        let catalog = Catalog::new(project, ids);
+        let entries = &mut *self.entries.borrow_mut();
+        let gone = entries
+            .extract_if(.., |_, entry| !catalog.has(entry.found.package))
+            .map(|(file, _)| file)
+            .collect();
+        self.links.borrow_mut().retain(|(_, request), _| catalog.has(request.package));
+        self.catalog.replace(Rc::new(catalog));
+        gone
     }
 
-    pub(crate) fn main_paths(&self) -> impl Iterator<Item = AssetPath> {
-        MAINS.into_iter().flat_map(AssetPath::new).filter(|path| self.files.contains(path))
+    fn catalog(&self) -> Rc<Catalog> {
+        self.catalog.borrow().clone()
+    }
+
+    pub(crate) fn file_at(&self, package: PackageId, path: &AssetPath) -> Option<Rc<ScriptFile>> {
+        self.catalog().at(package, path)
+    }
+
+    pub(crate) fn mains(&self, package: PackageId) -> Vec<Rc<ScriptFile>> {
+        self.catalog().mains(package)
+    }
+
+    pub(crate) fn tests(&self, package: PackageId) -> Vec<Rc<ScriptFile>> {
+        self.catalog().tests(package)
+    }
+
+    /// All of the package's own script files.
+    pub(crate) fn files(&self, package: PackageId) -> Vec<Rc<ScriptFile>> {
+        [self.mains(package), self.catalog().scripts(package), self.tests(package)].concat()
+    }
+
+    pub(crate) fn rivalries(&self) -> Vec<Problem> {
+        self.catalog().rivalries()
+    }
+
+    /// A file that has been read, by what reports call it.
+    pub(crate) fn source_of(&self, file: &str) -> Option<Rc<Source>> {
+        self.entries.borrow().get(file)?.source.clone()
+    }
+
+    /// The source of `script`, which is that of `own` or a newer version.
+    pub(crate) fn version(&self, own: &Rc<Source>, script: &Script) -> Rc<Source> {
+        self.source_of(&script.file)
+            .filter(|newest| std::ptr::eq(&*newest.script, script))
+            .unwrap_or_else(|| own.clone())
     }
 
     /// Reports the file's problems the first time that it is asked for.
-    pub(crate) fn source(&self, path: &AssetPath) -> Option<Rc<Source>> {
-        if let Some(source) = self.sources.borrow().get(path) {
-            return source.clone();
+    pub(crate) fn source(&self, found: &Rc<ScriptFile>) -> Option<Rc<Source>> {
+        if !self.entries.borrow().contains_key(&found.file) {
+            self.read(found, found.files.read_text(&found.path));
         }
+        self.source_of(&found.file)
+    }
+
+    /// Gives whether the text is a good version.
+    fn read(&self, found: &Rc<ScriptFile>, text: Result<String, Fault>) -> bool {
         let mut problems = Vec::new();
-        let source = match self.files.read_text(path) {
-            Ok(text) => Source::analyze(&self.api, self.package, path, text, &mut problems).map(Rc::new),
-            Err(problem) => {
-                problems.push(*problem);
-                None
-            }
-        };
+        let text = text.map_err(|problem| problems.push(*problem)).ok();
+        let source = text.clone().and_then(|text| Source::analyze(&self.api, found, text, &mut problems));
+        let is_good = source.is_some();
+        let source = source.map(Rc::new).or_else(|| self.source_of(&found.file));
+        self.entries.borrow_mut().insert(found.file.clone(), Entry { found: found.clone(), text, source });
         problems.into_iter().for_each(&self.report);
-        self.sources.borrow_mut().insert(path.clone(), source.clone());
-        source
+        is_good
     }
 
     /// As [`source`](Self::source), for a file that is to be a behavior.
-    pub(crate) fn behavior_at(&self, path: &AssetPath) -> Option<Rc<Source>> {
-        let source = self.source(path)?;
+    pub(crate) fn behavior(&self, found: &Rc<ScriptFile>) -> Option<Rc<Source>> {
+        let source = self.source(found)?;
         source.hook_warnings.take().into_iter().for_each(&self.report);
         Some(source)
     }
 
-    /// The script that a SCRIPT row names.
-    pub(crate) fn script(&self, name: &str) -> Found {
-        if let Some(found) = self.behaviors.borrow().get(name) {
-            return found.clone();
+    /// The script that a SCRIPT row names. `Ok(None)` is one that exists and is broken.
+    pub(crate) fn script(&self, package: PackageId, name: &str) -> Result<Option<Rc<Script>>, Fault> {
+        let found = self.follow(None, Request { package, name: name.into(), language: None })?;
+        Ok(self.behavior(&found).map(|source| source.script.clone()))
+    }
+
+    /// The file that the script `from` means by `require(name)` or `import name`. Code that is in no
+    /// file asks as `package`.
+    pub(crate) fn module_file(
+        &self,
+        (package, from): (PackageId, &str),
+        language: Language,
+        name: &str,
+    ) -> Result<Rc<ScriptFile>, Fault> {
+        let asker = self.entries.borrow().get(from).map(|entry| entry.found.clone());
+        let package = asker.as_ref().map_or(package, |asker| asker.package);
+        let follow = |name: &str| {
+            self.follow(Some(from.into()), Request { package, name: name.into(), language: Some(language) })
+        };
+        if let Some(asker) = asker.as_ref().filter(|_| name.starts_with("./") || name.starts_with("../")) {
+            let path =
+                asker.path.sibling(name).map_err(|cause| Box::new(Problem::error("bad-path", cause)))?;
+            return follow(path.below("scripts").unwrap_or(name));
         }
-        let found = self.resolve(name, None).map(|path| Some(self.behavior_at(&path)?.script.clone()));
-        self.behaviors.borrow_mut().insert(name.to_owned(), found.clone());
+        // Lua also writes `ui/menu` as `ui.menu`.
+        follow(name).or_else(|fault| follow(&name.replace('.', "/")).map_err(|_| fault))
+    }
+
+    /// The file that the mod called `owner` means by a name among its exports.
+    pub(crate) fn export(
+        &self,
+        package: PackageId,
+        owner: &str,
+        name: &str,
+    ) -> Result<Rc<ScriptFile>, Fault> {
+        self.resolve(&Request { package, name: format!("@{owner}/{name}").into(), language: None })
+    }
+
+    /// A module's file, read.
+    pub(crate) fn module(
+        &self,
+        from: (PackageId, &str),
+        language: Language,
+        name: &str,
+    ) -> Result<Rc<Source>, Fault> {
+        let found = self.module_file(from, language, name)?;
+        let broken = || {
+            Box::new(Problem::error(
+                "script-error",
+                format!("{} has an error, so it cannot be loaded", found.file),
+            ))
+        };
+        self.source(&found).ok_or_else(broken)
+    }
+
+    fn follow(&self, from: Option<Text>, request: Request) -> Result<Rc<ScriptFile>, Fault> {
+        if request.name.len() > MAX_NAME_BYTES {
+            return Err(Box::new(Problem::error("missing-script", "no script has a name that long")));
+        }
+        let link = (from, request);
+        if let Some(known) = self.links.borrow().get(&link) {
+            return known.clone();
+        }
+        let found = self.resolve(&link.1);
+        if found.is_ok() || self.links.borrow().len() < MAX_FAILED_LINKS {
+            self.links.borrow_mut().insert(link, found.clone());
+        }
         found
     }
 
-    /// The file that the script at `from` means by `require(name)` or `import name`.
-    pub(crate) fn module(&self, language: Language, from: &str, name: &str) -> Result<Rc<Source>, Fault> {
-        let path = self.module_path(language, from, name)?;
-        self.source(&path).ok_or_else(|| {
-            Box::new(Problem::error("script-error", format!("{path} has an error, so it cannot be loaded")))
-        })
+    /// A broken replacement leaves the game its own script.
+    fn resolve(&self, request: &Request) -> Result<Rc<ScriptFile>, Fault> {
+        let mut candidates = self.catalog().resolve(request)?;
+        let sound = candidates.iter().position(|found| !found.is_replacement || self.source(found).is_some());
+        Ok(candidates.swap_remove(sound.unwrap_or_default()))
     }
 
-    pub(crate) fn module_path(&self, language: Language, from: &str, name: &str) -> Result<AssetPath, Fault> {
-        if name.starts_with("./") || name.starts_with("../") {
-            let path = AssetPath::new(from).and_then(|from| from.sibling(name));
-            let path = path.map_err(|cause| Box::new(Problem::error("bad-path", cause)))?;
-            return self.resolve(path.below(FOLDER).unwrap_or(name), Some(language));
+    /// Reads again the files whose last names pass `is_changed`, and gives those that must run again.
+    ///
+    /// `before_reading` is told of each file whose text is new.
+    pub(crate) fn reload(
+        &self,
+        is_changed: &dyn Fn(&str) -> bool,
+        before_reading: impl Fn(&str),
+    ) -> BTreeSet<Text> {
+        let known = Vec::from_iter(self.entries.borrow().values().map(|entry| entry.found.clone()));
+        let mut stale = BTreeSet::new();
+        for known in known.into_iter().filter(|known| is_changed(known.path.file_name())) {
+            // A file that is gone or empty is in the middle of being saved, for all that we can tell.
+            let Some(found) = self.file_at(known.package, &known.path).filter(|it| it.file == known.file)
+            else {
+                continue;
+            };
+            let text = found.files.read_text(&found.path);
+            let is_known = |text: &String| {
+                self.entries.borrow().get(&found.file).is_some_and(|it| it.text.as_ref() == Some(text))
+            };
+            if !text.as_ref().is_ok_and(|text| text.trim().is_empty() || is_known(text)) {
+                before_reading(&found.file);
+                stale.extend(self.read(&found, text).then(|| found.file.clone()));
+            }
         }
-        // Lua also writes `ui/menu` as `ui.menu`.
-        let dotted = || self.resolve(&name.replace('.', "/"), Some(language));
-        self.resolve(name, Some(language)).or_else(|fault| dotted().map_err(|_| fault))
+        self.relink(&mut stale);
+        stale
+    }
+
+    /// Adds to `stale` the files whose modules are others now, or are stale themselves.
+    fn relink(&self, stale: &mut BTreeSet<Text>) {
+        let mut users: BTreeMap<Text, Vec<Text>> = BTreeMap::new();
+        for (link, former) in self.links.take() {
+            let vanished = former.as_ref().ok().filter(|found| self.source_of(&found.file).is_some());
+            let found = self
+                .resolve(&link.1)
+                .or_else(|fault| vanished.filter(|_| fault.code == "missing-script").cloned().ok_or(fault));
+            let [before, now] =
+                [&former, &found].map(|found| found.as_ref().ok().map(|found| found.file.clone()));
+            if let Some(from) = &link.0 {
+                stale.extend((before != now).then(|| from.clone()));
+                now.into_iter().for_each(|module| users.entry(module).or_default().push(from.clone()));
+            }
+            self.links.borrow_mut().insert(link, found);
+        }
+        let mut pending = Vec::from_iter(stale.iter().cloned());
+        while let Some(module) = pending.pop() {
+            pending.extend(
+                users.remove(&module).into_iter().flatten().filter(|user| stale.insert(user.clone())),
+            );
+        }
     }
 
     /// Names the file and line of a fault, and quotes the line.
     pub(crate) fn place(&self, problem: Problem, file: &str, line: u32) -> Fault {
-        let source =
-            AssetPath::new(file).ok().and_then(|path| self.sources.borrow().get(&path).cloned().flatten());
-        Box::new(problem.in_file(file).at_line(line, source.as_ref().map_or("", |source| &source.text)))
+        Box::new(
+            problem
+                .in_file(file)
+                .at_line(line, self.source_of(file).as_ref().map_or("", |source| &source.text)),
+        )
     }
-
-    /// With a `language`, the name is a module's.
-    fn resolve(&self, name: &str, language: Option<Language>) -> Result<AssetPath, Fault> {
-        let composed = AssetPath::new(name);
-        let name = composed.as_ref().map_or(name, AssetPath::as_str);
-        let noun = if language.is_some() { "module" } else { "script" };
-        let is_usable =
-            |path: &&AssetPath| language.is_none() || Language::of(path.as_str()).map(|it| it.0) == language;
-        for layer in &self.layers {
-            let by_path = |path: &&AssetPath| name_of(path) == name || path.below(FOLDER) == Some(name);
-            let mut found: Vec<&AssetPath> = layer.iter().filter(is_usable).filter(by_path).collect();
-            if found.is_empty() {
-                found = layer.iter().filter(is_usable).filter(|path| stem_of(path) == name).collect();
-            }
-            match found.as_slice() {
-                [] => {}
-                [only] => return Ok((*only).clone()),
-                several => {
-                    let names: Vec<&str> = several.iter().filter_map(|path| path.below(FOLDER)).collect();
-                    let problem = Problem::error(
-                        "ambiguous-script",
-                        format!("more than one {noun} is called \"{name}\""),
-                    );
-                    return Err(Box::new(
-                        problem.with_hint(format!("name it in full: {}", names.join(" or "))),
-                    ));
-                }
-            }
-        }
-        let all = || self.layers.iter().flatten();
-        let other_language =
-            all().find(|path| name_of(path) == name).map(|path| format!("{path} is in the other language"));
-        let wanted = name.strip_prefix("scripts/").unwrap_or(name);
-        let misspelt =
-            did_you_mean(name, all().filter(is_usable).flat_map(|path| [name_of(path), stem_of(path)]));
-        let prefixed =
-            all().any(|path| name_of(path) == wanted).then(|| format!("did you mean \"{wanted}\"?"));
-        let fallback = || {
-            let files = self.files.list_by_layer(FOLDER).concat();
-            let namesake =
-                files.iter().find(|file| file.file_name().split('.').next() == name.rsplit('/').next());
-            namesake.map_or(format!("it would be a .lua or .rhai file under {FOLDER}/"), |file| {
-                format!("{file} must end in .lua, .luau or .rhai")
-            })
-        };
-        let problem = Problem::error("missing-script", format!("there is no {noun} \"{name}\""));
-        Err(Box::new(problem.with_hint(other_language.or(prefixed).or(misspelt).unwrap_or_else(fallback))))
-    }
-}
-
-fn is_type_definitions(path: &AssetPath) -> bool {
-    name_of(path).ends_with(".d")
-}
-
-fn name_of(path: &AssetPath) -> &str {
-    path.below(FOLDER).and_then(Language::of).map_or("", |(_, name)| name)
-}
-
-fn stem_of(path: &AssetPath) -> &str {
-    name_of(path).rsplit('/').next().unwrap_or_default()
 }

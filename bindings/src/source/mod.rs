@@ -1,5 +1,6 @@
 //! Scripts as files: finding them, and learning what can be learnt without running them.
 
+mod catalog;
 mod exposed;
 mod hooks;
 mod library;
@@ -13,15 +14,17 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use moonlet_level::{AssetPath, Field, Problem, Text};
+use moonlet_level::{Field, Problem, Text};
 use moonlet_sim::{Handle, PackageId, Script, Value};
 
+pub(crate) use self::catalog::ScriptFile;
 pub(crate) use self::library::Library;
-pub(crate) use self::syntax::{lua_compiler, rhai_parser};
+pub(crate) use self::syntax::{check_console_line, lua_compiler, rhai_parser};
+use self::tokens::Token;
 pub(crate) use self::variable::{Variable, convert, type_name};
 use crate::declaration::Api;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Language {
     Lua,
@@ -57,8 +60,7 @@ impl Source {
     /// Gives nothing if the syntax is broken.
     pub(crate) fn analyze(
         api: &Api,
-        package: PackageId,
-        path: &AssetPath,
+        ScriptFile { package, path, file, is_replacement, .. }: &ScriptFile,
         text: String,
         problems: &mut Vec<Problem>,
     ) -> Option<Self> {
@@ -66,7 +68,7 @@ impl Source {
         // Lua skips a first line such as `#!/usr/bin/lua`, and Luau does not.
         let text =
             if language == Language::Lua && text.starts_with("#!") { format!("--{text}") } else { text };
-        let place = |(problem, line): (Problem, u32)| problem.in_file(path).at_line(line, &text);
+        let place = |(problem, line): (Problem, u32)| problem.in_file(file).at_line(line, &text);
         if let Err(error) = syntax::check(language, &text) {
             problems.push(place(*error));
             return None;
@@ -76,8 +78,10 @@ impl Source {
         problems.extend(faults.into_iter().map(place));
         let templates = variables.iter().filter(|variable| variable.is_spawn_template);
         let script = Script {
-            package,
+            package: *package,
             path: path.clone(),
+            file: file.clone(),
+            is_replacement: *is_replacement,
             name: name.into(),
             variables: variables.iter().map(|variable| variable.field.clone()).collect(),
             input_map: tokens::input_map(&tokens).map(Into::into),
@@ -95,6 +99,41 @@ impl Source {
         })
     }
 
+    /// Whether a VM that asks for this module by `name` gets a proxy, and not the module itself.
+    pub(crate) fn is_export(&self, name: &str, asker: PackageId, language: Language) -> bool {
+        name.starts_with('@')
+            && self.script.package.is_mod()
+            && (self.script.package, self.language) != (asker, language)
+    }
+
+    /// A declared default has the declared type, where the script may have written `1` for `1.0`.
+    pub(crate) fn declared_defaults(&self) -> impl Iterator<Item = (Text, Value)> {
+        let fields = self.script.variables.iter().filter(|field| !field.default.is_nil());
+        fields.map(|field| (field.name.clone(), field.default.resolve(&|_| Value::Nil)))
+    }
+
+    /// The error of a file whose tests would go unnoticed, since it names them only as it runs.
+    pub(crate) fn computed_test(&self) -> Option<Problem> {
+        let tokens = tokens::read(self.language, &self.text);
+        let is_computed = |[open, name]: &&[Token; 2]| {
+            open.word() == "[" && name.text().is_some_and(|it| it.starts_with("Test"))
+        };
+        let [_, name] =
+            tokens.array_windows().find(is_computed).filter(|_| self.language == Language::Lua)?;
+        let problem = Problem::error(
+            "no-tests",
+            "a test's name must be written out, as in `function Tests:TestDoor()`",
+        );
+        Some(problem.in_file(&self.script.file).at_line(name.line, &self.text))
+    }
+
+    /// The methods whose names begin with `Test`, in the file's order.
+    pub(crate) fn tests(&self) -> Vec<Text> {
+        let tokens = tokens::read(self.language, &self.text);
+        let names = hooks::methods(self.language, &tokens).into_iter().map(|(method, _)| method.word());
+        names.filter(|name| name.starts_with("Test")).map(Text::from).collect()
+    }
+
     /// An instance's fields as its variables: without functions or `input`, and with every exposed one.
     pub(crate) fn as_variables(&self, fields: Vec<(Text, Value)>) -> Vec<(Text, Value)> {
         let exposed = self.variables.iter().map(|variable| (variable.field.name.clone(), Value::Nil));
@@ -110,7 +149,7 @@ impl Source {
         let hint = "begin with `local Door = {}` and end with `return Door`".to_owned();
         let problem =
             Problem::error("script-error", "a behavior's script must return its table").with_hint(hint);
-        problem.in_file(&self.script.path).at_line(self.text.lines().count().max(1) as u32, &self.text)
+        problem.in_file(&self.script.file).at_line(self.text.lines().count().max(1) as u32, &self.text)
     }
 
     /// The exposed variable called `name`.

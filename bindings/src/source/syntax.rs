@@ -48,6 +48,12 @@ pub(crate) fn rhai_parser() -> rhai::Engine {
     engine
 }
 
+/// A typed line may be an expression, which by itself is no Lua.
+pub(crate) fn check_console_line(line: &str) -> Result<(), Box<Problem>> {
+    let checked = check(Language::Lua, &format!("return {line}")).or_else(|_| check(Language::Lua, line));
+    checked.map_err(|error| Box::new(error.0))
+}
+
 /// The first syntax error, with its line.
 pub(super) fn check(language: Language, text: &str) -> Result<(), Box<(Problem, u32)>> {
     // Luau takes a zero byte for the end of the file, without a word.

@@ -124,6 +124,26 @@ impl<Reference> Data<Reference> {
         if let Self::Color(color) = self { Some(*color) } else { None }
     }
 
+    /// About how many bytes it takes.
+    pub fn weight(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Text(text) => text.len(),
+                Self::Table(entries) => {
+                    entries.iter().map(|(key, value)| key.weight() + value.weight()).sum()
+                }
+                other => other.items().iter().map(Self::weight).sum(),
+            }
+    }
+
+    /// Whether the two are equal, counting `2` and `2.0` as one number.
+    pub fn is_like(&self, other: &Self) -> bool
+    where
+        Reference: PartialEq,
+    {
+        self == other || self.as_number().is_some_and(|number| other.as_number() == Some(number))
+    }
+
     /// A copy in which each reference is whatever `resolve` gives for it.
     pub fn resolve<Other>(&self, resolve: &impl Fn(&Reference) -> Data<Other>) -> Data<Other> {
         match self {

@@ -1,13 +1,14 @@
 //! A level as it was authored: a manifest joined with its model, or a model alone.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::manifest::{Manifest, row_schema};
 use crate::model::Model;
 use crate::reader::Names;
 use crate::{
-    AssetPath, Camera, Component, ComponentRegistry, Data, Files, Light, Pose, Problem, Reader,
-    SceneSettings, Shape, Text, assemble, extras,
+    AssetPath, Camera, Component, ComponentRegistry, Data, Files, Light, Package, Pose, Problem, Reader,
+    SceneSettings, Shape, Text, assemble, extras, prefab,
 };
 
 /// The most ancestors that an entity may have.
@@ -64,6 +65,12 @@ pub struct Level {
     pub entities: Vec<LevelEntity>,
     /// The index of the entity whose camera the level starts with.
     pub active_camera: Option<usize>,
+    /// The name of the mod that it belongs to. The game's have none.
+    pub owner: Option<Text>,
+    /// What reports call its file.
+    file: String,
+    /// The last names of the files that loading it looked for.
+    sought: BTreeSet<String>,
     manifest_text: String,
     names: Names,
 }
@@ -71,6 +78,47 @@ pub struct Level {
 impl Level {
     /// Loads what it can of a `.scene.json`, `.glb` or `.gltf`, and lists the rest in `problems`.
     pub fn load(
+        files: &Files,
+        path: &AssetPath,
+        registry: &ComponentRegistry,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Self> {
+        let first = problems.len();
+        let (level, sought) = files.noting_names(|files| Self::read(files, path, registry, problems));
+        // Some of the files may be mods', and reports must say so. Neighbours mostly share a file.
+        for run in problems[first..].chunk_by_mut(|a, b| a.file == b.file) {
+            let named = run[0]
+                .file
+                .as_deref()
+                .and_then(|file| AssetPath::new(file).ok())
+                .filter(|it| files.contains(it));
+            if let Some(name) = named.map(|path| files.name_of(&path)) {
+                run.iter_mut().for_each(|problem| problem.file = Some(name.clone()));
+            }
+        }
+        level.map(|level| Self { file: files.name_of(path), sought, ..level })
+    }
+
+    /// A level with nothing in it, under the name of `path`.
+    pub fn empty(path: &AssetPath) -> Self {
+        Self { is_bare_model: true, ..Self::new(path, Vec::new()) }
+    }
+
+    /// What reports call its file.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// Whether loading it looked for a file whose last name passes a test.
+    pub fn reads(&self, test: &dyn Fn(&str) -> bool) -> bool {
+        self.sought.iter().any(|name| test(name))
+    }
+
+    pub(crate) fn owned_by(self, package: &Package) -> Self {
+        Self { owner: (!package.prefix.is_empty()).then(|| package.name.clone()), ..self }
+    }
+
+    fn read(
         files: &Files,
         path: &AssetPath,
         registry: &ComponentRegistry,
@@ -90,12 +138,12 @@ impl Level {
 
     /// A cursor at the manifest's root, for checks that need more than this crate knows.
     pub fn reader<'a>(&'a self, problems: &'a mut Vec<Problem>) -> Reader<'a> {
-        Reader::new(&self.path, &self.manifest_text, Some(&self.names), problems)
+        Reader::new(Some(&self.file), &self.manifest_text, Some(&self.names), problems)
     }
 
     /// A cursor that reports nothing, for reading again what has been checked.
     pub fn silent_reader(&self) -> Reader<'_> {
-        Reader::new(&self.path, "", None, None)
+        Reader::new(None, "", None, None)
     }
 
     fn from_model(
@@ -127,20 +175,26 @@ impl Level {
     ) -> Option<Self> {
         let text = files.read_text(path).map_err(|problem| problems.push(*problem)).ok()?;
         let manifest = Manifest::parse(files, path, &text, problems)?;
-        let model = manifest.model.as_ref().and_then(|model| Model::load(files, model, problems));
+        let mut model = manifest.model.as_ref().and_then(|model| Model::load(files, model, problems));
 
-        let reader = &mut Reader::new(path, &text, None, &mut *problems);
+        let reader = &mut Reader::new(Some(path.as_str()), &text, None, &mut *problems);
         let rows = manifest.rows(reader);
+        let mut of_parts = Vec::new();
+        if manifest.is_prefab() {
+            model = Some(prefab::model(files, path, &rows, reader, &mut of_parts));
+        }
         let nodes = model.as_ref().map(|model| assemble::match_rows(model, &rows, reader));
         let entities =
             model.zip(nodes.as_ref()).map(|(model, nodes)| assemble::entities(model, &rows, nodes, problems));
+        problems.append(&mut of_parts);
         let level = entities.map(|entities| Self::new(path, entities));
 
         // With no model the level cannot play, but its rows' problems still belong in this run.
         let names = level.as_ref().map(|level| &level.names);
-        let reader = &mut Reader::new(path, &text, names, &mut *problems);
+        let reader = &mut Reader::new(Some(path.as_str()), &text, names, &mut *problems);
         let settings = manifest.settings(reader);
-        let schema = row_schema();
+        let mut schema = row_schema();
+        schema.extend(manifest.is_prefab().then(prefab::row_fields).into_iter().flatten());
         let bodies: Vec<_> = (rows.iter())
             .map(|row| {
                 reader.at_row(row.index, Some(&row.name), |reader| row.body(reader, &schema, registry))
@@ -169,6 +223,9 @@ impl Level {
             scene: SceneSettings::new(SceneSettings::schema().default),
             settings: Data::Nil,
             active_camera: None,
+            owner: None,
+            file: path.to_string(),
+            sought: BTreeSet::new(),
             manifest_text: String::new(),
             names: entities.iter().map(|entity| (entity.id.clone(), entity.name.clone())).collect(),
             entities,

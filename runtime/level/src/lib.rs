@@ -15,11 +15,13 @@ mod level;
 mod light;
 mod manifest;
 mod model;
+mod prefab;
 mod problem;
 mod project;
 mod reader;
 mod scene;
 mod schema;
+mod store;
 mod suggest;
 mod text;
 
@@ -34,8 +36,9 @@ pub use model::{
     AlphaMode, Image, Material, Mesh, Primitive, Shape, Solid, Texture, TextureFilter, TextureWrap,
 };
 pub use problem::{Problem, Severity};
-pub use project::Project;
+pub use project::{Budgets, DeclaredAction, DisabledMods, ModListing, ModStatus, Package, Project, read_mod};
 pub use reader::Reader;
 pub use scene::SceneSettings;
 pub use schema::{Field, FieldKind};
+pub use store::Store;
 pub use suggest::{closest, did_you_mean};

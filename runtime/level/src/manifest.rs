@@ -13,6 +13,7 @@ use crate::{
 
 /// The newest version of Moonlet's own additions, the top-level `moonlet`, that this build reads.
 const ADDITIONS_VERSION: f64 = 1.0;
+const PREFAB_VERSION: f64 = 1.0;
 
 /// A manifest whose outline is sound. Its rows are read once the model has given their ids.
 pub(crate) struct Manifest<'a> {
@@ -29,6 +30,7 @@ pub(crate) struct RowHead<'a> {
     pub(crate) id: Text,
     pub(crate) name: Text,
     json: &'a RawValue,
+    is_in_prefab: bool,
 }
 
 /// The rest of a row.
@@ -49,13 +51,15 @@ impl<'a> Manifest<'a> {
             .map_or_else(|| serde_json::from_str(text).map(|root| (root, Vec::new())), Ok)
             .map_err(|error| problems.push(syntax_problem(&error, text).in_file(path)))
             .ok()?;
-        let reader = &mut Reader::new(path, text, None, problems);
+        let reader = &mut Reader::new(Some(path.as_str()), text, None, problems);
         if !matches!(root, Data::Table(_)) {
             reader.report(Problem::error("wrong-type", "a manifest must be a JSON object"));
             return None;
         }
+        let is_prefab = root.get("prefab").is_some();
         let has_version = check_version(reader, &root);
-        let model = reader.at_key("glb", |reader| model_path(reader, files, path, &root));
+        let model =
+            reader.at_key("glb", |reader| (!is_prefab).then(|| model_path(reader, files, path, &root))?);
         let has_rows = matches!(root.get("entities"), Some(Data::List(_)));
         if !has_rows {
             let problem = Problem::error("missing-field", "\"entities\" must be a list, even an empty one");
@@ -64,9 +68,14 @@ impl<'a> Manifest<'a> {
         (has_version && has_rows).then_some(Self { model, root, rows })
     }
 
-    /// Whether Moonlet's own add-on wrote it.
+    /// Whether it has no model, and its rows are its entities.
+    pub(crate) fn is_prefab(&self) -> bool {
+        self.root.get("prefab").is_some()
+    }
+
+    /// Whether Moonlet's own add-on wrote it, or a person did.
     pub(crate) fn is_moonlets(&self) -> bool {
-        self.root.get("moonlet").is_some()
+        self.root.get("moonlet").is_some() || self.is_prefab()
     }
 
     /// Everything at the top level but the rows.
@@ -78,7 +87,7 @@ impl<'a> Manifest<'a> {
             scene::node_materials(),
             scene::detail_maps(),
         ];
-        reader.record(&fields, &self.root, &["version", "moonlet", "glb", "entities"])
+        reader.record(&fields, &self.root, &["version", "moonlet", "prefab", "glb", "entities"])
     }
 
     /// The rows that say which object they are about.
@@ -88,7 +97,8 @@ impl<'a> Manifest<'a> {
             let name = row.as_ref().ok().and_then(|row| row.get("name")?.as_text().cloned());
             let unreadable =
                 |error| Box::new(Problem::error("bad-json", format!("this row is skipped: {error}")));
-            let head = row.map_err(unreadable).and_then(|row| RowHead::new(index, &row, json));
+            let head =
+                row.map_err(unreadable).and_then(|row| RowHead::new(index, &row, json, self.is_prefab()));
             head.map_err(|problem| reader.at_row(index, name.as_ref(), |reader| reader.report(*problem))).ok()
         };
         self.rows.iter().enumerate().filter_map(head).collect()
@@ -123,7 +133,7 @@ pub(crate) fn row_schema() -> Vec<Field> {
 }
 
 impl<'a> RowHead<'a> {
-    fn new(index: usize, raw: &Data, json: &'a RawValue) -> Result<Self, Box<Problem>> {
+    fn new(index: usize, raw: &Data, json: &'a RawValue, is_in_prefab: bool) -> Result<Self, Box<Problem>> {
         let missing = |key| {
             let message = format!("this row has no \"{key}\" string, so it is skipped");
             let hint = r#"a row looks like {"id": "door-1", "name": "Door", "components": []}"#;
@@ -131,15 +141,22 @@ impl<'a> RowHead<'a> {
             let hint = unquoted.map_or(hint.to_owned(), |number| format!("did you mean \"{number}\"?"));
             Box::new(Problem::error("missing-field", message).with_hint(hint))
         };
-        let id =
-            raw.get("id").and_then(Data::as_text).filter(|id| !id.is_empty()).ok_or_else(|| missing("id"))?;
+        let id = raw.get("id").or(raw.get("name").filter(|_| is_in_prefab)).and_then(Data::as_text);
+        let id = id
+            .filter(|id| !id.is_empty())
+            .ok_or_else(|| missing(if is_in_prefab { "name" } else { "id" }))?;
         let name = raw.get("name").and_then(Data::as_text).ok_or_else(|| missing("name"))?;
         if id.len() > MAX_ID_BYTES {
             let message =
                 format!("this row's id is over the limit of {MAX_ID_BYTES} bytes, so it is skipped");
             return Err(Box::new(Problem::error("out-of-range", message)));
         }
-        Ok(Self { index, id: id.clone(), name: name.clone(), json })
+        Ok(Self { index, id: id.clone(), name: name.clone(), json, is_in_prefab })
+    }
+
+    pub(crate) fn raw(&self) -> Data {
+        // It has been parsed once already.
+        serde_json::from_str(self.json.get()).unwrap_or_default()
     }
 
     /// Reads the row at the cursor.
@@ -149,12 +166,12 @@ impl<'a> RowHead<'a> {
         schema: &[Field],
         registry: &ComponentRegistry,
     ) -> RowBody {
-        // It has been parsed once already.
-        let raw: Data = serde_json::from_str(self.json.get()).unwrap_or_default();
+        let raw = self.raw();
         let components = reader.at_key("components", |reader| match raw.get("components") {
             Some(Data::List(rows)) => (rows.iter().enumerate())
                 .filter_map(|(index, row)| reader.at_index(index, |reader| registry.read(reader, row, index)))
                 .collect(),
+            None if self.is_in_prefab => Vec::new(),
             other => {
                 reader.wrong_type("components", &FieldKind::Any.list(), other.unwrap_or(&Data::Nil));
                 Vec::new()
@@ -167,7 +184,15 @@ impl<'a> RowHead<'a> {
 fn check_version(reader: &mut Reader, root: &Data) -> bool {
     let version = root.get("version").unwrap_or(&Data::Nil);
     let additions = root.get("moonlet").filter(|additions| additions.as_number() > Some(ADDITIONS_VERSION));
-    let (key, message) = if !matches!(version.as_number(), Some(4.0 | 5.0)) {
+    let (key, message) = if let Some(prefab) = root.get("prefab") {
+        if prefab.as_number() == Some(PREFAB_VERSION) {
+            return true;
+        }
+        (
+            "prefab",
+            format!("\"prefab\" is {prefab}, and this player reads prefabs of version {PREFAB_VERSION}"),
+        )
+    } else if !matches!(version.as_number(), Some(4.0 | 5.0)) {
         ("version", format!("\"version\" is {version}, and this player reads manifests of version 4 and 5"))
     } else if let Some(additions) = additions {
         ("moonlet", format!("\"moonlet\" is {additions}, and this player reads up to {ADDITIONS_VERSION}"))
@@ -186,7 +211,8 @@ fn model_path(reader: &mut Reader, files: &Files, manifest: &AssetPath, root: &D
         Some(Ok(path)) => Problem::error("missing-file", format!("there is no model \"{path}\""))
             .with_hint(files.suggest(&path)),
         Some(Err(cause)) => Problem::error("bad-path", cause),
-        None => Problem::error("missing-field", "\"glb\" must name the level's model"),
+        None => Problem::error("missing-field", "\"glb\" must name the level's model")
+            .with_hint("a file with no model of its own begins with \"prefab\": 1".to_owned()),
     };
     reader.report(problem);
     None

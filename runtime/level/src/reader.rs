@@ -6,7 +6,7 @@ use glam::{Quat, Vec2, Vec3};
 
 use crate::json::{LineFinder, Step, path_to_string};
 use crate::problem::excerpt;
-use crate::{AssetPath, Color, Data, Field, FieldKind, Problem, Severity, Text, closest, did_you_mean};
+use crate::{Color, Data, Field, FieldKind, Problem, Severity, Text, closest, did_you_mean};
 
 /// Each search for a likely id looks at the whole level, so a flood of problems goes without.
 const MAX_ID_SEARCHES: usize = 20;
@@ -20,7 +20,7 @@ pub(crate) type Names = HashMap<Text, Text>;
 
 /// A cursor in a manifest that collects problems.
 pub struct Reader<'a> {
-    file: Option<&'a AssetPath>,
+    file: Option<&'a str>,
     lines: LineFinder<'a>,
     path: Vec<Step>,
     entity: Option<Text>,
@@ -39,14 +39,14 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// With no `names`, references go unchecked.
     pub(crate) fn new(
-        file: impl Into<Option<&'a AssetPath>>,
+        file: Option<&'a str>,
         text: &'a str,
         names: Option<&'a Names>,
         problems: impl Into<Option<&'a mut Vec<Problem>>>,
     ) -> Self {
         let problems = problems.into();
         Self {
-            file: file.into(),
+            file,
             lines: LineFinder::new(text),
             path: Vec::new(),
             entity: None,
@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
         } else if *count > MAX_PROBLEMS {
             return;
         }
-        problem.file = self.file.map(AssetPath::to_string);
+        problem.file = self.file.map(str::to_owned);
         problem.line = self.file.map(|_| self.lines.line_of(&self.path));
         problem.path = (!self.path.is_empty()).then(|| path_to_string(&self.path));
         problem.entity = self.entity.as_deref().map(excerpt);

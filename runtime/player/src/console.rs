@@ -3,15 +3,19 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::path::Path;
 
 use moonlet_level::{Problem, Severity};
-use moonlet_sim::{Observer, Span};
+use moonlet_sim::{Observer, Simulation, Span};
+use moonlet_view::Tone;
 use serde::Serialize;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use crate::commands::Status;
+use crate::journal::Journal;
 use crate::stats::Stats;
+use crate::trace::Trace;
 
 /// Ten thousand objects with the same fault would bury every other report.
 const MAX_ALIKE: usize = 20;
@@ -34,7 +38,7 @@ pub(crate) fn print_json(value: &impl Serialize) {
     print_line(&serde_json::to_string_pretty(value).unwrap_or_default());
 }
 
-fn print_line(line: &str) {
+pub(crate) fn print_line(line: &str) {
     // A reader that has left, as `head` does, is no reason to stop the game.
     let _ = writeln!(std::io::stdout().lock(), "{line}");
 }
@@ -44,34 +48,59 @@ pub(crate) struct Console {
     has_error: Cell<bool>,
     /// How often each message has come.
     counts: RefCell<BTreeMap<String, usize>>,
-    pub(crate) stats: Option<Stats>,
+    pub(crate) journal: RefCell<Journal>,
+    pub(crate) stats: Stats,
+    /// Whether `stats` is wanted for the whole run, and whether for the moment.
+    keeps_stats: bool,
+    pub(crate) is_metered: Cell<bool>,
+    trace: Option<Trace>,
 }
 
 impl Console {
-    pub(crate) fn with_stats(stats: Option<Stats>) -> Self {
-        Self { stats, ..Self::default() }
+    /// For a game that is timed, or traced to a file.
+    pub(crate) fn measuring(keeps_stats: bool, trace_path: Option<&Path>) -> Self {
+        let mut console = Self { keeps_stats, ..Self::default() };
+        match trace_path.map(Trace::create).transpose() {
+            Ok(trace) => console.trace = trace,
+            Err(problem) => console.problem(*problem),
+        }
+        console
+    }
+
+    /// Marks `step` as the simulation's next frame in the trace.
+    pub(crate) fn in_frame(&self, simulation: &Simulation, step: impl FnOnce()) {
+        self.trace.iter().for_each(|trace| trace.enter_frame(simulation.clock().frame + 1));
+        step();
+        self.trace.iter().for_each(Trace::exit);
     }
 
     pub(crate) fn report_all(&self, problems: impl IntoIterator<Item = Problem>) {
         problems.into_iter().for_each(|problem| self.problem(problem));
     }
 
-    /// Owns up to what was not shown, and gives the exit status.
+    /// Ends the trace, owns up to what was not shown, and gives the exit status.
     pub(crate) fn finish(&self, could_start: bool) -> Status {
+        self.report_all(self.trace.as_ref().and_then(Trace::finish));
+        self.settle_counts();
+        Status::of(could_start, self.has_error.get())
+    }
+
+    fn settle_counts(&self) {
         for (message, count) in self.counts.take().into_iter().filter(|(_, count)| *count > MAX_ALIKE) {
             let more = count - MAX_ALIKE;
             tracing::info!("{more} more of {message:?} are not shown; `moonlet check --json` lists all");
         }
-        Status::of(could_start, self.has_error.get())
     }
 }
 
 impl Observer for Console {
     fn print(&self, line: &str) {
         print_line(line);
+        self.journal.borrow_mut().write(Tone::Plain, line);
     }
 
     fn problem(&self, problem: Problem) {
+        self.journal.borrow_mut().record(&problem);
         let mut counts = self.counts.borrow_mut();
         let count = counts.entry(problem.message.clone()).or_default();
         *count += 1;
@@ -83,15 +112,24 @@ impl Observer for Console {
         }
     }
 
+    fn reloaded(&self, file: &str) {
+        self.journal.borrow_mut().forget_errors_of(file);
+        self.stats.forget_addresses();
+        // An error that outlives many saves must be shown after each.
+        self.settle_counts();
+    }
+
     fn wants_spans(&self) -> bool {
-        self.stats.is_some()
+        self.keeps_stats || self.is_metered.get() || self.trace.is_some()
     }
 
     fn enter(&self, span: Span) {
-        self.stats.iter().for_each(|stats| stats.enter(span));
+        self.trace.iter().for_each(|trace| trace.enter(span));
+        self.stats.enter(span);
     }
 
     fn exit(&self) {
-        self.stats.iter().for_each(Stats::exit);
+        self.stats.exit();
+        self.trace.iter().for_each(Trace::exit);
     }
 }

@@ -3,16 +3,24 @@
 mod commands;
 mod console;
 mod input;
+mod journal;
+mod junit;
+mod reloader;
+mod sources;
 mod stats;
+mod storage;
+mod tools;
+mod trace;
 mod window;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use moonlet_bindings::CountingAllocator;
 
-/// It keeps objects of one size side by side, so a frame walks its behaviors in memory order.
+/// mimalloc keeps objects of one size side by side, so a frame walks its behaviors in memory order.
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: CountingAllocator<mimalloc::MiMalloc> = CountingAllocator(mimalloc::MiMalloc);
 
 /// Scripts may nest calls and data deeply. Only the part that is touched takes memory.
 const STACK_BYTES: usize = 512 << 20;
@@ -31,12 +39,16 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Writes a small playable project
+    /// Writes a small playable project, or a mod
     New(commands::new::Arguments),
     /// Plays a project, a level or a model
     Run(commands::run::Arguments),
-    /// Reports every problem of a project, level or script without running it
+    /// Reports every problem of a project, mod, level or script without running it
     Check(commands::check::Arguments),
+    /// Runs the tests of a project and its mods, with no display
+    Test(commands::test::Arguments),
+    /// Lists, enables and disables a project's mods
+    Mods(commands::mods::Arguments),
     /// Prints a script's @exposed variables as JSON
     Describe(commands::describe::Arguments),
 }
@@ -48,6 +60,8 @@ fn main() -> ExitCode {
         Command::New(arguments) => commands::new::execute(&arguments),
         Command::Run(arguments) => commands::run::execute(&arguments),
         Command::Check(arguments) => commands::check::execute(&arguments),
+        Command::Test(arguments) => commands::test::execute(&arguments),
+        Command::Mods(arguments) => commands::mods::execute(&arguments),
         Command::Describe(arguments) => commands::describe::execute(&arguments),
     });
     ExitCode::from(status as u8)

@@ -1,5 +1,6 @@
 //! Plays a simulation in a window.
 
+use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -13,7 +14,8 @@ use moonlet_view::winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use moonlet_view::winit::event_loop::{ActiveEventLoop, ControlFlow};
 use moonlet_view::winit::window::{Window, WindowId};
 
-use crate::input::{Desk, InputFile, Pads, capture_cursor};
+use crate::input::{Desk, InputFile, Pads, capture_cursor, is_x11};
+use crate::tools::Tools;
 
 /// A display may end the process for asking more. The screenshot can still be larger.
 const MAX_WINDOW_SIDE: u32 = 8192;
@@ -37,12 +39,12 @@ pub(crate) struct WindowSettings {
 pub(crate) fn play(
     simulation: &Simulation,
     observer: &dyn Observer,
+    tools: Tools,
     settings: &WindowSettings,
     interrupted: &AtomicBool,
 ) -> Result<Option<RgbaImage>, Box<Problem>> {
-    let wants_spans = observer.wants_spans();
-    let mut player =
-        Player { simulation, observer, wants_spans, settings, interrupted, game: None, outcome: None };
+    let tools = RefCell::new(tools);
+    let mut player = Player { simulation, observer, tools, settings, interrupted, game: None, outcome: None };
     let ended = moonlet_view::run_event_loop(&mut player);
     // Once the game is over, it does not matter how the display took that.
     player.outcome.take().unwrap_or_else(|| ended.map(|()| player.last_picture()))
@@ -51,7 +53,7 @@ pub(crate) fn play(
 struct Player<'a> {
     simulation: &'a Simulation,
     observer: &'a dyn Observer,
-    wants_spans: bool,
+    tools: RefCell<Tools<'a>>,
     settings: &'a WindowSettings,
     interrupted: &'a AtomicBool,
     game: Option<Game>,
@@ -93,7 +95,13 @@ impl ApplicationHandler for Player<'_> {
             WindowEvent::Destroyed => self.end(event_loop, Ok(self.last_picture())),
             event => {
                 game.desk.window_event(&event);
-                game.view.handle_event(&event);
+                let steers = match event {
+                    WindowEvent::MouseInput { state, .. } => state.is_pressed(),
+                    _ => matches!(event, WindowEvent::MouseWheel { .. }),
+                };
+                if !(steers && self.tools.borrow().holds_mouse()) {
+                    game.view.handle_event(&event);
+                }
             }
         }
     }
@@ -196,12 +204,15 @@ impl Player<'_> {
             self.simulation.input_mut().devices.window_size =
                 glam::UVec2::from(game.view.window_size()).max(glam::UVec2::ONE).as_vec2();
         }
-        self.simulation.step(seconds, events);
+        self.tools.borrow_mut().step(self.simulation, seconds, events);
 
-        let wants_cursor =
-            self.simulation.input().captures_cursor && has_focus && self.settings.input.is_none();
+        let wants_cursor = self.simulation.input().captures_cursor
+            && has_focus
+            && self.settings.input.is_none()
+            && !self.tools.borrow().needs_cursor();
         if wants_cursor != game.has_captured_cursor && capture_cursor(game.view.window(), wants_cursor) {
             game.has_captured_cursor = wants_cursor;
+            game.desk.hears_motion_twice = wants_cursor && is_x11();
         }
         self.sync(&mut game.view)
     }
@@ -216,7 +227,14 @@ impl Player<'_> {
         }
         let size = game.view.window_size();
         game.first_size.get_or_insert(size);
-        self.in_span("draw", || game.view.draw(size))
+        self.draw_at(&mut game.view, size)
+    }
+
+    fn draw_at(&self, view: &mut View, size: [u32; 2]) -> Result<(), Box<Problem>> {
+        self.in_span("draw", || {
+            let grid = view.grid(size);
+            view.draw(grid, &self.tools.borrow_mut().panels(self.simulation, grid))
+        })
     }
 
     fn draw_last(&self, game: &mut Game) -> Result<Option<RgbaImage>, Box<Problem>> {
@@ -226,7 +244,7 @@ impl Player<'_> {
         let size = game.view.window_size();
         let was_resized = game.first_size.is_some_and(|first| first != size) && !size.contains(&0);
         let size = if was_resized { size } else { self.settings.size };
-        self.in_span("draw", || game.view.draw(size))?;
+        self.draw_at(&mut game.view, size)?;
         Ok(game.view.screenshot())
     }
 
@@ -242,11 +260,12 @@ impl Player<'_> {
     }
 
     fn in_span<T>(&self, name: &'static str, work: impl FnOnce() -> T) -> T {
-        if self.wants_spans {
+        let wants_spans = self.observer.wants_spans();
+        if wants_spans {
             self.observer.enter(Span::System(name));
         }
         let result = work();
-        if self.wants_spans {
+        if wants_spans {
             self.observer.exit();
         }
         result

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use moonlet_level::{Component, Data, Level, LevelEntity, Problem, Reader, Text, did_you_mean};
+use moonlet_level::{Component, Data, Level, LevelEntity, Package, Problem, Reader, Text, did_you_mean};
 
 use crate::fields::Fields;
 use crate::physics::{MAX_LAYERS, Space, Warning};
@@ -72,40 +72,49 @@ pub fn check_level(level: &Level, find_script: &FindScript, problems: &mut Vec<P
 }
 
 /// Adds the problems that playing `level` would meet in making its bodies and joints.
-pub fn check_bodies(level: &Level, problems: &mut Vec<Problem>) {
+pub fn check_bodies(level: &Rc<Level>, problems: &mut Vec<Problem>) {
     let (mut world, mut space) = (World::new(0), Space::default());
     space.reset(level);
     let entities = world.populate(level);
     Physics { space: &mut space, world: &mut world }.adopt(&entities);
-    report_warnings(level, &world, space.take_warnings(), problems);
+    report_warnings(&world, space.take_warnings(), problems);
 }
 
 /// Places each warning at its row of the manifest if it has one, and else names its entity.
-pub(crate) fn report_warnings(
-    level: &Level,
-    world: &World,
-    warnings: Vec<Warning>,
-    problems: &mut Vec<Problem>,
-) {
+pub(crate) fn report_warnings(world: &World, warnings: Vec<Warning>, problems: &mut Vec<Problem>) {
+    let source_of = |warning: &Warning| world.info(warning.entity).ok()?.source.as_ref();
+    let level_of = |warning: &Warning| source_of(warning).map(|source| Rc::as_ptr(&source.level));
     let mut unplaced = Vec::new();
-    let reader = &mut level.reader(problems);
-    for Warning { entity, row, mut problem } in warnings {
-        let Ok(info) = world.info(entity) else { continue };
-        let authored = info.source.map(|index| &level.entities[index]);
-        let row = info.components.iter().find(|it| Some(it.index) == row);
-        match authored.zip(row) {
-            Some((authored, row)) if row.is_in_manifest => {
-                Place::Component(row.index).visit(reader, authored, |reader| reader.report(problem));
-            }
-            source => {
-                let is_authored = source.is_some_and(|(authored, row)| authored.components.contains(row));
-                problem.file = is_authored.then(|| level.path.to_string());
-                problem.message = format!("\"{}\": {}", world.name(entity), problem.message);
+    // One reader finds many lines quicker than many would.
+    for run in warnings.chunk_by(|a, b| level_of(a) == level_of(b)) {
+        let mut reader = source_of(&run[0]).map(|source| source.level.reader(problems));
+        for warning @ Warning { entity, row, problem } in run {
+            let row = world
+                .info(*entity)
+                .ok()
+                .and_then(|info| info.components.iter().find(|it| Some(it.index) == *row));
+            let source = source_of(warning).filter(|_| row.is_some_and(|row| row.maker.is_none()));
+            if let (Some(reader), Some(source), Some(place)) =
+                (&mut reader, source, row.and_then(|row| row.place))
+            {
+                Place::Component(place)
+                    .visit(reader, source.entity(), |reader| reader.report(problem.clone()));
+            } else {
+                let mut problem = problem.clone();
+                problem.file = source.map(|source| source.level.file().to_owned());
+                problem.message = format!("\"{}\": {}", world.name(*entity), problem.message);
                 unplaced.push(problem);
             }
         }
     }
     problems.extend(unplaced);
+}
+
+/// Adds a warning for each of a package's `[actions]` that names no control.
+pub fn check_actions(package: &Package, problems: &mut Vec<Problem>) {
+    for action in &package.actions {
+        input::declared_bindings(package, action, problems);
+    }
 }
 
 fn check_camera_row(reader: &mut Reader, entity: &LevelEntity, row: &Component) {
@@ -165,7 +174,7 @@ pub(crate) fn check_script_row(reader: &mut Reader, component: &Component, find_
         let exposed = || script.variables.iter().map(|variable| &*variable.name);
         for (key, _) in vars.fields().filter(|(key, _)| !exposed().any(|name| name == &***key)) {
             let message =
-                format!("{} has no @exposed variable \"{key}\", so the value is ignored", script.path);
+                format!("{} has no @exposed variable \"{key}\", so the value is ignored", script.file);
             let problem =
                 Problem::warning("unknown-variable", message).with_hint(did_you_mean(key, exposed()));
             reader.at_key(key.clone(), |reader| reader.report(problem));

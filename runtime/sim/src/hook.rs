@@ -60,6 +60,10 @@ hooks! {
     Enable = "OnEnable"(),
     /// When the entity, or an ancestor, is made inactive.
     Disable = "OnDisable"(),
+    /// When its file, or a module that it uses, was edited. Its variables are as they were.
+    Reload = "OnReload"(),
+    /// When one of its package's settings has changed.
+    SettingChanged = "OnSettingChanged"("name: string", "value: any"),
     /// On `Destroy`, on leaving the level and on quitting. The entity is still valid.
     Destroy = "OnDestroy"(),
 }
@@ -76,6 +80,11 @@ impl Hook {
         Self::TriggerEnter,
         Self::TriggerExit,
     ];
+
+    /// The hook that scripts call `name`.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|hook| hook.name() == name)
+    }
 
     /// Whether Lua may `Wait` in it.
     pub fn can_wait(self) -> bool {

@@ -13,6 +13,7 @@ mod fields;
 mod hook;
 mod host;
 mod input;
+mod meter;
 mod overlay;
 mod package;
 mod physics;
@@ -24,23 +25,26 @@ mod value;
 mod world;
 
 pub use cameras::Viewpoint;
-pub use check::{acts_on, check_bodies, check_level};
+pub use check::{acts_on, check_actions, check_bodies, check_level};
 pub use clock::{Clock, FIXED_STEP};
 pub use dump::Dump;
 pub use ease::Ease;
 pub use fields::MAX_MAGNITUDE;
 pub use hook::Hook;
-pub use host::{Behavior, Call, Observer, Script, ScriptHost, Span};
+pub use host::{Behavior, Call, NoStorage, Observer, Script, ScriptHost, Span, Storage};
 pub use input::{
     Binding, Control, Devices, Edge, Input, InputAction, InputActionId, InputEvent, InputMap, InputMapId,
 };
+pub use meter::{Meter, Timekeeper};
 pub use overlay::{Line, Overlay};
 pub use package::PackageId;
 pub use physics::{
     BodyMotion, BodySettings, Character, Collider, ColliderId, Filter, Hit, Joint, JointId, JointKind,
     JointSettings, LayerSet, Physics, Probe, Spring,
 };
-pub use simulation::{BehaviorId, Blank, Setup, Simulation, SpawnOptions, Tween};
+pub use simulation::{
+    BehaviorId, Blank, InnerId, Overrun, PackageUsage, Rule, Setup, Simulation, SpawnOptions, Tween, Wrapped,
+};
 pub use timers::{Action, TimeBase, TimerId};
 pub use value::{Fault, Function, Handle, Value};
-pub use world::{Changes, Entity, EntityInfo, World};
+pub use world::{Changes, Entity, EntityInfo, Source, World};

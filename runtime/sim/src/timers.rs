@@ -8,7 +8,7 @@ use moonlet_level::Text;
 use crate::clock::TOLERANCE;
 use crate::simulation::RunningTween;
 use crate::slots::{Key, Slots, key_type};
-use crate::{BehaviorId, Clock, Edge, Function, InputActionId};
+use crate::{BehaviorId, Clock, Function, InputActionId, Rule, Wrapped};
 
 key_type! {
     /// A timer, wait, tween or updater.
@@ -51,8 +51,33 @@ pub(crate) enum Task {
     Tween(Rc<RunningTween>),
     /// Runs each frame after `OnLateUpdate`.
     Updater(Action),
-    /// Runs when input is read, each time the input action has this edge.
-    Listener(InputActionId, Edge, Action),
+    /// Runs each time that its topic comes up.
+    Listener(Topic, Action),
+    /// Runs in place of the method of this name.
+    Wrapper(Text, Wrapped, Action),
+    /// Looks at each new entity.
+    Rule(Rc<Rule>),
+}
+
+/// What a task that does not go by the clock waits for.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Topic {
+    /// An action's edge, by its number.
+    Input(InputActionId, u8),
+    Event(Text),
+    Entities,
+    Method(Text),
+}
+
+impl Task {
+    pub(crate) fn topic(&self) -> Option<Topic> {
+        match self {
+            Self::Listener(topic, _) => Some(topic.clone()),
+            Self::Wrapper(method, ..) => Some(Topic::Method(method.clone())),
+            Self::Rule(_) => Some(Topic::Entities),
+            _ => None,
+        }
+    }
 }
 
 pub(crate) struct Timer {
@@ -71,7 +96,8 @@ pub(crate) struct Timers {
     /// One queue for each time base, by due time. Bits of positive floats sort as the floats do.
     queues: [BTreeSet<(u64, TimerId)>; 2],
     updaters: BTreeSet<TimerId>,
-    listeners: BTreeSet<TimerId>,
+    listeners: BTreeSet<(Topic, TimerId)>,
+    wrappers: BTreeSet<TimerId>,
     by_owner: BTreeSet<(BehaviorId, TimerId)>,
 }
 
@@ -84,8 +110,10 @@ impl Timers {
         seconds: f64,
         task: Task,
     ) -> Option<TimerId> {
+        let is_wrapper = matches!(task, Task::Wrapper(..));
         let id = TimerId(self.all.insert(Timer { owner, base, time: seconds, task, paused: true })?);
         self.by_owner.insert((owner, id));
+        self.wrappers.extend(is_wrapper.then_some(id));
         Some(id)
     }
 
@@ -120,6 +148,7 @@ impl Timers {
         self.unqueue(id);
         if let Some(timer) = self.all.remove(id.0) {
             self.by_owner.remove(&(timer.owner, id));
+            self.wrappers.remove(&id);
         }
     }
 
@@ -143,9 +172,9 @@ impl Timers {
         self.unqueue(id);
         let Some(timer) = self.all.get_mut(id.0) else { return };
         timer.time = time;
-        match timer.task {
-            Task::Updater(_) => self.updaters.insert(id),
-            Task::Listener(..) => self.listeners.insert(id),
+        match (&timer.task, timer.task.topic()) {
+            (Task::Updater(_), _) => self.updaters.insert(id),
+            (_, Some(topic)) => self.listeners.insert((topic, id)),
             _ => self.queues[timer.base as usize].insert((order_of(time), id)),
         };
     }
@@ -154,7 +183,7 @@ impl Timers {
         if let Some(timer) = self.all.get(id.0) {
             self.queues[timer.base as usize].remove(&(order_of(timer.time), id));
             self.updaters.remove(&id);
-            self.listeners.remove(&id);
+            timer.task.topic().map(|topic| self.listeners.remove(&(topic, id)));
         }
     }
 
@@ -169,8 +198,23 @@ impl Timers {
         bases.into_iter().flatten().flat_map(due_in).collect()
     }
 
-    pub(crate) fn listeners(&self) -> Vec<TimerId> {
-        self.listeners.iter().copied().collect()
+    pub(crate) fn listeners(&self, topic: &Topic) -> Vec<TimerId> {
+        let from = self.listeners.range((topic.clone(), TimerId(Key::NONE))..);
+        from.take_while(|(its, _)| its == topic).map(|&(_, id)| id).collect()
+    }
+
+    /// Paused ones too, since their methods must be ready for when they resume.
+    pub(crate) fn wrappers(&self) -> Vec<TimerId> {
+        self.wrappers.iter().copied().collect()
+    }
+
+    /// The owner of each timer.
+    pub(crate) fn owners(&self) -> impl Iterator<Item = BehaviorId> {
+        self.by_owner.iter().map(|&(owner, _)| owner)
+    }
+
+    pub(crate) fn get(&self, id: TimerId) -> Option<&Timer> {
+        self.all.get(id.0)
     }
 
     pub(crate) fn updaters(&self) -> Vec<TimerId> {

@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use moonlet_level::{Data, Problem};
 
-use crate::{BehaviorId, ColliderId, Entity, InputActionId, InputMapId, JointId, PackageId, TimerId};
+use crate::{
+    BehaviorId, ColliderId, Entity, InnerId, InputActionId, InputMapId, JointId, PackageId, TimerId,
+};
 
 /// Plain data, with handles in place of ids.
 pub type Value = Data<Handle>;
@@ -35,6 +37,8 @@ pub enum Handle {
     Collider(ColliderId),
     /// A joint, whole or broken.
     Joint(JointId),
+    /// What a wrapper wraps.
+    Inner(InnerId),
     /// A script's function.
     Function(Function),
 }

@@ -31,8 +31,10 @@ use moonlet_level::{Level, Problem};
 use moonlet_sim::Viewpoint;
 
 use crate::assets::max_texture_side;
+use crate::lettering::Lettering;
 use crate::pass::StagePass;
 use crate::stage::Stage;
+use crate::{Grid, Panel};
 
 /// What the renderer files the buffers of our only scene under.
 const SCENE: Handle<Scene> = Handle::NONE;
@@ -42,6 +44,8 @@ pub(crate) struct Canvas {
     stage: Handle<Stage>,
     camera: Handle<Camera>,
     pass: Rc<RefCell<StagePass>>,
+    /// Made for the first panel, since reading its font takes time.
+    lettering: Option<Lettering>,
     renderer: Renderer,
     /// The renderer asks for one. Nothing is loaded through it.
     resources: ResourceManager,
@@ -71,7 +75,7 @@ impl Canvas {
         scene.set_skybox(None);
         let stage = scene.graph.add_node(Node::new(Stage::default())).to_variant();
         let camera = CameraBuilder::new(BaseBuilder::new()).build(&mut scene.graph);
-        Ok(Self { scene, stage, camera, pass, renderer, resources, size: [0; 2], max_side })
+        Ok(Self { scene, stage, camera, pass, lettering: None, renderer, resources, size: [0; 2], max_side })
     }
 
     /// The most pixels along a side of a picture.
@@ -110,6 +114,16 @@ impl Canvas {
         self.renderer.render_scene(SCENE, &self.scene, 0.0, 0.0, &self.resources).map(drop)
     }
 
+    /// Draws over the picture last drawn.
+    pub(crate) fn draw_panels(&mut self, grid: Grid, panels: &[Panel]) -> Result<(), FrameworkError> {
+        let Some(picture) = self.picture().filter(|_| !panels.is_empty()).cloned() else { return Ok(()) };
+        let lettering = match &mut self.lettering {
+            Some(lettering) => lettering,
+            none => none.insert(Lettering::new(&*self.renderer.server)?),
+        };
+        lettering.draw(grid, panels, &picture, &mut self.renderer, &self.resources)
+    }
+
     /// Fills the window with the picture last drawn.
     pub(crate) fn present(&self, window_size: [u32; 2]) -> Result<(), FrameworkError> {
         let Some(picture) = self.picture() else { return Ok(()) };
@@ -125,6 +139,8 @@ impl Canvas {
         let mut image =
             RgbaImage::from_raw(width, height, self.picture()?.read_pixels(ReadTarget::Color(0))?)?;
         image::imageops::flip_vertical_in_place(&mut image);
+        // Fyrox's UI blends alpha as it does colour.
+        image.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);
         Some(image)
     }
 

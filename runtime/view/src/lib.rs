@@ -9,12 +9,15 @@ mod batches;
 mod canvas;
 mod display;
 mod lens;
+mod lettering;
 mod orbit;
+mod panel;
 mod pass;
 mod stage;
 mod view;
 
 pub use display::run_event_loop;
+pub use panel::{Area, Grid, Panel, Row, Tone};
 pub use view::View;
 
 /// The parts of `winit` that a host's loop needs, in the version that Fyrox uses.

@@ -11,8 +11,8 @@ use moonlet_level::{Level, Problem};
 use moonlet_sim::{Observer, Simulation, Viewpoint};
 
 use crate::canvas::Canvas;
-use crate::display;
 use crate::orbit::Orbit;
+use crate::{Grid, Panel, display};
 
 /// A window, and all that it takes to draw a simulation in it.
 pub struct View {
@@ -21,8 +21,11 @@ pub struct View {
     window: Window,
     /// As events have told it. Asking a window that another program has destroyed would panic.
     window_size: [u32; 2],
+    scale_factor: f64,
     /// Keeps the address of the level last seen from being given to the next one.
     level: Weak<Level>,
+    /// Tells a level that was entered from one that was only read again.
+    visit: Option<u64>,
     /// The active camera, if there is one.
     viewpoint: Option<Viewpoint>,
     orbit: Orbit,
@@ -42,8 +45,10 @@ impl View {
         Ok(Self {
             canvas,
             window_size: window.inner_size().into(),
+            scale_factor: window.scale_factor(),
             window,
             level: Weak::new(),
+            visit: None,
             viewpoint: None,
             orbit: Orbit::default(),
             told: Vec::new(),
@@ -60,10 +65,17 @@ impl View {
         self.window_size
     }
 
+    /// A picture of `size` pixels, with text to suit the screen's density.
+    pub fn grid(&self, size: [u32; 2]) -> Grid {
+        Grid { size, scale: self.scale_factor.round() as u32 }
+    }
+
     /// Follows the window's size, and lets the mouse steer the orbit camera while that is in use.
     pub fn handle_event(&mut self, event: &WindowEvent) {
         if let WindowEvent::Resized(size) = *event {
             self.window_size = size.into();
+        } else if let WindowEvent::ScaleFactorChanged { scale_factor, .. } = *event {
+            self.scale_factor = scale_factor;
         } else if self.viewpoint.is_none() {
             self.orbit.handle_event(event, self.window_size);
         }
@@ -73,11 +85,13 @@ impl View {
     pub fn sync(&mut self, simulation: &Simulation, observer: &dyn Observer) -> Result<(), Box<Problem>> {
         self.canvas.stage_mut().lines = simulation.overlay_lines();
         let (level, world) = (simulation.level(), simulation.world());
+        if self.visit.replace(simulation.visits()) != Some(simulation.visits()) {
+            self.orbit = Orbit::default();
+        }
         if self.level.as_ptr() == Rc::as_ptr(&level) {
             self.canvas.stage_mut().apply_changes(&world);
         } else {
             self.level = Rc::downgrade(&level);
-            self.orbit = Orbit::default();
             self.canvas.stage_mut().reset(&level, &world);
             for problem in self.canvas.load_assets(&level).map_err(cannot_draw)? {
                 if !self.told.contains(&problem) {
@@ -93,9 +107,9 @@ impl View {
         Ok(())
     }
 
-    /// Draws a picture of `size` pixels, and fills the window with it. An empty size draws nothing.
-    pub fn draw(&mut self, size: [u32; 2]) -> Result<(), Box<Problem>> {
-        let ([width, height], limit) = (size, self.canvas.max_side());
+    /// Draws a picture with panels over it, and fills the window with it. An empty size draws nothing.
+    pub fn draw(&mut self, grid: Grid, panels: &[Panel]) -> Result<(), Box<Problem>> {
+        let ([width, height], limit) = (grid.size, self.canvas.max_side());
         if width == 0 || height == 0 {
             return Ok(());
         }
@@ -106,7 +120,8 @@ impl View {
         }
         let viewpoint =
             self.viewpoint.unwrap_or_else(|| self.orbit.viewpoint(f64::from(width) / f64::from(height)));
-        self.canvas.draw(&viewpoint, size).map_err(cannot_draw)?;
+        self.canvas.draw(&viewpoint, grid.size).map_err(cannot_draw)?;
+        self.canvas.draw_panels(grid, panels).map_err(cannot_draw)?;
         self.window.pre_present_notify();
         // This fails for a window that has just been destroyed, which an event is about to tell.
         if let Err(error) = self.canvas.present(self.window_size) {

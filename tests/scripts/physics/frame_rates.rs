@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use glam::DVec3;
-use moonlet_level::{ComponentRegistry, Level, Problem, Project};
-use moonlet_sim::{Observer, Setup, Simulation};
+use moonlet_level::{ComponentRegistry, Problem, Project};
+use moonlet_sim::{NoStorage, Observer, Setup, Simulation};
 use serde_json::json;
 
 use super::cameras::rigged;
@@ -25,10 +25,11 @@ impl Observer for Strict {
 /// Where two entities are drawn in each frame of the second second.
 fn film(game: &Game, rate: u32, names: [&str; 2]) -> Vec<[DVec3; 2]> {
     let (mut problems, registry) = (Vec::new(), ComponentRegistry::default());
-    let Project { name, files, level, .. } = Project::open(&game.path(""), &mut problems).unwrap();
-    let level = Level::load(&files, &level, &registry, &mut problems).unwrap();
-    let setup = Setup { name, files: files.clone(), level, registry, seed: 0, observer: Rc::new(Strict) };
-    let simulation = Simulation::new(setup, |simulation| moonlet_bindings::script_host(simulation, &files));
+    let project = Project::open(&game.path(""), &mut problems).unwrap();
+    let level = project.first_level(&registry, &mut problems).unwrap();
+    let setup =
+        Setup { project, level, registry, seed: 0, observer: Rc::new(Strict), storage: Box::new(NoStorage) };
+    let simulation = Simulation::new(setup, moonlet_bindings::script_host);
     simulation.start();
     let frame = |_| {
         simulation.step(1.0 / f64::from(rate), &[]);

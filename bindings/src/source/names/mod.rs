@@ -29,7 +29,7 @@ impl Source {
             Language::Rhai => rhai::walk(&mut finder, &self.text),
         });
         let place =
-            |(problem, line): (Problem, u32)| problem.in_file(&self.script.path).at_line(line, &self.text);
+            |(problem, line): (Problem, u32)| problem.in_file(&self.script.file).at_line(line, &self.text);
         finder.finish().into_iter().map(place).collect()
     }
 }

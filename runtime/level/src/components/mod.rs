@@ -52,10 +52,12 @@ pub struct Component {
     pub label: Option<Text>,
     /// A table of the type's fields, with defaults filled in.
     pub fields: Data,
-    /// Unique among its entity's rows, and the row's place in the manifest if it has one.
+    /// Unique among its entity's rows. A manifest's rows start with their places.
     pub index: usize,
-    /// False for a row that a script or a custom property made.
-    pub is_in_manifest: bool,
+    /// Its place in the manifest's list, unless a script or a custom property made it.
+    pub place: Option<usize>,
+    /// The number of the package whose script added it.
+    pub maker: Option<u16>,
 }
 
 /// The component types that a level may use. The default holds all of Moonlet's own.
@@ -123,12 +125,12 @@ impl ComponentRegistry {
     ) -> Result<Component, Box<Problem>> {
         let fields = fields.fields().map(|(key, value)| (key.clone(), value.clone()));
         let raw = Data::record(fields.chain([("type".into(), Data::Text(type_name.into()))]));
-        let index = siblings.last().map_or(0, |last| last.index + 1);
+        let index = siblings.iter().map(|row| row.index + 1).max().unwrap_or_default();
         let unknown =
             || Problem::error("unknown-component", format!("there is no component type \"{type_name}\""));
         self.get(type_name).ok_or_else(|| unknown().with_hint(self.suggest(type_name)))?;
         let row = Reader::strictly(|reader| self.read(reader, &raw, index))?.ok_or_else(unknown)?;
-        Ok(Component { is_in_manifest: false, ..row })
+        Ok(Component { place: None, ..row })
     }
 
     /// Reads the component row at the cursor.
@@ -155,7 +157,8 @@ impl ComponentRegistry {
             label: label.and_then(Data::as_text).filter(|label| !label.is_empty()).cloned(),
             fields: reader.record(&component_type.fields, raw, &["type", "name"]),
             index,
-            is_in_manifest: true,
+            place: Some(index),
+            maker: None,
         })
     }
 }

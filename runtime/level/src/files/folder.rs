@@ -38,10 +38,10 @@ impl Layer for Folder {
         let file =
             self.locate(path.as_str()).ok_or("there is no such file")?.canonicalize().map_err(unreadable)?;
         if !file.starts_with(&self.root) {
-            return Err("it is a link that leads out of the project".to_owned());
+            return Err("it is a link that leads out of its project or mod".to_owned());
         }
         if file.metadata().map_err(unreadable)?.len() > limit {
-            return Err(format!("it is larger than the limit of {} MiB", limit >> 20));
+            return Err(super::too_large(limit));
         }
         fs::read(file).map_err(unreadable)
     }

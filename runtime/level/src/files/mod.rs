@@ -1,19 +1,23 @@
 //! The layered file system that every read goes through.
 
+mod archive;
 mod folder;
 mod path;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{Read, Seek};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub use path::AssetPath;
 
-use crate::{Problem, did_you_mean, text};
+use crate::{Problem, Text, did_you_mean, text};
 
 const MAX_TEXT_BYTES: u64 = 256 << 20;
 const MAX_BINARY_BYTES: u64 = 1 << 30;
+/// Compiling cannot be interrupted, so a script or a settings file must be short enough to wait for.
+const MAX_CODE_BYTES: u64 = 4 << 20;
 
 /// One place that files come from.
 trait Layer: Send + Sync {
@@ -25,37 +29,96 @@ trait Layer: Send + Sync {
     fn list(&self, folder: &str) -> Vec<AssetPath>;
 }
 
+type Test = Arc<dyn Fn(&AssetPath) -> bool + Send + Sync>;
+
+/// A layer, as one set of files sees it.
+#[derive(Clone)]
+struct Mount {
+    layer: Arc<dyn Layer>,
+    /// What reports put before its paths.
+    prefix: Text,
+    /// A file must pass them all to be seen.
+    tests: Vec<Test>,
+}
+
+impl Mount {
+    fn shows(&self, path: &AssetPath) -> bool {
+        self.tests.iter().all(|test| test(path))
+    }
+}
+
 /// A package's files. The first layer that has a path wins.
 #[derive(Clone)]
 pub struct Files {
-    layers: Vec<Arc<dyn Layer>>,
+    mounts: Vec<Mount>,
+    /// The names of the files that have been looked for.
+    sought: Option<Arc<Mutex<BTreeSet<String>>>>,
 }
 
 impl Files {
+    fn of(layer: impl Layer + 'static) -> Self {
+        Self {
+            mounts: vec![Mount { layer: Arc::new(layer), prefix: "".into(), tests: Vec::new() }],
+            sought: None,
+        }
+    }
+
     /// The files in a folder on disk.
     pub fn folder(root: &Path) -> Self {
-        Self { layers: vec![Arc::new(folder::Folder::new(root))] }
+        Self::of(folder::Folder::new(root))
+    }
+
+    /// The files of a zip, from the folder that holds the file named `marker`.
+    pub fn archive(source: impl Read + Seek + Send + 'static, marker: &str) -> Result<Self, String> {
+        archive::Archive::open(source, marker).map(Self::of)
     }
 
     /// Files held in memory, such as those built into the executable.
     pub fn embedded(files: impl IntoIterator<Item = (AssetPath, Cow<'static, [u8]>)>) -> Self {
-        Self { layers: vec![Arc::new(Embedded(files.into_iter().collect()))] }
+        Self::of(Embedded(files.into_iter().collect()))
     }
 
     /// These files, and then those of `fallback`.
     pub fn over(mut self, fallback: Self) -> Self {
-        self.layers.extend(fallback.layers);
+        self.mounts.extend(fallback.mounts);
         self
+    }
+
+    /// The same files, which reports name with `prefix` before their paths.
+    pub fn prefixed(mut self, prefix: &str) -> Self {
+        self.mounts.iter_mut().for_each(|mount| mount.prefix = prefix.into());
+        self
+    }
+
+    /// Those of the files that pass a test.
+    pub(crate) fn only(mut self, test: impl Fn(&AssetPath) -> bool + Send + Sync + 'static) -> Self {
+        let test: Test = Arc::new(test);
+        self.mounts.iter_mut().for_each(|mount| mount.tests.push(test.clone()));
+        self
+    }
+
+    /// Runs `work`, and also gives the last names of all the files that it looked for.
+    pub(crate) fn noting_names<T>(&self, work: impl FnOnce(&Self) -> T) -> (T, BTreeSet<String>) {
+        let sought = Arc::<Mutex<_>>::default();
+        let result = work(&Self { mounts: self.mounts.clone(), sought: Some(sought.clone()) });
+        (result, sought.lock().map(|mut names| std::mem::take(&mut *names)).unwrap_or_default())
     }
 
     /// The files below `folder` (all of them for `""`), one list a layer, topmost first.
     pub fn list_by_layer(&self, folder: &str) -> Vec<Vec<AssetPath>> {
-        self.layers.iter().map(|layer| layer.list(folder)).collect()
+        let list =
+            |mount: &Mount| mount.layer.list(folder).into_iter().filter(|path| mount.shows(path)).collect();
+        self.mounts.iter().map(list).collect()
     }
 
     /// Whether there is such a file. Case matters on every system.
     pub fn contains(&self, path: &AssetPath) -> bool {
-        self.layers.iter().any(|layer| layer.contains(path))
+        self.holder(path).is_some()
+    }
+
+    /// What reports call a file: its path from the project's folder.
+    pub fn name_of(&self, path: &AssetPath) -> String {
+        format!("{}{path}", self.holder(path).or(self.mounts.last()).map_or("", |mount| &mount.prefix))
     }
 
     /// A file's bytes.
@@ -65,8 +128,9 @@ impl Files {
 
     /// A file's text, whichever encoding and line ends it was saved with.
     pub fn read_text(&self, path: &AssetPath) -> Result<String, Box<Problem>> {
-        text::decode(&self.read_up_to(path, MAX_TEXT_BYTES)?)
-            .map_err(|problem| Box::new(problem.in_file(path)))
+        let is_code = [".lua", ".luau", ".rhai", ".toml"].iter().any(|suffix| path.ends_with(suffix));
+        text::decode(&self.read_up_to(path, if is_code { MAX_CODE_BYTES } else { MAX_TEXT_BYTES })?)
+            .map_err(|problem| Box::new(problem.in_file(self.name_of(path))))
     }
 
     /// A hint that names the file most like `path`, which does not exist.
@@ -77,16 +141,27 @@ impl Files {
             .or_else(|| misplaced().map(|other| format!("did you mean \"{other}\"?")))
     }
 
+    fn holder(&self, path: &AssetPath) -> Option<&Mount> {
+        if let Some(Ok(mut names)) = self.sought.as_ref().map(|names| names.lock()) {
+            names.insert(path.file_name().to_owned());
+        }
+        self.mounts.iter().find(|mount| mount.layer.contains(path) && mount.shows(path))
+    }
+
     fn read_up_to(&self, path: &AssetPath, limit: u64) -> Result<Vec<u8>, Box<Problem>> {
-        let problem = match self.layers.iter().find(|layer| layer.contains(path)) {
+        let problem = match self.holder(path) {
             None => Problem::error("missing-file", "there is no such file").with_hint(self.suggest(path)),
-            Some(layer) => match layer.read(path, limit) {
+            Some(mount) => match mount.layer.read(path, limit) {
                 Ok(bytes) => return Ok(bytes),
                 Err(cause) => Problem::error("unreadable-file", cause),
             },
         };
-        Err(Box::new(problem.in_file(path)))
+        Err(Box::new(problem.in_file(self.name_of(path))))
     }
+}
+
+fn too_large(limit: u64) -> String {
+    format!("it is larger than the limit of {} MiB", limit >> 20)
 }
 
 struct Embedded(BTreeMap<AssetPath, Cow<'static, [u8]>>);

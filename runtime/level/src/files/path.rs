@@ -16,6 +16,11 @@ impl AssetPath {
         Self::resolve(Vec::new(), path)
     }
 
+    /// For a path of our own, which needs no check.
+    pub(crate) fn of_constant(path: &'static str) -> Self {
+        Self(path.into())
+    }
+
     /// Checks a path that starts at this file's folder.
     pub fn sibling(&self, path: &str) -> Result<Self, String> {
         let mut folder: Vec<&str> = self.0.split('/').collect();

@@ -30,6 +30,7 @@ pub(crate) struct Model {
     pub(crate) nodes: Vec<Node>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Node {
     pub(crate) id: Option<Text>,
     pub(crate) name: Text,

@@ -47,8 +47,8 @@ fn no_way_of_saving_text_changes_anything() {
             let (project, problems) = open(folder.path());
             assert_eq!(problems, []);
             let project = project.unwrap();
-            let level = load_from(&project.files, &project.level).sound();
-            assert_eq!((&*project.name, &*level.name, &*level.entities[0].id), ("Café", "Été", "clé"));
+            let level = load_from(&project.game.files, &project.level).sound();
+            assert_eq!((&*project.game.name, &*level.name, &*level.entities[0].id), ("Café", "Été", "clé"));
             assert_eq!(to_json(&level.entities[0].components[0].fields), json!({"tag": "🌙"}));
         }
     }
@@ -102,7 +102,7 @@ fn a_link_may_lead_anywhere_in_the_project_but_not_out_of_it() {
         fs::remove_file(&model).unwrap();
         std::os::unix::fs::symlink(target, &model).unwrap();
         let project = open(folder.path()).0.unwrap();
-        load_from(&project.files, &project.level)
+        load_from(&project.game.files, &project.level)
     };
     load_linked_to(&elsewhere.path().join("mes niveaux/Main.glb")).refused("leads out of the project");
     assert_eq!(load_linked_to(Path::new("../Moved.glb")).sound().entities.len(), 1);

@@ -2,23 +2,28 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use moonlet_bindings::{Checker, is_script};
-use moonlet_level::{AssetPath, ComponentRegistry, Level, Problem, Project, Severity};
+use moonlet_level::{AssetPath, ComponentRegistry, Files, Level, Package, Problem, Project, Severity};
+use moonlet_sim::check_actions;
 use serde::Serialize;
 
-use super::Status;
+use super::{Status, counted};
 use crate::console::{Console, print_json};
+use crate::sources::{MOD_FILE, ModFolders, is_mod, listing_around};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A project folder, a .scene.json, a model or a script
+    /// A project folder, a mod, a .scene.json, a model or a script
     #[arg(default_value = ".")]
     path: PathBuf,
     /// Prints the problems to stdout as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    mods: ModFolders,
 }
 
 #[derive(Serialize)]
@@ -29,7 +34,8 @@ struct Report<'a> {
 
 pub(crate) fn execute(arguments: &Arguments) -> Status {
     let mut problems = Vec::new();
-    let could_start = check(&arguments.path, &mut problems);
+    let check = if is_mod(&arguments.path) { check_mod } else { check_game };
+    let could_start = check(&arguments.path, &arguments.mods, &mut problems);
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
     if arguments.json {
         print_json(&Report { format: 1, problems: &problems });
@@ -43,35 +49,120 @@ pub(crate) fn execute(arguments: &Arguments) -> Status {
     status
 }
 
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Gives whether `run` could start.
-fn check(path: &Path, problems: &mut Vec<Problem>) -> bool {
-    let Some(project) = Project::open(path, problems) else { return false };
-    let (checker, registry) = (Checker::new(&project.files), ComponentRegistry::default());
-    let mut check_level = |path: &AssetPath| {
-        let level = Level::load(&project.files, path, &registry, problems)?;
-        checker.check_level(&level);
-        problems.extend(broken_images(&level));
-        Some(())
-    };
-    let could_start = if is_script(&project.level) {
-        checker.check_scripts(std::slice::from_ref(&project.level));
+fn check_game(path: &Path, mods: &ModFolders, problems: &mut Vec<Problem>) -> bool {
+    let is_whole = path.is_dir() || path.ends_with("moonlet.toml");
+    let Some(mut project) = Project::open(path, problems) else { return false };
+    let mut of_mods = Vec::new();
+    project.find_mods(&mods.folders, if is_whole { problems } else { &mut of_mods });
+    let mut survey = Survey::new(&project, problems);
+    let (package, first) = project.holder_of(&project.level);
+    let could_start = if is_script(&first) {
+        survey.checker.check_script(package, &first);
         true
     } else {
-        check_level(&project.level).is_some()
+        survey.level(package, &first)
     };
-    if path.is_dir() || path.ends_with("moonlet.toml") {
-        let files = project.files.list_by_layer("").concat();
-        for other in files.iter().filter(|file| file.ends_with(".scene.json") && **file != project.level) {
-            check_level(other);
-        }
-        checker.check_all_scripts();
+    if is_whole {
+        project.packages().for_each(|package| survey.package(package));
+        survey.replacements();
     }
-    problems.extend(checker.finish());
+    survey.finish();
     could_start
+}
+
+/// Gives whether the mod could be read.
+fn check_mod(path: &Path, mods: &ModFolders, problems: &mut Vec<Problem>) -> bool {
+    let path = if path.ends_with(MOD_FILE) { &path.with_file_name(".") } else { path };
+    let mut all = Vec::new();
+    let game = Project::root_around(path)
+        .or_else(|| Project::root_around(Path::new(".")))
+        .and_then(|root| mods.open(&root, &mut all));
+    let among = game.as_ref().and_then(|(project, listings)| {
+        Some((project.clone(), listing_around(listings, path)?.prefix.clone()))
+    });
+    let (has_game, (mut project, prefix)) = (
+        among.is_some(),
+        among.unwrap_or_else(|| {
+            (Project::bare(Files::embedded([])), format!("{}/", path.display()).replace("//", "/").into())
+        }),
+    );
+    all.retain(|_| has_game);
+    // One that is switched off or refused is still worth checking.
+    if project.mods.iter().all(|package| package.prefix != prefix) {
+        project.mods.extend(Package::open_mod(path, &prefix, &mut all));
+    }
+    let package = project.mods.iter().find(|package| package.prefix == prefix);
+    let mut survey = Survey::new(&project, &mut all);
+    package.into_iter().for_each(|package| survey.package(package));
+    survey.replacements();
+    survey.finish();
+
+    let quoted_name = package.map(|package| format!("\"{}\"", package.name));
+    for problem in all {
+        let is_its = problem.file.as_ref().is_some_and(|file| format!("{file}/").starts_with(&*prefix))
+            || (problem.code == "replaced-twice"
+                && quoted_name.as_ref().is_some_and(|name| problem.message.contains(name)));
+        let problem = match problem.code {
+            "missing-script" | "missing-file" if !has_game && package.is_some() => problem
+                .into_warning()
+                .with_hint("the game may have it: check the mod in that game's mods folder".to_owned()),
+            _ => problem,
+        };
+        problems.extend((is_its && !problems.contains(&problem)).then_some(problem));
+    }
+    package.is_some()
+}
+
+/// Goes through a project's files, and looks at each once.
+struct Survey<'a> {
+    project: &'a Project,
+    checker: Checker,
+    registry: ComponentRegistry,
+    levels: HashSet<String>,
+    problems: &'a mut Vec<Problem>,
+}
+
+impl<'a> Survey<'a> {
+    fn new(project: &'a Project, problems: &'a mut Vec<Problem>) -> Self {
+        Self {
+            project,
+            checker: Checker::new(project),
+            registry: ComponentRegistry::default(),
+            levels: HashSet::new(),
+            problems,
+        }
+    }
+
+    /// Gives whether it can be played.
+    fn level(&mut self, package: &Package, path: &AssetPath) -> bool {
+        if !self.levels.insert(self.project.files_of(package).name_of(path)) {
+            return true;
+        }
+        let level = self.project.load_level(package, path, &self.registry, self.problems).map(Rc::new);
+        level.iter().for_each(|level| self.checker.check_level(package, level));
+        self.problems.extend(level.iter().flat_map(|level| broken_images(level)));
+        level.is_some()
+    }
+
+    fn package(&mut self, package: &Package) {
+        for path in
+            package.files.list_by_layer("").concat().iter().filter(|path| path.ends_with(".scene.json"))
+        {
+            self.level(package, path);
+        }
+        self.checker.check_all_scripts(package);
+        check_actions(package, self.problems);
+    }
+
+    fn replacements(&mut self) {
+        self.project.check_replacements(self.problems);
+        self.checker.check_replacements();
+    }
+
+    fn finish(self) {
+        self.problems.extend(self.checker.finish());
+    }
 }
 
 /// Playing decodes an image only to draw it, so a headless run would not notice these.

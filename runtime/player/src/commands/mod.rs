@@ -2,8 +2,10 @@
 
 pub(crate) mod check;
 pub(crate) mod describe;
+pub(crate) mod mods;
 pub(crate) mod new;
 pub(crate) mod run;
+pub(crate) mod test;
 
 /// The exit status.
 #[derive(Clone, Copy)]
@@ -21,4 +23,8 @@ impl Status {
             (true, false) => Self::Success,
         }
     }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

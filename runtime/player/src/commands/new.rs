@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use moonlet_level::Problem;
+use moonlet_bindings::editor_files;
+use moonlet_level::{Problem, Project};
 use moonlet_sim::Observer;
 
 use super::Status;
 use crate::console::Console;
+use crate::sources::MOD_FILE;
 
 macro_rules! from_repository {
     ($folder:literal: $($path:literal),*) => {
@@ -23,38 +25,45 @@ const LEVEL_AND_SCRIPTS: &[(&str, &[u8])] = from_repository!("examples/hello":
     "scripts/Crystal.rhai",
     "scripts/Lighthouse.lua",
     "scripts/Robot.lua",
-    "scripts/Spin.rhai"
+    "scripts/Spin.rhai",
+    "tests/hello.test.lua"
 );
-const EDITOR_TYPES: &[(&str, &[u8])] =
-    from_repository!("scripts": "types/moonlet.d.luau", "types/moonlet.d.rhai");
-const EDITOR_SETTINGS: &str = r#"{
-    "files.associations": { "*.lua": "luau" },
-    "luau-lsp.platform.type": "standard",
-    "luau-lsp.sourcemap.enabled": false,
-    "luau-lsp.types.definitionFiles": { "@moonlet": "types/moonlet.d.luau" }
-}
-"#;
+const MOD_SCRIPTS: &[(&str, &[u8])] =
+    from_repository!("runtime/player/templates/mod": "main.lua", "tests/main.test.lua");
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// A folder that is empty, or does not exist yet
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// Writes a mod in place of a project; DIR is then usually mods/NAME
+    #[arg(long = "mod")]
+    is_mod: bool,
 }
 
-pub(crate) fn execute(Arguments { folder }: &Arguments) -> Status {
+pub(crate) fn execute(Arguments { folder, is_mod }: &Arguments) -> Status {
     let console = Console::default();
-    let Err(error) = write_project(folder) else {
-        tracing::info!("Made a project. Play it with: moonlet run {folder:?}");
-        return Status::Success;
-    };
-    console.problem(
-        Problem::error("unwritable-file", format!("no project was made: {error}")).in_file(folder.display()),
-    );
-    console.finish(false)
+    if let Err(error) = write_folder(folder, *is_mod) {
+        let message = format!("no {} was made: {error}", if *is_mod { "mod" } else { "project" });
+        console.problem(Problem::error("unwritable-file", message).in_file(folder.display()));
+        return console.finish(false);
+    }
+    let mods_folder = Project::root_around(folder).map(|root| root.join("mods"));
+    let is_in_place = folder.canonicalize().is_ok_and(|folder| folder.parent() == mods_folder.as_deref());
+    match (is_mod, is_in_place) {
+        (false, _) => tracing::info!("Made a project. Play it with: moonlet run {folder:?}"),
+        (true, true) => tracing::info!(
+            "Made a mod. Start the game, and edit {:?} while it runs.",
+            folder.join("main.lua")
+        ),
+        (true, false) => tracing::info!(
+            "Made a mod. To play it, move it into a game's mods folder, or name the folder above it with --mods."
+        ),
+    }
+    Status::Success
 }
 
-fn write_project(folder: &Path) -> io::Result<()> {
+fn write_folder(folder: &Path, is_mod: bool) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     // A folder that holds only a fresh repository is as good as empty.
     if fs::read_dir(folder)?.flatten().any(|entry| entry.file_name() != ".git") {
@@ -62,11 +71,19 @@ fn write_project(folder: &Path) -> io::Result<()> {
     }
     let name =
         folder.canonicalize()?.file_name().map_or("Game".into(), |name| name.to_string_lossy().into_owned());
-    let settings =
-        format!("format = 1\nname = {}\nlevel = \"levels/Main.scene.json\"\n", toml::Value::String(name));
-    let written =
-        [("moonlet.toml", settings.as_bytes()), (".vscode/settings.json", EDITOR_SETTINGS.as_bytes())];
-    for (path, bytes) in written.iter().chain(LEVEL_AND_SCRIPTS).chain(EDITOR_TYPES) {
+    let name = toml::Value::String(name);
+    let (settings, rest) = if is_mod {
+        let template = include_str!("../../templates/mod/mod.toml")
+            .replace("ENGINE", concat!("\">=", env!("CARGO_PKG_VERSION"), "\""));
+        ((MOD_FILE, template.replace("NAME", &name.to_string())), MOD_SCRIPTS)
+    } else {
+        let settings =
+            format!("format = 1\nname = {name}\nversion = \"0.1.0\"\nlevel = \"levels/Main.scene.json\"\n");
+        (("moonlet.toml", settings), LEVEL_AND_SCRIPTS)
+    };
+    let texts = Vec::from_iter(editor_files().into_iter().chain([settings]));
+    for (path, bytes) in texts.iter().map(|(path, text)| (*path, text.as_bytes())).chain(rest.iter().copied())
+    {
         let path = folder.join(path);
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::write(path, bytes)?;

@@ -9,13 +9,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use moonlet_bindings::script_host;
-use moonlet_level::{ComponentRegistry, Level, Problem, Project};
+use moonlet_level::{ComponentRegistry, Problem, Project};
 use moonlet_sim::{FIXED_STEP, Observer, Setup, Simulation, Span};
 
 use super::Status;
 use crate::console::Console;
 use crate::input::InputFile;
-use crate::stats::Stats;
+use crate::reloader::Reloader;
+use crate::sources::ModFolders;
+use crate::storage::Stores;
+use crate::tools::Tools;
 use crate::window::{self, WindowSettings};
 
 const MAX_SIDE: u32 = 16_384;
@@ -49,6 +52,20 @@ pub(crate) struct Arguments {
     /// Shows the cost of each mod, script and system at exit
     #[arg(long)]
     stats: bool,
+    /// Writes the frames, systems and script calls as a Chrome trace
+    #[arg(long, value_name = "FILE.json")]
+    trace: Option<PathBuf>,
+    /// Evaluates the lines of stdin as Lua, even if that is not a terminal
+    #[arg(long)]
+    console: bool,
+    #[command(flatten)]
+    mods: ModFolders,
+    /// Does not apply edits while the game runs
+    #[arg(long)]
+    no_watch: bool,
+    /// Keeps stores and settings here [default: the game's folder in the user's data]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
 }
 
 fn parse_picture_path(text: &str) -> Result<PathBuf, &'static str> {
@@ -64,17 +81,18 @@ fn parse_size(text: &str) -> Result<[u32; 2], String> {
 }
 
 pub(crate) fn execute(arguments: &Arguments) -> Status {
-    let console = Rc::new(Console::with_stats(arguments.stats.then(Stats::default)));
+    let console = Rc::new(Console::measuring(arguments.stats, arguments.trace.as_deref()));
+    let mut tools = Tools::new(&console, arguments.console, arguments.size);
     let input = arguments.input.as_deref().map(InputFile::read).transpose();
     let input = input.map_err(|problems| console.report_all(problems));
-    let (Some((simulation, title)), Ok(input)) = (load(arguments, &console), input) else {
+    let (Some((simulation, title)), Ok(input)) = (load(arguments, &console, &mut tools), input) else {
         return console.finish(false);
     };
     simulation.input_mut().devices.window_size = glam::UVec2::from(arguments.size).as_vec2();
     let interrupted = watch_for_interrupt();
 
     let picture = if arguments.headless {
-        play_headless(&simulation, arguments.frames, &input.unwrap_or_default(), &interrupted);
+        play_headless(&simulation, tools, arguments.frames, &input.unwrap_or_default(), &interrupted);
         None
     } else {
         let (size, frames, wants_screenshot) =
@@ -82,6 +100,7 @@ pub(crate) fn execute(arguments: &Arguments) -> Status {
         match window::play(
             &simulation,
             &*console,
+            tools,
             &WindowSettings { title, size, frames, wants_screenshot, input },
             &interrupted,
         ) {
@@ -103,9 +122,11 @@ pub(crate) fn execute(arguments: &Arguments) -> Status {
             serde_json::to_writer(&mut *file, &simulation.dump()).map(|()| writeln!(file))?
         });
     }
+    // Stopping frees what the scripts hold.
+    let usage = arguments.stats.then(|| simulation.usage());
     simulation.stop();
-    if let Some(stats) = &console.stats {
-        tracing::info!("{}", stats.table(simulation.clock().frame));
+    if let Some(usage) = usage {
+        tracing::info!("{}", console.stats.table(simulation.clock().frame, &usage));
     }
     // The system frees a large world far quicker than dropping it would.
     std::mem::forget(simulation);
@@ -113,21 +134,34 @@ pub(crate) fn execute(arguments: &Arguments) -> Status {
 }
 
 /// The game, ready to start, and the window's title.
-fn load(arguments: &Arguments, console: &Rc<Console>) -> Option<(Rc<Simulation>, String)> {
-    let (mut problems, registry) = (Vec::new(), ComponentRegistry::default());
+fn load(arguments: &Arguments, console: &Rc<Console>, tools: &mut Tools) -> Option<(Rc<Simulation>, String)> {
+    let (mut problems, mut of_mods, registry) = (Vec::new(), Vec::new(), ComponentRegistry::default());
     console.enter(Span::System("load"));
-    let loaded = Project::open(&arguments.path, &mut problems).and_then(|project| {
-        Some((Level::load(&project.files, &project.level, &registry, &mut problems)?, project))
+    let loaded = Project::open(&arguments.path, &mut problems).and_then(|mut project| {
+        project.find_mods(&arguments.mods.folders, &mut of_mods);
+        // Before anything more is read, so that no edit falls between the two.
+        let reloader =
+            (!arguments.no_watch).then(|| Reloader::start(&arguments.path, &arguments.mods, &project));
+        tools.reloader = reloader.and_then(|started| started.map_err(|problem| problems.push(*problem)).ok());
+        Some((project.first_level(&registry, &mut problems)?, project))
     });
     console.exit();
-    console.report_all(problems);
-    let (level, Project { name, files, .. }) = loaded?;
+    let Some((level, project)) = loaded else {
+        console.report_all(of_mods.into_iter().chain(problems));
+        return None;
+    };
 
     let unrepeatable = || if arguments.frames.is_some() { 0 } else { getrandom::u64().unwrap_or_default() };
     let seed = arguments.seed.unwrap_or_else(unrepeatable);
-    let title = format!("{name}: {}", level.name);
-    let setup = Setup { name, files: files.clone(), level, registry, seed, observer: console.clone() };
-    Some((Simulation::new(setup, |simulation| script_host(simulation, &files)), title))
+    let title = format!("{}: {}", project.game.name, level.name);
+    let storage = Box::new(Stores::of(&project, arguments.data.as_deref()));
+    let simulation = Simulation::new(
+        Setup { project, level, registry, seed, observer: console.clone(), storage },
+        script_host,
+    );
+    // The simulation must know what has been told, to tell it once and to take it back after an edit.
+    simulation.report_all(of_mods.into_iter().chain(problems));
+    Some((simulation, title))
 }
 
 /// Ctrl+C ends the game in good order. If a script never returns, a second one ends it anyway.
@@ -150,7 +184,13 @@ fn watch_for_interrupt() -> Arc<AtomicBool> {
     interrupted
 }
 
-fn play_headless(simulation: &Simulation, frames: Option<u64>, input: &InputFile, interrupted: &AtomicBool) {
+fn play_headless(
+    simulation: &Simulation,
+    mut tools: Tools,
+    frames: Option<u64>,
+    input: &InputFile,
+    interrupted: &AtomicBool,
+) {
     simulation.start();
     let mut due = Instant::now();
     while Some(simulation.clock().frame) != frames
@@ -163,7 +203,7 @@ fn play_headless(simulation: &Simulation, frames: Option<u64>, input: &InputFile
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
         }
         let frame = simulation.clock().frame + 1;
-        simulation.step(FIXED_STEP, input.events(frame));
+        tools.step(simulation, FIXED_STEP, input.events(frame));
     }
 }
 

@@ -10,14 +10,20 @@ use moonlet_view::winit::event::{
 use moonlet_view::winit::keyboard::{Key, NamedKey, PhysicalKey};
 use moonlet_view::winit::window::{CursorGrabMode, Window};
 
+use super::Event;
+
 /// A touchpad scrolls by pixels.
 const PIXELS_PER_NOTCH: f64 = 50.0;
 
 #[derive(Default)]
 pub(crate) struct Desk {
     /// Since they were last taken.
-    pub(crate) events: Vec<InputEvent>,
+    pub(crate) events: Vec<Event>,
     pub(crate) has_lost_focus: bool,
+    /// While it holds the pointer, X11 tells of each motion twice.
+    pub(crate) hears_motion_twice: bool,
+    /// The motion whose second telling is due.
+    last_motion: Option<(f64, f64)>,
     /// What each key was when it went down: with Shift held, "1" would come up as "!".
     held: HashMap<PhysicalKey, Control>,
 }
@@ -25,7 +31,9 @@ pub(crate) struct Desk {
 impl Desk {
     pub(crate) fn window_event(&mut self, event: &WindowEvent) {
         let event = match *event {
-            WindowEvent::KeyboardInput { ref event, .. } => self.key(event),
+            WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
+                return self.keyboard(event, is_synthetic);
+            }
             WindowEvent::MouseInput { state, button, .. } => mouse_button(button).map(match state {
                 ElementState::Pressed => InputEvent::Down,
                 ElementState::Released => InputEvent::Up,
@@ -44,14 +52,25 @@ impl Desk {
             }
             _ => None,
         };
-        self.events.extend(event);
+        self.events.extend(event.map(Event::Device));
     }
 
     /// The mouse's own motion goes on when the pointer is held in place.
     pub(crate) fn device_event(&mut self, event: &DeviceEvent) {
-        if let (DeviceEvent::MouseMotion { delta: (right, down) }, false) = (event, self.has_lost_focus) {
-            self.events.push(InputEvent::Motion(Vec2::new(*right as f32, -*down as f32)));
+        let DeviceEvent::MouseMotion { delta: delta @ (right, down) } = *event else { return };
+        if !self.has_lost_focus && self.last_motion.take() != Some(delta) {
+            self.last_motion = self.hears_motion_twice.then_some(delta);
+            self.events.push(Event::Device(InputEvent::Motion(Vec2::new(right as f32, -down as f32))));
         }
+    }
+
+    fn keyboard(&mut self, event: &KeyEvent, is_synthetic: bool) {
+        let is_pressed = event.state.is_pressed();
+        let repeated = self.held.get(&event.physical_key).filter(|_| is_pressed).cloned();
+        let key = repeated.map(Event::Repeat).or_else(|| self.key(event).map(Event::Device));
+        // A key that was already held when the window got the focus types nothing.
+        let text = event.text.as_ref().filter(|_| is_pressed && !is_synthetic);
+        self.events.extend(key.into_iter().chain(text.map(|text| Event::Text(text.to_string()))));
     }
 
     fn key(&mut self, event: &KeyEvent) -> Option<InputEvent> {
@@ -61,8 +80,9 @@ impl Desk {
             return (!self.held.values().any(|other| *other == control)).then_some(InputEvent::Up(control));
         }
         let name = match &event.logical_key {
-            _ if self.held.contains_key(&event.physical_key) => return None,
             Key::Character(text) => text.to_string(),
+            // Many layouts have the backquote only as an accent.
+            Key::Dead(Some('`')) => "`".to_owned(),
             Key::Named(NamedKey::Super) => "meta".to_owned(),
             // These are named as on the web, and so are ours.
             Key::Named(key) => format!("{key:?}"),
@@ -90,4 +110,10 @@ pub(crate) fn capture_cursor(window: &Window, is_captured: bool) -> bool {
         &[CursorGrabMode::None]
     };
     modes.iter().any(|&mode| window.set_cursor_grab(mode).is_ok())
+}
+
+/// As winit chooses between X11 and Wayland.
+pub(crate) fn is_x11() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(all(unix, not(target_os = "macos"))) && !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET")
 }

@@ -8,14 +8,17 @@ use moonlet_sim::{Control, InputEvent};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::Event;
+
 #[derive(Default)]
-pub(crate) struct InputFile(BTreeMap<u64, Vec<InputEvent>>);
+pub(crate) struct InputFile(BTreeMap<u64, Vec<Event>>);
 
 /// A row may hold several of these. They happen in this order.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a row such as {\"frame\": 10, \"down\": \"w\"}")]
 struct Row {
     frame: u64,
+    text: Option<String>,
     pad: Option<bool>,
     pointer: Option<[f32; 2]>,
     motion: Option<[f32; 2]>,
@@ -55,12 +58,12 @@ impl InputFile {
         if problems.is_empty() { Ok(file) } else { Err(problems) }
     }
 
-    pub(crate) fn events(&self, frame: u64) -> &[InputEvent] {
+    pub(crate) fn events(&self, frame: u64) -> &[Event] {
         self.0.get(&frame).map_or(&[], Vec::as_slice)
     }
 }
 
-fn read_row(json: &str) -> Result<(u64, Vec<InputEvent>), Box<Problem>> {
+fn read_row(json: &str) -> Result<(u64, Vec<Event>), Box<Problem>> {
     let refuse = |message: &str| Box::new(Problem::error("wrong-type", message));
     // The error's own line and column count from the row.
     let row: Row = serde_json::from_str(json)
@@ -84,5 +87,6 @@ fn read_row(json: &str) -> Result<(u64, Vec<InputEvent>), Box<Problem>> {
         row.axis.as_ref().map(axis).transpose()?,
         (row.focus == Some(false)).then_some(InputEvent::FocusLost),
     ];
-    Ok((row.frame, events.into_iter().flatten().collect()))
+    let events = events.into_iter().flatten().map(Event::Device);
+    Ok((row.frame, row.text.map(Event::Text).into_iter().chain(events).collect()))
 }

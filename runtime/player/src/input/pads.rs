@@ -3,6 +3,8 @@
 use gilrs::{Axis, Button, EventType, GamepadId, Gilrs};
 use moonlet_sim::{Control, InputEvent};
 
+use super::Event;
+
 /// In the order of the W3C's standard gamepad.
 const BUTTONS: [Button; 17] = [
     Button::South,
@@ -39,15 +41,16 @@ impl Pads {
     }
 
     /// Adds what has happened since the last call. Without focus, that is only coming and going.
-    pub(crate) fn poll(&mut self, has_focus: bool, events: &mut Vec<InputEvent>) {
+    pub(crate) fn poll(&mut self, has_focus: bool, events: &mut Vec<Event>) {
         let Some(system) = &mut self.system else { return };
         while let Some(event) = system.next_event() {
-            events.extend(translate(event.event).filter(|_| has_focus && Some(event.id) == self.active));
+            let is_heard = has_focus && Some(event.id) == self.active;
+            events.extend(translate(event.event).filter(|_| is_heard).map(Event::Device));
         }
         if self.active.is_none_or(|id| system.connected_gamepad(id).is_none()) {
             let next = system.gamepads().next().map(|(id, _)| id);
             if std::mem::replace(&mut self.active, next) != next {
-                events.push(InputEvent::PadConnected(next.is_some()));
+                events.push(Event::Device(InputEvent::PadConnected(next.is_some())));
             }
         }
     }

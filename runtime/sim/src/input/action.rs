@@ -4,7 +4,7 @@ use glam::Vec2;
 use moonlet_level::{Data, Text};
 
 use super::binding::narrow;
-use super::{Binding, Devices, InputMapId};
+use super::{Binding, Control, Devices, InputMapId};
 use crate::fields::Fields;
 
 /// A control counts as pressed beyond this.
@@ -80,6 +80,18 @@ impl InputAction {
         if !self.is_rebound {
             // The level's check reports the bindings that are left out here.
             self.bindings = row.rows("bindings").iter().flat_map(Binding::from_row).collect();
+        }
+    }
+
+    /// Takes on the bindings of a settings file. They tell what kind of action it is.
+    pub(super) fn declare(&mut self, bindings: Vec<Binding>) {
+        let is_button =
+            |it: &Binding| it.controls().count() == 1 && it.controls().flatten().all(Control::is_button);
+        self.exists = true;
+        self.is_vector = bindings.iter().any(|binding| binding.read(&Devices::default()).1);
+        self.kind = if bindings.iter().all(is_button) { Kind::Button } else { Kind::Value };
+        if !self.is_rebound {
+            self.bindings = bindings;
         }
     }
 

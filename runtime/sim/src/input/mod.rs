@@ -8,7 +8,7 @@ mod binding;
 mod control;
 mod devices;
 
-use moonlet_level::{Data, Level, Reader, Text, did_you_mean};
+use moonlet_level::{Data, DeclaredAction, Level, Package, Problem, Project, Reader, Text, did_you_mean};
 
 pub use self::action::{Edge, InputAction};
 pub use self::binding::Binding;
@@ -70,18 +70,48 @@ impl Input {
             self.maps[map.0 as usize] =
                 InputMap { name: row.text("name").into(), is_enabled: true, exists: true };
             for row in row.rows("actions") {
-                let name = row.text("name");
-                let known = self.actions.iter().position(|action| action.map == map && &*action.name == name);
-                let index = known.unwrap_or_else(|| {
-                    self.actions.push(InputAction::new(map, name.into()));
-                    self.actions.len() - 1
-                });
-                self.actions[index].configure(row);
+                self.action_named(map, row.text("name")).configure(row);
             }
         }
         let is_default = |row: &&Data| row.text("name") == level.scene.fields.text("defaultInputMap");
         let default = maps.iter().find(is_default).or(maps.first()).map_or("", |row| row.text("name"));
         self.default_map = self.map_id(default).0 as usize;
+    }
+
+    /// Takes on each package's `[actions]`, as the map `@NAME`.
+    pub(crate) fn declare(&mut self, project: &Project, problems: &mut Vec<Problem>) {
+        for action in self.actions.iter_mut().filter(|it| self.maps[it.map.0 as usize].name.starts_with('@'))
+        {
+            action.exists = false;
+        }
+        for package in project.packages().filter(|package| !package.actions.is_empty()) {
+            let map = self.map_id(&format!("@{}", package.name));
+            let own = &mut self.maps[map.0 as usize];
+            own.is_enabled |= !std::mem::replace(&mut own.exists, true);
+            for action in &package.actions {
+                let bindings = declared_bindings(package, action, problems);
+                self.action_named(map, &action.name).declare(bindings);
+            }
+        }
+    }
+
+    fn action_named(&mut self, map: InputMapId, name: &str) -> &mut InputAction {
+        let known = self.actions.iter().position(|action| action.map == map && &*action.name == name);
+        let index = known.unwrap_or_else(|| {
+            self.actions.push(InputAction::new(map, name.into()));
+            self.actions.len() - 1
+        });
+        &mut self.actions[index]
+    }
+
+    /// The action that the package with this name declares.
+    pub fn declared_action(&self, package: &str, name: &str) -> Option<InputActionId> {
+        let is_it = |action: &InputAction| {
+            action.exists
+                && &*action.name == name
+                && self.maps[action.map.0 as usize].name.strip_prefix('@') == Some(package)
+        };
+        self.actions.iter().position(is_it).map(|index| InputActionId(index as u32))
     }
 
     /// The id of the map with this name, whether or not the running level has it.
@@ -183,6 +213,21 @@ impl Input {
         self.in_fixed_step = false;
         self.actions.iter_mut().for_each(|action| action.step_edges = 0);
     }
+}
+
+/// A binding that names no control is left out, with a warning.
+pub(crate) fn declared_bindings(
+    package: &Package,
+    action: &DeclaredAction,
+    problems: &mut Vec<Problem>,
+) -> Vec<Binding> {
+    let read = |names: &Vec<Text>| {
+        Binding::new(names.iter().map(|name| Control::named(name)).collect::<Result<_, _>>()?)
+    };
+    let mut warn = |fault: Fault| {
+        problems.push(fault.into_warning().in_file(package.settings_file()).at_line(action.line, ""))
+    };
+    action.bindings.iter().filter_map(|names| read(names).map_err(&mut warn).ok()).collect()
 }
 
 fn missing(message: String, name: &str, known: Vec<&str>) -> Fault {

@@ -8,7 +8,7 @@ use rapier3d::math::Pose;
 use rapier3d::parry::mass_properties::MassProperties;
 use rapier3d::prelude::{RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
 
-use super::geometry::Geometry;
+use super::geometry::{Geometry, is_owned};
 use super::{BODY_TYPES, BodyMotion, BodySettings, Character, ColliderId, JointId, Physics, Space};
 use crate::fields::{Fields, bounded};
 use crate::value::fault;
@@ -120,13 +120,16 @@ impl Physics<'_> {
                 let rows: Arc<[Component]> =
                     self.world.info(entity).map(|it| it.components.clone()).unwrap_or_default();
                 for row in rows.iter().filter(|row| &*row.type_name == "CONSTRAINT") {
-                    if let Err(mut problem) = self.join(entity, row) {
-                        problem.message += ", so this joint is skipped";
-                        self.space.warn(entity, Some(row.index), problem.into_warning());
-                    }
+                    self.join_or_warn(entity, row);
                 }
             }
         }
+    }
+
+    /// Makes anew the shapes of the entity, or else of the body that owns its meshes.
+    pub(crate) fn refit(&mut self, entity: Entity) {
+        let owner = self.world.lineage(entity).find(|&it| self.has_body(it) || !is_owned(self.world, it));
+        owner.into_iter().for_each(|owner| self.read_rows(owner));
     }
 
     /// Brings the entity's body into line with its rows. What they leave alone stays as scripts set it.
@@ -145,7 +148,7 @@ impl Physics<'_> {
         let mut body = self.space.bodies.remove(&entity).unwrap_or_default();
         (body.geometry, body.stretch) = (Geometry::owned_by(self.world, entity), None);
         if body.row != leader.as_ref().map(|row| row.index) {
-            let is_suspended = body.settings.is_suspended;
+            let BodySettings { is_suspended, motion, .. } = body.settings;
             let is_character = |row: &&Component| &*row.type_name == "CHARACTER";
             body.character =
                 leader.as_ref().filter(is_character).map(|row| Box::new(Character::new(&row.fields)));
@@ -156,7 +159,10 @@ impl Physics<'_> {
                 }
                 None => BodySettings::default(),
             };
-            (body.settings.is_suspended, body.velocities) = (is_suspended, Default::default());
+            body.settings.is_suspended = is_suspended;
+            if body.settings.motion != motion {
+                body.velocities = Default::default();
+            }
             body.starts_asleep = leader.as_ref().is_some_and(|row| row.fields.flag("startAsleep"));
             if let Some(row) = leader
                 .as_ref()

@@ -231,6 +231,30 @@ impl Physics<'_> {
         Ok(id)
     }
 
+    pub(crate) fn join_or_warn(&mut self, owner: Entity, row: &Component) {
+        if let Err(mut problem) = self.join(owner, row) {
+            problem.message += ", so this joint is skipped";
+            self.space.warn(owner, Some(row.index), problem.into_warning());
+        }
+    }
+
+    /// Makes the authored joints at a body anew, with where their ends now stand as their zero.
+    pub(crate) fn rejoin(&mut self, entity: Entity) {
+        for id in self.joints(entity).unwrap_or_default() {
+            let row_of = |joint: &Joint| {
+                self.world.info(joint.owner).ok()?.components.iter().find(|it| it.index == joint.row).cloned()
+            };
+            let authored = self
+                .joint(id)
+                .ok()
+                .and_then(|joint| Some((joint.owner, row_of(joint).filter(|it| it.maker.is_none())?)));
+            if let Some((owner, row)) = authored {
+                self.remove_joint(id);
+                self.join_or_warn(owner, &row);
+            }
+        }
+    }
+
     /// The joint that a CONSTRAINT row made, unless it is broken.
     pub(crate) fn joint_of_row(&self, owner: Entity, row: usize) -> Option<JointId> {
         let is_its =

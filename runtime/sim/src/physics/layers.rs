@@ -82,6 +82,14 @@ impl Physics<'_> {
         Ok(())
     }
 
+    /// Takes on the layers of a level that was edited. Every shape goes back to its authored one.
+    pub(crate) fn read_layers(&mut self, level: &Level) {
+        self.space.layers = Layers::new(level);
+        for entity in Vec::from_iter(self.space.bodies.keys().copied()) {
+            self.inherit_layers(entity);
+        }
+    }
+
     /// The layer that the entity's own COLLISION_LAYER gives it, or the nearest one above.
     pub(super) fn authored_layer(&self, entity: Entity) -> Option<usize> {
         let mut is_owned = true;
@@ -99,7 +107,7 @@ impl Physics<'_> {
             // A node that has only custom properties is still a part of the object above it.
             is_owned &= info.source.is_some()
                 && !info.components.is_empty()
-                && info.components.iter().all(|row| !row.is_in_manifest)
+                && info.components.iter().all(|row| row.place.is_none() && row.maker.is_none())
                 || super::geometry::is_owned(self.world, holder);
         }
         None

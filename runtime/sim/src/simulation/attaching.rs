@@ -5,9 +5,13 @@ use std::rc::Rc;
 use moonlet_level::{Component, Text};
 
 use super::behaviors::{Entry, Phase};
+use super::calls::Frame;
 use super::{BehaviorId, Simulation};
 use crate::check::{authored_variables, script_name};
 use crate::{Entity, Handle, Hook, PackageId, Script, Value};
+
+/// What reports call the running of a script's file.
+pub(super) const TOP_LEVEL: &str = "the script's top level";
 
 impl Simulation {
     /// Gives each entity the behaviors of its SCRIPT rows. `overrides` are for the first entity.
@@ -18,13 +22,11 @@ impl Simulation {
     ) -> Vec<BehaviorId> {
         let (mut behaviors, mut templates) = (Vec::new(), Vec::new());
         for &entity in entities {
-            let Ok((package, components)) =
-                self.world().info(entity).map(|it| (it.package, it.components.clone()))
-            else {
+            let Ok(components) = self.world().info(entity).map(|info| info.components.clone()) else {
                 continue;
             };
             for row in components.iter().filter(|row| &*row.type_name == "SCRIPT") {
-                behaviors.extend(self.instantiate_row((package, entity, row), overrides, &mut templates));
+                behaviors.extend(self.instantiate_row((entity, row), overrides, &mut templates));
             }
             overrides = &[];
         }
@@ -32,16 +34,17 @@ impl Simulation {
         behaviors
     }
 
-    pub(super) fn attach_row(
-        &self,
-        package: PackageId,
-        entity: Entity,
-        row: &Component,
-    ) -> Option<BehaviorId> {
+    pub(super) fn attach_row(&self, entity: Entity, row: &Component) -> Option<BehaviorId> {
         let mut templates = Vec::new();
-        let behavior = self.instantiate_row((package, entity, row), &[], &mut templates);
+        let behavior = self.instantiate_row((entity, row), &[], &mut templates);
         self.hide_templates(templates);
         behavior
+    }
+
+    /// Whose scripts a row's name is looked for among: its maker's, or its level's.
+    pub(super) fn package_of_row(&self, entity: Entity, row: &Component) -> PackageId {
+        let of_level = || Some(self.owner_of(&self.world().info(entity).ok()?.source.as_ref()?.level));
+        row.maker.map(PackageId).or_else(of_level).unwrap_or(PackageId::GAME)
     }
 
     fn hide_templates(&self, templates: Vec<Entity>) {
@@ -54,12 +57,12 @@ impl Simulation {
     /// Adds to `templates` the entities that the script holds only to spawn them.
     fn instantiate_row(
         &self,
-        (package, entity, row): (PackageId, Entity, &Component),
+        (entity, row): (Entity, &Component),
         overrides: &[(Text, Value)],
         templates: &mut Vec<Entity>,
     ) -> Option<BehaviorId> {
         // What is missing or unusable here was reported when the row was checked.
-        let script = self.scripts.find(package, script_name(row)).ok()??;
+        let script = self.scripts.find(self.package_of_row(entity, row), script_name(row)).ok()??;
         let authored = authored_variables(&mut self.level().silent_reader(), &script, row);
         let mut variables: Vec<(Text, Value)> =
             authored.into_iter().map(|(name, data)| (name, self.world().resolve(entity, &data))).collect();
@@ -80,31 +83,47 @@ impl Simulation {
         place: Option<(Entity, usize)>,
         variables: Vec<(Text, Value)>,
     ) -> Option<BehaviorId> {
+        if self.stops.borrow().is_out(&script.file) || self.package(script.package).is_stopped.get() {
+            return None;
+        }
         let (entity, row) = place.unzip();
-        let entry = Entry {
+        let id = self.behaviors.borrow_mut().add(Entry {
             instance: None,
             phase: Phase::Attached,
             awaits_post_ready: false,
+            is_starting: true,
+            has_failed_to_start: false,
+            is_enabled: true,
+            is_stopped: false,
             entity,
             script: script.clone(),
             row,
-        };
-        let id = self.behaviors.borrow_mut().add(entry)?;
-        let attached = self.scripts.instantiate(&script, id, entity, variables).and_then(|instance| {
-            if let Some(entity) = entity {
-                self.world_mut().info_mut(entity)?.behaviors.push(id);
-                if Hook::CONTACTS.into_iter().any(|hook| instance.has_hook(hook)) {
-                    self.space.borrow_mut().listeners.insert(entity);
+        })?;
+        let frame = Frame { is_excused: script.is_test(), ..self.next_frame(id) };
+        let instantiate = || self.scripts.instantiate(&script, id, entity, variables);
+        let attached =
+            self.with_load_budget(|| self.run_nested(frame, TOP_LEVEL, instantiate)).and_then(|instance| {
+                if let Some(entity) = entity {
+                    self.world_mut().info_mut(entity)?.behaviors.push(id);
                 }
-            }
-            self.behaviors.borrow_mut().install(id, instance);
-            Ok(id)
-        });
+                self.behaviors.borrow_mut().install(id, instance);
+                self.take_on(id, &script);
+                Ok(id)
+            });
         attached
             .map_err(|fault| {
-                self.report(*self.blame((id, entity, script.package), Some("the script's top level"), fault));
+                self.report(*self.blame(frame.culprit(), Some(TOP_LEVEL), fault));
+                self.undo_setup(id);
                 self.detach(&[id]);
             })
             .ok()
+    }
+
+    /// Gives new or reloaded code the contacts that it has hooks for, and the wrappers that await it.
+    pub(super) fn take_on(&self, id: BehaviorId, script: &Script) {
+        let listens =
+            self.behavior(id).is_ok_and(|it| Hook::CONTACTS.into_iter().any(|hook| it.has_hook(hook)));
+        self.space.borrow_mut().listeners.extend(self.entity_of(id).filter(|_| listens));
+        self.intercept_wrapped_methods(id, script);
     }
 }

@@ -1,5 +1,6 @@
 //! The table of behaviors, and access to one from outside.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -9,7 +10,7 @@ use super::Simulation;
 use super::calls::Frame;
 use crate::slots::{Slots, key_type};
 use crate::value::fault;
-use crate::{Behavior, Entity, Fault, Hook, Script};
+use crate::{Behavior, Entity, Fault, Hook, PackageId, Script};
 
 key_type! {
     /// A handle to one instance of a script.
@@ -35,6 +36,13 @@ pub(super) struct Entry {
     pub(super) phase: Phase,
     /// Whether it has started and still awaits `OnPostReady`.
     pub(super) awaits_post_ready: bool,
+    /// From when it is attached until `OnPostReady` has run.
+    pub(super) is_starting: bool,
+    pub(super) has_failed_to_start: bool,
+    /// False once a script has switched it off.
+    pub(super) is_enabled: bool,
+    /// Whether it has gone over a budget.
+    pub(super) is_stopped: bool,
     pub(super) entity: Option<Entity>,
     pub(super) script: Rc<Script>,
     /// The `index` of its SCRIPT row.
@@ -47,11 +55,29 @@ pub(super) struct Behaviors {
     /// For each repeating hook, the behaviors that have it, in the order that they run in.
     turns: [Vec<BehaviorId>; 3],
     turns_are_stale: [bool; 3],
+    mains: BTreeSet<BehaviorId>,
 }
 
 impl Behaviors {
     pub(super) fn add(&mut self, entry: Entry) -> Option<BehaviorId> {
-        self.entries.insert(entry).map(BehaviorId)
+        let is_main = entry.script.is_main();
+        self.entries.insert(entry).map(BehaviorId).inspect(|&id| self.mains.extend(is_main.then_some(id)))
+    }
+
+    pub(super) fn mains(&self) -> impl Iterator<Item = BehaviorId> {
+        self.mains.iter().copied()
+    }
+
+    /// Gives a behavior the code of an edited script.
+    pub(super) fn replace(&mut self, id: BehaviorId, script: Rc<Script>, instance: Rc<dyn Behavior>) {
+        self.entries.get_mut(id.0).into_iter().for_each(|entry| entry.script = script.clone());
+        self.install(id, instance);
+        self.reorder();
+    }
+
+    /// For when hooks or the load order have changed.
+    pub(super) fn reorder(&mut self) {
+        self.turns_are_stale = [true; 3];
     }
 
     pub(super) fn install(&mut self, id: BehaviorId, instance: Rc<dyn Behavior>) {
@@ -73,7 +99,8 @@ impl Behaviors {
     }
 
     pub(super) fn remove(&mut self, id: BehaviorId) -> Option<Entry> {
-        self.turns_are_stale = [true; 3];
+        self.reorder();
+        self.mains.remove(&id);
         self.entries.remove(id.0)
     }
 
@@ -87,14 +114,18 @@ impl Behaviors {
     }
 
     /// Puts the hook's behaviors in order, package by package, and gives their number.
-    pub(super) fn prepare_turns(&mut self, hook: Hook) -> usize {
+    pub(super) fn prepare_turns(&mut self, hook: Hook, rank: impl Fn(PackageId) -> Option<usize>) -> usize {
         let turns = &mut self.turns[list_of(hook)];
         if std::mem::take(&mut self.turns_are_stale[list_of(hook)]) {
-            let package_of = |id: &BehaviorId| self.entries.get(id.0).map(|entry| entry.script.package);
-            turns.retain(|id| package_of(id).is_some());
-            if !turns.is_sorted_by_key(package_of) {
-                turns.sort_by_key(package_of);
+            let entry = |id: &BehaviorId| self.entries.get(id.0);
+            turns.retain(|id| {
+                entry(id).and_then(|entry| entry.instance.as_ref()).is_some_and(|it| it.has_hook(hook))
+            });
+            let order = |id: &BehaviorId| (entry(id).and_then(|entry| rank(entry.script.package)), *id);
+            if !turns.is_sorted_by_key(order) {
+                turns.sort_by_cached_key(order);
             }
+            turns.dedup();
         }
         turns.len()
     }
@@ -112,7 +143,13 @@ impl Behaviors {
         let id = *self.turns[list_of(hook)].get(turn)?;
         let entry = self.get(id).filter(|entry| entry.phase == Phase::Running)?;
         Some((
-            Frame { behavior: id, entity: entry.entity, package: entry.script.package, hops: 0 },
+            Frame {
+                behavior: id,
+                entity: entry.entity,
+                package: entry.script.package,
+                hops: 0,
+                is_excused: false,
+            },
             entry.instance.clone()?,
         ))
     }
@@ -149,6 +186,13 @@ impl Simulation {
     pub fn row_of(&self, id: BehaviorId) -> Option<Component> {
         let (entity, row) = self.behaviors.borrow().get(id).and_then(|entry| entry.entity.zip(entry.row))?;
         self.world().info(entity).ok()?.components.iter().find(|it| it.index == row).cloned()
+    }
+
+    /// The behavior that a SCRIPT row has made.
+    pub(super) fn behavior_of_row(&self, entity: Entity, row: &Component) -> Option<BehaviorId> {
+        self.behaviors_of(entity)
+            .into_iter()
+            .find(|&id| self.behaviors.borrow().get(id).is_some_and(|it| it.row == Some(row.index)))
     }
 
     /// The script's name as the SCRIPT row wrote it.

@@ -13,7 +13,7 @@ impl Simulation {
         let warnings = self.space.borrow_mut().take_warnings();
         if !warnings.is_empty() {
             let mut problems = Vec::new();
-            report_warnings(&self.level(), &self.world(), warnings, &mut problems);
+            report_warnings(&self.world(), warnings, &mut problems);
             for problem in problems {
                 // A row that a script made has no place in a file, but the script has.
                 match self.current_behavior().filter(|_| problem.file.is_none()) {

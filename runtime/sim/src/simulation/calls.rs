@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::messages::Letter;
 use super::{BehaviorId, Simulation};
+use crate::meter::Reading;
+use crate::slots::Key;
 use crate::value::fault;
 use crate::{Call, Entity, Fault, Hook, PackageId, Span, Value};
 
@@ -24,6 +26,8 @@ pub(super) struct Frame {
     pub(super) package: PackageId,
     /// How many calls led to this one, whether they are still on the stack or not.
     pub(super) hops: u32,
+    /// Whether going over a budget only ends this call, as at the console.
+    pub(super) is_excused: bool,
 }
 
 /// Whom a fault is put down to.
@@ -60,6 +64,20 @@ impl Calls {
         self.stack.last()?.entity
     }
 
+    pub(super) fn top(&self) -> Option<&Frame> {
+        self.stack.last()
+    }
+
+    pub(super) fn depth(&self) -> usize {
+        self.stack.len()
+    }
+
+    /// For when what ran away has been removed, and the rest of the chain can go on.
+    pub(super) fn forget_runaway(&mut self) {
+        (self.runaway, self.chain_calls) = (None, 0);
+        self.cut_chains.clear();
+    }
+
     /// The hops of a call made now.
     pub(super) fn next_hops(&self) -> u32 {
         self.stack.last().map_or(0, |frame| frame.hops + 1)
@@ -69,16 +87,20 @@ impl Calls {
 impl Simulation {
     /// The behavior whose code is running.
     pub fn current_behavior(&self) -> Option<BehaviorId> {
-        self.calls.borrow().stack.last().map(|frame| frame.behavior)
+        self.calls.borrow().top().map(|frame| frame.behavior).filter(|id| id.0 != Key::NONE)
     }
 
     /// Calls another behavior's method for its result. A failure is the caller's to handle.
     pub fn call_method(&self, id: BehaviorId, name: &str, arguments: &[Value]) -> Result<Value, Fault> {
         self.extend_chain()?;
-        let behavior = self.behavior(id)?;
-        behavior.check_method(name)?;
-        let frame = self.next_frame(id);
-        let result = self.run_nested(frame, || behavior.call(Call::Method(name, arguments)));
+        self.allow_message(arguments)?;
+        let (behavior, frame) = (self.behavior(id)?, self.next_frame(id));
+        if self.behaviors.borrow().get(id).is_some_and(|entry| entry.is_stopped) {
+            return Err(fault("stopped-behavior", "this behavior was stopped for going over a budget"));
+        }
+        // Asking for a method that is not there is the caller's mistake, and is placed at its line.
+        self.run_nested(frame, name, || behavior.check_method(name))?;
+        let result = self.run_nested(frame, name, || behavior.call(Call::Method(name, arguments)));
         self.deliver_mail(id);
         result.map_err(|fault| self.blame(frame.culprit(), Some(name), fault))
     }
@@ -125,7 +147,7 @@ impl Simulation {
 
     fn runaway_fault(&self, culprits: &VecDeque<BehaviorId>) -> Fault {
         let scripts = culprits.iter().filter_map(|&id| self.script_of(id));
-        let scripts: BTreeSet<String> = scripts.map(|script| script.path.to_string()).collect();
+        let scripts: BTreeSet<String> = scripts.map(|script| script.file.to_string()).collect();
         let scripts = Vec::from_iter(scripts).join(" and ");
         let mut fault = fault(
             RUNAWAY,
@@ -140,26 +162,52 @@ impl Simulation {
     pub(super) fn next_frame(&self, behavior: BehaviorId) -> Frame {
         let package =
             self.behaviors.borrow().get(behavior).map_or(PackageId::GAME, |entry| entry.script.package);
-        Frame { behavior, entity: self.entity_of(behavior), package, hops: self.calls.borrow().next_hops() }
-    }
-
-    pub(super) fn call_hook(&self, id: BehaviorId, hook: Hook, arguments: &[Value]) {
-        self.call_hook_in(self.next_frame(id), hook, arguments);
-        self.deliver_mail(id);
-    }
-
-    /// Leaves any mail for the caller to deliver.
-    pub(super) fn call_hook_in(&self, frame: Frame, hook: Hook, arguments: &[Value]) {
-        let Some(behavior) = self.behavior(frame.behavior).ok().filter(|it| it.has_hook(hook)) else {
-            return;
-        };
-        if let Err(fault) = self.run_nested(frame, || behavior.call(Call::Hook(hook, arguments))) {
-            self.report(*self.blame(frame.culprit(), Some(hook.name()), fault));
+        Frame {
+            behavior,
+            entity: self.entity_of(behavior),
+            package,
+            hops: self.calls.borrow().next_hops(),
+            is_excused: false,
         }
     }
 
-    fn run_nested<T>(&self, frame: Frame, call: impl FnOnce() -> T) -> T {
-        with_stack_room(|| self.run(frame, call))
+    /// Gives whether all went well.
+    pub(super) fn call_hook(&self, id: BehaviorId, hook: Hook, arguments: &[Value]) -> bool {
+        let has_succeeded = self.call_hook_in(self.next_frame(id), hook, arguments);
+        self.deliver_mail(id);
+        has_succeeded
+    }
+
+    /// Leaves any mail for the caller to deliver.
+    pub(super) fn call_hook_in(&self, frame: Frame, hook: Hook, arguments: &[Value]) -> bool {
+        let instance = self
+            .behaviors
+            .borrow()
+            .get(frame.behavior)
+            .filter(|it| !it.is_stopped)
+            .and_then(|it| it.instance.clone());
+        let Some(behavior) = instance.filter(|it| it.has_hook(hook)) else { return true };
+        let result = self.run_nested(frame, hook.name(), || behavior.call(Call::Hook(hook, arguments)));
+        result.map_err(|fault| self.report(*self.blame(frame.culprit(), Some(hook.name()), fault))).is_ok()
+    }
+
+    /// Runs a call that another may be waiting for. `label` names it in reports.
+    pub(super) fn run_nested<T>(
+        &self,
+        frame: Frame,
+        label: &str,
+        call: impl FnOnce() -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let (outer, budget) = (self.meter.read(), self.call_budget.get() as i32);
+        let result = with_stack_room(|| self.run(frame, label, call));
+        let left = self.meter.read().left();
+        // The caller pays as well, or it could loop for ever at others' cost. But the game never pays
+        // for a mod, and nobody for loading or for a call that was stopped.
+        let is_ordinary = budget == self.budgets.get().call_ms as i32;
+        let is_shared =
+            outer != Reading::IDLE && left > 0 && (outer.package().is_mod() || !frame.package.is_mod());
+        self.meter.set(if is_shared && is_ordinary { outer.less(budget - left) } else { outer });
+        result
     }
 
     /// Runs a call that no script set off. This is the hot path.
@@ -170,7 +218,9 @@ impl Simulation {
         label: &str,
         call: impl FnOnce() -> Result<T, Fault>,
     ) {
-        if let Err(fault) = self.run(frame, call) {
+        let result = self.run(frame, label, call);
+        self.meter.set(Reading::IDLE);
+        if let Err(fault) = result {
             self.report(*self.blame(frame.culprit(), Some(label), fault));
         }
         if !self.calls.borrow().mail.is_empty() {
@@ -178,19 +228,49 @@ impl Simulation {
         }
     }
 
+    /// Leaves the meter at what the call had left.
     #[inline(always)]
-    fn run<T>(&self, frame: Frame, call: impl FnOnce() -> T) -> T {
+    fn run<T>(&self, frame: Frame, label: &str, call: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
         self.calls.borrow_mut().stack.push(frame);
-        let script = if self.wants_spans { self.script_of(frame.behavior) } else { None };
+        let script = if self.wants_spans.get() { self.script_of(frame.behavior) } else { None };
         if let Some(script) = &script {
             self.observer.enter(Span::Script(&self.package(script.package).name, script));
         }
-        let result = call();
+        self.meter.set(Reading::new(frame.package, self.call_budget.get() as i32));
+        let result = match call() {
+            Ok(value) if !self.meter.is_up() => Ok(value),
+            other => Err(self.judge(frame, label, other.err())),
+        };
         if script.is_some() {
             self.observer.exit();
         }
         self.calls.borrow_mut().stack.pop();
         result
+    }
+
+    /// Runs engine work that no script should be stopped for, such as reading a file.
+    pub(super) fn unmetered<T>(&self, work: impl FnOnce() -> T) -> T {
+        let reading = self.meter.read();
+        self.meter.set(Reading::IDLE);
+        let result = work();
+        self.meter.set(reading);
+        result
+    }
+
+    /// Gives the calls in `work` the longer budget of loading.
+    pub(super) fn with_load_budget<T>(&self, work: impl FnOnce() -> T) -> T {
+        let budget = self.call_budget.replace(self.budgets.get().load_ms);
+        let result = work();
+        self.call_budget.set(budget);
+        result
+    }
+
+    /// The same for work between frames, which is no part of any frame's budget.
+    pub(super) fn while_loading<T>(&self, work: impl FnOnce() -> T) -> T {
+        let budgets = self.budgets.get();
+        self.meter.begin_frame(budgets.load_ms.saturating_mul(2).max(budgets.frame_ms));
+        self.renew_allowances();
+        self.with_load_budget(work)
     }
 
     /// Says who was running, unless the fault arose in a deeper call and knows already.
@@ -205,7 +285,7 @@ impl Simulation {
             fault.package = Some(self.package(package).name.to_string());
             fault.entity = entity.map(|entity| self.world().name(entity).to_string());
             fault.hook = fault.hook.or(label.map(str::to_owned));
-            fault.file = fault.file.or_else(|| Some(self.script_of(behavior)?.path.to_string()));
+            fault.file = fault.file.or_else(|| Some(self.script_of(behavior)?.file.to_string()));
         }
         fault
     }

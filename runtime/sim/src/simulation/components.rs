@@ -3,6 +3,8 @@
 use moonlet_level::{Component, Data, Reader};
 
 use super::Simulation;
+use super::allowances::Footprint;
+use super::changes::Made;
 use crate::check::{check_script_row, not_supported};
 use crate::fields::Fields;
 use crate::physics::BODY_TYPES;
@@ -31,7 +33,9 @@ impl Simulation {
         let given = fields.fields().map(|(key, value)| (key.clone(), value.clone()));
         let fields =
             Data::record(is_sized.then(|| ("autoFit".into(), Data::Bool(false))).into_iter().chain(given));
-        let row = self.registry.make(type_name, &fields, &rows)?;
+        let mut row = self.registry.make(type_name, &fields, &rows)?;
+        row.maker = Some(package.0);
+        self.allow_making(package, || Footprint::of_row(&row))?;
         let name = self.world().name(entity);
         if UNIQUE_TYPES.contains(&type_name) && rows.iter().any(|other| other.type_name == row.type_name) {
             let problem = fault("bad-argument", format!("\"{name}\" already has a {type_name}"));
@@ -58,11 +62,13 @@ impl Simulation {
             _ => {}
         }
         self.world_mut().info_mut(entity)?.components = rows.iter().chain([&row]).cloned().collect();
+        self.note_made(|| Made::Row(entity, row.clone()));
         self.follow_rows(entity, type_name);
         Ok(match type_name {
             "SCRIPT" => {
-                let behavior = self.attach_row(package, entity, &row);
+                let behavior = self.attach_row(entity, &row);
                 self.start_behaviors(behavior.as_slice());
+                self.apply_rules(&[entity]);
                 behavior.map(Handle::Behavior)
             }
             "COLLIDER" => {
@@ -79,22 +85,37 @@ impl Simulation {
         let Some(row) = labelled.or_else(|| rows.iter().find(|row| &*row.type_name == which)) else {
             return Ok(false);
         };
-        match &*row.type_name {
-            "SCRIPT" => {
-                self.extend_chain()?;
-                let mut behaviors = self.behaviors_of(entity);
-                behaviors.retain(|&id| self.row_of(id).is_some_and(|own| own.index == row.index));
-                self.announce_end(&behaviors);
-                self.detach(&behaviors);
-            }
-            "CONSTRAINT" => self.physics(|physics| {
-                physics.joint_of_row(entity, row.index).into_iter().for_each(|id| physics.remove_joint(id));
-            }),
-            _ => {}
-        }
-        self.retain_rows(entity, |other| other != row);
-        self.follow_rows(entity, &row.type_name);
+        self.extend_chain()?;
+        self.remove_row(entity, row);
         Ok(true)
+    }
+
+    /// Removes every row of the world that passes a test.
+    pub(super) fn remove_rows(&self, test: impl Fn(&Component) -> bool) {
+        let entities = self.world().entities();
+        for entity in entities {
+            let rows = self.world().info(entity).map(|info| info.components.clone()).unwrap_or_default();
+            rows.iter().filter(|row| test(row)).for_each(|row| self.remove_row(entity, row));
+        }
+    }
+
+    /// Does nothing if the entity no longer has the row.
+    pub(super) fn remove_row(&self, entity: Entity, row: &Component) {
+        if self.world().info(entity).is_ok_and(|info| info.components.contains(row)) {
+            self.retire_row(entity, row);
+            self.retain_rows(entity, |other| other != row);
+            self.follow_rows(entity, &row.type_name);
+        }
+    }
+
+    /// Ends the behavior or joint that a row has made.
+    pub(super) fn retire_row(&self, entity: Entity, row: &Component) {
+        let behavior = self.behavior_of_row(entity, row);
+        self.announce_end(behavior.as_slice());
+        self.detach(behavior.as_slice());
+        self.physics(|physics| {
+            physics.joint_of_row(entity, row.index).into_iter().for_each(|id| physics.remove_joint(id))
+        });
     }
 
     /// Removes a joint and its row. One that is broken already stays so.
@@ -110,7 +131,7 @@ impl Simulation {
         let Ok(rows) = self.world().info(entity).map(|info| info.components.clone()) else { return };
         let is_spent = |row: &&Component| {
             &*row.type_name == "CONSTRAINT"
-                && !row.is_in_manifest
+                && row.maker.is_some()
                 && self.physics(|it| it.joint_of_row(entity, row.index)).is_none()
         };
         let spent: Vec<&Component> = rows.iter().filter(is_spent).collect();
@@ -126,14 +147,15 @@ impl Simulation {
     }
 
     /// Brings the entity into line with its rows of one type.
-    fn follow_rows(&self, entity: Entity, type_name: &str) {
+    pub(super) fn follow_rows(&self, entity: Entity, type_name: &str) {
         match type_name {
             _ if !self.world().contains(entity) => {}
             "TAG" => {
-                let mut world = self.world_mut();
-                let row = world.info(entity).ok().and_then(|info| info.rows("TAG").next());
-                let tag = row.map_or(UNTAGGED, |row| row.fields.text("tag")).into();
-                let _ = world.set_tag(entity, tag);
+                let tag_of = |info: &crate::EntityInfo| {
+                    info.rows("TAG").next().map_or(UNTAGGED, |row| row.fields.text("tag")).into()
+                };
+                let tag = self.world().info(entity).map(tag_of);
+                let _ = tag.and_then(|tag| self.set_tag(entity, tag));
             }
             "CAMERA" => self.rigs.borrow_mut().read_row(&self.world(), entity),
             "COLLISION_LAYER" => self.physics(|physics| physics.inherit_layers(entity)),

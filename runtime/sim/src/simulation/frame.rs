@@ -2,6 +2,7 @@
 
 use super::Simulation;
 use super::calls::with_stack_room;
+use super::stores::FRAMES_BETWEEN_WRITES;
 use crate::{Clock, FIXED_STEP, Hook, InputEvent, Span};
 
 /// How many behaviors are fetched into the cache together.
@@ -10,6 +11,8 @@ const WARM_BATCH: usize = 32;
 impl Simulation {
     /// Runs one frame that lasts `seconds`, and begins with these events.
     pub fn step(&self, seconds: f64, events: &[InputEvent]) {
+        self.meter.begin_frame(self.budgets.get().frame_ms);
+        self.renew_allowances();
         with_stack_room(|| self.run_frame(seconds, events));
     }
 
@@ -44,14 +47,19 @@ impl Simulation {
         });
         self.in_span(Span::System("cameras"), || self.move_cameras());
         self.report_cut_chains();
+        self.settle_stops();
         self.change_level_if_asked();
+        if self.clock().frame % FRAMES_BETWEEN_WRITES == 1 {
+            self.write_stores();
+        }
         self.in_span(Span::System("transforms"), || self.world_mut().publish_changes());
     }
 
     /// Event by event, so that a tap inside a frame has both edges, and a listener reads its own value.
     fn read_input(&self, events: &[InputEvent]) {
-        let announce =
-            |edges: Vec<_>| edges.into_iter().for_each(|(action, edge)| self.run_listeners(action, edge));
+        let announce = |edges: Vec<_>| {
+            edges.into_iter().for_each(|(action, edge)| self.run_input_listeners(action, edge))
+        };
         let edges = self.input_mut().begin_frame(events);
         announce(edges);
         for event in events.iter().filter(|event| !event.is_summed()) {
@@ -63,7 +71,7 @@ impl Simulation {
 
     fn update_all(&self, hook: Hook, dt: f64) {
         // Whatever is spawned along the way has its first turn next time.
-        let count = self.behaviors.borrow_mut().prepare_turns(hook);
+        let count = self.behaviors.borrow_mut().prepare_turns(hook, |package| self.rank(package));
         for turn in 0..count {
             if turn % WARM_BATCH == 0 {
                 self.behaviors.borrow().warm(hook, turn..turn + WARM_BATCH);

@@ -2,44 +2,36 @@
 
 use std::rc::Rc;
 
-use moonlet_level::{AssetPath, Level};
+use moonlet_level::Level;
 
 use super::Simulation;
 use super::calls::with_stack_room;
-use crate::value::fault;
-use crate::{Fault, PackageId, Span, check_level};
+use crate::{BehaviorId, Fault, PackageId, Script, Span, check_level};
 
 impl Simulation {
     /// Fills the world from the first level, and starts its behaviors.
     pub fn start(&self) {
         with_stack_room(|| self.enter_level());
+        self.write_stores();
         self.world_mut().publish_changes();
     }
 
     /// Calls every `OnDestroy`. Nothing runs after that.
     pub fn stop(&self) {
-        with_stack_room(|| self.end_behaviors());
+        with_stack_room(|| self.end_behaviors(|_| true));
+        self.tell_stops();
+        self.write_stores();
     }
 
     /// Asks for another level at the end of this frame.
     pub fn load_level(&self, package: PackageId, name: &str) -> Result<(), Fault> {
-        let (files, current) = (&self.package(package).files, self.level().path.clone());
-        let path = AssetPath::new(name)
-            .or_else(|_| current.sibling(name))
-            .map_err(|cause| fault("bad-path", cause))?;
-        let beside = |suffix| current.sibling(&format!("{name}{suffix}")).ok();
-        let candidates = [Some(path.clone()), beside(""), beside(".scene.json")];
-        let found = candidates.iter().flatten().find(|path| files.contains(path)).ok_or_else(|| {
-            let hint = candidates.iter().flatten().find_map(|path| files.suggest(path));
-            Box::new(fault("missing-file", format!("there is no level \"{name}\"")).with_hint(hint))
-        })?;
-        self.next_level.replace(Some(found.clone()));
+        self.next_level.replace(Some(self.locate(package, name)?));
         Ok(())
     }
 
     /// Asks for this level again, from its start, at the end of this frame.
     pub fn restart_level(&self) {
-        self.next_level.replace(Some(self.level().path.clone()));
+        self.next_level.replace(Some((self.owner_of(&self.level()), self.level().path.clone())));
     }
 
     /// Asks the host to stop after this frame.
@@ -53,14 +45,9 @@ impl Simulation {
     }
 
     pub(super) fn change_level_if_asked(&self) {
-        let Some(path) = self.next_level.take().filter(|_| !self.has_quit()) else { return };
-        let mut problems = Vec::new();
-        let files = &self.package(PackageId::GAME).files;
-        let level =
-            self.in_span(Span::System("load"), || Level::load(files, &path, &self.registry, &mut problems));
-        problems.into_iter().for_each(|problem| self.report(problem));
+        let Some((package, path)) = self.next_level.take().filter(|_| !self.has_quit()) else { return };
         // A level that cannot be read leaves this one running.
-        if let Some(level) = level {
+        if let Some(level) = self.read_level(package, &path) {
             self.leave_level();
             self.next_level.take();
             self.level.replace(Rc::new(level));
@@ -70,43 +57,62 @@ impl Simulation {
         }
     }
 
-    fn enter_level(&self) {
-        self.in_span(Span::System("start"), || {
-            let level = self.level();
-            let mut problems = Vec::new();
-            check_level(&level, &|name| self.scripts.find(PackageId::GAME, name), &mut problems);
-            problems.into_iter().for_each(|problem| self.report(problem));
+    /// Reports what is wrong with a level's rows.
+    pub(super) fn check(&self, level: &Level) {
+        let mut problems = Vec::new();
+        self.unmetered(|| {
+            check_level(level, &|name| self.scripts.find(self.owner_of(level), name), &mut problems)
+        });
+        self.report_all(problems);
+    }
 
+    fn enter_level(&self) {
+        let enter = || {
+            let level = self.level();
+            self.visits.set(self.visits.get() + 1);
+            self.check(&level);
             self.input_mut().configure(&level);
+            self.declare_actions();
             let entities = self.world_mut().populate(&level);
             self.space.borrow_mut().reset(&level);
             self.overlay.take();
             self.adopt(&entities);
-            let mut behaviors = self.attach_rows(&entities, &[]);
-            if !level.is_bare_model {
-                let mains =
-                    (0..self.packages.len() as u16).flat_map(|index| self.scripts.mains(PackageId(index)));
-                behaviors.extend(mains.filter_map(|script| self.attach(script, None, Vec::new())));
-            }
-            self.start_behaviors(&behaviors);
+            let behaviors = self.attach_rows(&entities, &[]);
+            let mains =
+                self.main_scripts().into_iter().filter_map(|script| self.attach(script, None, Vec::new()));
+            self.start_behaviors(&behaviors.into_iter().chain(mains).collect::<Vec<_>>());
             self.move_cameras();
             self.report_cut_chains();
-        });
+        };
+        self.in_span(Span::System("start"), || self.while_loading(enter));
+        self.settle_stops();
     }
 
-    fn end_behaviors(&self) {
+    /// A model that is run alone has none. The empty level that a test starts in has the mods', once it is played.
+    pub(super) fn main_scripts(&self) -> Vec<Rc<Script>> {
+        let level = self.level();
+        let takes_part = |id: &PackageId| !level.is_bare_model || (id.is_mod() && self.has_test_played());
+        self.package_ids().into_iter().filter(takes_part).flat_map(|id| self.scripts.mains(id)).collect()
+    }
+
+    fn end_behaviors(&self, ends: impl Fn(&Script) -> bool) -> Vec<BehaviorId> {
+        let ending = || {
+            let ids = self.behaviors.borrow().ids();
+            Vec::from_iter(
+                ids.into_iter().filter(|&id| self.script_of(id).is_some_and(|script| ends(&script))),
+            )
+        };
         // The second round is for whatever the first one's hooks spawn.
         for _ in 0..2 {
-            let behaviors = self.behaviors.borrow().ids();
-            self.announce_end(&behaviors);
+            self.announce_end(&ending());
         }
         self.report_cut_chains();
+        ending()
     }
 
     fn leave_level(&self) {
-        self.end_behaviors();
-        let behaviors = self.behaviors.borrow().ids();
-        self.detach(&behaviors);
+        // A test goes on in the level that it loads.
+        self.detach(&self.end_behaviors(|script| !script.is_test()));
         let mut world = self.world_mut();
         for entity in world.entities() {
             world.remove(entity);

@@ -3,7 +3,9 @@
 use glam::{DVec3, Quat, Vec3};
 use moonlet_level::{Pose, Text};
 
+use super::allowances::Footprint;
 use super::behaviors::Phase;
+use super::changes::Made;
 use super::{BehaviorId, Simulation};
 use crate::physics::Arrival;
 use crate::{Entity, Fault, Hook, PackageId, Value};
@@ -28,6 +30,16 @@ pub struct SpawnOptions {
     pub keep_template: bool,
 }
 
+impl SpawnOptions {
+    pub(super) fn pose_from(&self, own: Pose) -> Pose {
+        Pose {
+            position: self.position.unwrap_or(own.position),
+            rotation: self.rotation.unwrap_or(own.rotation),
+            scale: self.scale.unwrap_or(own.scale),
+        }
+    }
+}
+
 impl Simulation {
     /// Copies `template` and all below it, starts the copy's behaviors, and gives its root.
     pub fn spawn(
@@ -37,24 +49,40 @@ impl Simulation {
         options: SpawnOptions,
     ) -> Result<Entity, Fault> {
         self.extend_chain()?;
+        self.allow_spawning(&options)?;
         let (own_parent, own_pose) = (self.world().info(template)?.parent, self.world().pose(template)?);
-        let pose = Pose {
-            position: options.position.unwrap_or(own_pose.position),
-            rotation: options.rotation.unwrap_or(own_pose.rotation),
-            scale: options.scale.unwrap_or(own_pose.scale),
-        };
-        let place = (options.parent.unwrap_or(own_parent), pose);
-        let copies = self.world_mut().copy(&self.level(), template, package, place)?;
-        let root = copies[0];
+        self.allow_making(package, || {
+            let world = self.world();
+            world
+                .subtree(template)
+                .into_iter()
+                .flat_map(|it| world.info(it))
+                .map(|it| Footprint::of_entity(&it.components))
+                .sum()
+        })?;
+        let place = (options.parent.unwrap_or(own_parent), options.pose_from(own_pose));
+        let copies = self.world_mut().copy(template, package, place)?;
+        let spent = Some(template).filter(|_| !options.keep_template);
+        self.bring_to_life(&copies, options, spent)
+    }
+
+    /// Starts new entities, listed with their root first, and gives that root. `template` is hidden before.
+    pub(super) fn bring_to_life(
+        &self,
+        entities: &[Entity],
+        options: SpawnOptions,
+        template: Option<Entity>,
+    ) -> Result<Entity, Fault> {
+        let root = entities[0];
+        self.note_made(|| Made::Entity(root));
         if let Some(name) = options.name {
             self.world_mut().set_name(root, name)?;
         }
-        self.adopt(&copies);
-        let behaviors = self.attach_rows(&copies, &options.variables);
-        if !options.keep_template {
-            self.hide_template(template)?;
-        }
+        self.adopt(entities);
+        let behaviors = self.attach_rows(entities, &options.variables);
+        template.map(|template| self.hide_template(template)).transpose()?;
         self.start_behaviors(&behaviors);
+        self.apply_rules(entities);
         Ok(root)
     }
 
@@ -116,6 +144,11 @@ impl Simulation {
                 self.behaviors.borrow_mut().get_mut(id).map(|it| std::mem::take(&mut it.awaits_post_ready));
             if entry == Some(true) {
                 self.call_hook(id, Hook::PostReady, &[]);
+                self.behaviors
+                    .borrow_mut()
+                    .get_mut(id)
+                    .into_iter()
+                    .for_each(|entry| entry.is_starting = false);
             }
         }
     }
@@ -124,26 +157,37 @@ impl Simulation {
         if !matches!(self.phase_of(id), Some(Phase::Attached | Phase::Dormant)) {
             return;
         }
-        if !self.is_on_active_entity(id) {
+        if !self.should_run(id) {
             return self.set_phase(id, Phase::Dormant);
         }
         if let Some(entry) = self.behaviors.borrow_mut().get_mut(id) {
             (entry.phase, entry.awaits_post_ready) = (Phase::Running, true);
         }
         self.resume_timers(id);
-        self.call_hook(id, Hook::Start, &[]);
+        let has_failed = !self.call_hook(id, Hook::Start, &[]);
+        self.behaviors
+            .borrow_mut()
+            .get_mut(id)
+            .into_iter()
+            .for_each(|entry| entry.has_failed_to_start = has_failed);
     }
 
-    fn is_on_active_entity(&self, id: BehaviorId) -> bool {
-        self.entity_of(id).is_none_or(|entity| self.world().is_active(entity))
+    pub(super) fn should_run(&self, id: BehaviorId) -> bool {
+        self.behaviors.borrow().get(id).is_some_and(|entry| entry.is_enabled && !entry.is_stopped)
+            && self.entity_of(id).is_none_or(|entity| self.world().is_active(entity))
     }
 
     /// Brings the bodies and behaviors below `root` into line with whether their entities are active.
     fn follow_activity(&self, root: Entity) {
         self.physics(|physics| physics.review(root));
+        self.follow_switches(&self.behaviors_below(root));
+    }
+
+    /// Starts, resumes or suspends these behaviors, as each should be.
+    pub(super) fn follow_switches(&self, behaviors: &[BehaviorId]) {
         let mut unstarted = Vec::new();
-        for id in self.behaviors_below(root) {
-            match (self.phase_of(id), self.is_on_active_entity(id)) {
+        for &id in behaviors {
+            match (self.phase_of(id), self.should_run(id)) {
                 (Some(Phase::Dormant), true) => unstarted.push(id),
                 (Some(Phase::Suspended), true) => {
                     self.set_phase(id, Phase::Running);
@@ -175,6 +219,7 @@ impl Simulation {
     pub(super) fn detach(&self, behaviors: &[BehaviorId]) {
         for &id in behaviors {
             self.cancel_timers(id);
+            self.forget_changes_to(id);
             let entry = self.behaviors.borrow_mut().remove(id);
             if let Some(entity) = entry.and_then(|entry| entry.entity)
                 && let Ok(info) = self.world_mut().info_mut(entity)

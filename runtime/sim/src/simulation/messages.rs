@@ -1,11 +1,12 @@
-//! `SendMessage`.
+//! `SendMessage`, and named events.
 
 use moonlet_level::Text;
 
 use super::behaviors::Phase;
 use super::calls::Frame;
 use super::{BehaviorId, Simulation};
-use crate::{Entity, Fault, Handle, Hook, Value};
+use crate::timers::{Task, Topic};
+use crate::{Action, Entity, Fault, Handle, Hook, PackageId, TimeBase, TimerId, Value};
 
 /// A message that waits for its receiver's hook to return.
 pub(super) struct Letter {
@@ -18,9 +19,24 @@ impl Simulation {
     pub fn send_message(&self, target: Entity, message: Text, payload: Value) -> Result<(), Fault> {
         self.world().info(target)?;
         self.extend_chain()?;
+        self.allow_message([&payload])?;
         let sender = self.calls.borrow().current_entity();
         let source = sender.map_or(Value::Nil, |entity| Value::Reference(Handle::Entity(entity)));
         self.deliver(target, [Value::Text(message), source, payload]);
+        Ok(())
+    }
+
+    /// Does `action` for each event of this name, with its payload and the name of the package that sent it.
+    pub fn subscribe(&self, owner: BehaviorId, name: Text, action: Action) -> Result<TimerId, Fault> {
+        self.check_action(owner, &action)?;
+        self.schedule(owner, TimeBase::Unscaled, 0.0, Task::Listener(Topic::Event(name), action))
+    }
+
+    /// Calls every subscriber at once, in load order. One that fails does not hold up the rest.
+    pub fn emit(&self, package: PackageId, name: Text, payload: Value) -> Result<(), Fault> {
+        self.extend_chain()?;
+        self.allow_message([&payload])?;
+        self.run_listeners(&Topic::Event(name), &[payload, Value::Text(self.package(package).name.clone())]);
         Ok(())
     }
 

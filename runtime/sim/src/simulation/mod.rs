@@ -3,48 +3,67 @@
 //! Scripts call back in while the simulation is calling them, so everything takes `&self`, and no
 //! borrow is held across a call into a script.
 
+mod allowances;
 mod attaching;
 mod behaviors;
 mod bodies;
 mod calls;
+mod changes;
 mod components;
 mod contacts;
 mod frame;
 mod levels;
 mod lifecycle;
 mod messages;
+mod packages;
+mod prefabs;
 mod primitives;
+mod reexport;
+mod reloading;
+mod reports;
+mod rules;
 mod scheduling;
 mod sights;
+mod stops;
+mod stores;
+mod tools;
 mod tweens;
+mod wrappers;
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
-use moonlet_level::{AssetPath, ComponentRegistry, Files, Level, Problem};
+use moonlet_level::{AssetPath, Budgets, ComponentRegistry, Level, Project, Text};
 
+pub(crate) use self::allowances::Tally;
 pub use self::behaviors::BehaviorId;
 use self::behaviors::Behaviors;
 use self::calls::Calls;
 pub use self::lifecycle::SpawnOptions;
 pub use self::primitives::Blank;
 use self::primitives::SolidMeshes;
+pub use self::rules::Rule;
+pub use self::stops::Overrun;
+pub(crate) use self::stores::OpenStore;
+pub use self::tools::PackageUsage;
 pub(crate) use self::tweens::RunningTween;
 pub use self::tweens::Tween;
+pub use self::wrappers::{InnerId, Wrapped};
 use crate::cameras::Rigs;
 use crate::package::Package;
 use crate::physics::Space;
 use crate::random::Random;
 use crate::timers::Timers;
-use crate::{Clock, Input, InputMapId, Observer, Overlay, PackageId, Script, ScriptHost, Span, World};
+use crate::{
+    Clock, Input, InputMapId, Meter, Observer, Overlay, PackageId, Script, ScriptHost, Span, Storage, World,
+};
 
 /// What a simulation starts from.
 pub struct Setup {
-    /// The game's name, for reports.
-    pub name: String,
-    /// The game's files.
-    pub files: Files,
+    /// The game and its mods.
+    pub project: Project,
     /// The first level.
     pub level: Level,
     /// The component types that later levels are read by.
@@ -53,7 +72,12 @@ pub struct Setup {
     pub seed: u64,
     /// Hears prints and problems.
     pub observer: Rc<dyn Observer>,
+    /// Keeps stores and settings.
+    pub storage: Box<dyn Storage>,
 }
+
+/// By the package that reads each, and its path there. One that cannot be read is `None`.
+type Prefabs = BTreeMap<(PackageId, Text), Option<Rc<Level>>>;
 
 /// One running game. Simulations share nothing.
 pub struct Simulation {
@@ -68,22 +92,41 @@ pub struct Simulation {
     calls: RefCell<Calls>,
     timers: RefCell<Timers>,
     level: RefCell<Rc<Level>>,
-    next_level: RefCell<Option<AssetPath>>,
+    next_level: RefCell<Option<(PackageId, AssetPath)>>,
+    visits: Cell<u64>,
+    prefabs: RefCell<Prefabs>,
     has_quit: Cell<bool>,
-    packages: Vec<Package>,
+    seed: u64,
+    /// By their ids.
+    packages: RefCell<Vec<Rc<Package>>>,
+    /// The project as it is on disk, and the same without the mods that are stopped.
+    found: RefCell<Project>,
+    mounted: RefCell<Rc<Project>>,
+    budgets: Cell<Budgets>,
+    /// The milliseconds that a call gets, which are more while loading.
+    call_budget: Cell<u32>,
+    meter: Arc<Meter>,
+    stops: RefCell<stops::Stops>,
+    changes: RefCell<changes::Changes>,
+    inners: RefCell<wrappers::Inners>,
+    trial: RefCell<Option<tools::Trial>>,
+    storage: Box<dyn Storage>,
     registry: ComponentRegistry,
     scripts: Box<dyn ScriptHost>,
     observer: Rc<dyn Observer>,
-    wants_spans: bool,
-    reported: RefCell<HashSet<String>>,
+    wants_spans: Cell<bool>,
+    reported: RefCell<reports::Reported>,
 }
 
 impl Simulation {
-    /// A game that is ready to [`start`](Self::start). `scripts` is given the way back to it.
-    pub fn new(setup: Setup, scripts: impl FnOnce(Weak<Self>) -> Box<dyn ScriptHost>) -> Rc<Self> {
+    /// A game that is ready to [`start`](Self::start). `scripts` is given the way back to it, and its meter.
+    pub fn new(
+        setup: Setup,
+        scripts: impl FnOnce(Weak<Self>, Arc<Meter>) -> Box<dyn ScriptHost>,
+    ) -> Rc<Self> {
         // The game's stream has no name, so that renaming the game leaves its numbers alone.
-        let random = RefCell::new(Random::new(setup.seed, ""));
-        Rc::new_cyclic(|simulation| Self {
+        let (game, meter) = (Package::new(setup.project.game.name.clone(), setup.seed, ""), Meter::new());
+        let simulation = Rc::new_cyclic(|simulation| Self {
             world: RefCell::new(World::new(setup.seed)),
             space: RefCell::default(),
             rigs: RefCell::default(),
@@ -97,13 +140,28 @@ impl Simulation {
             level: RefCell::new(Rc::new(setup.level)),
             next_level: RefCell::default(),
             has_quit: Cell::new(false),
-            packages: vec![Package { name: setup.name.into(), files: setup.files, random }],
+            visits: Cell::new(0),
+            prefabs: RefCell::default(),
+            seed: setup.seed,
+            packages: RefCell::new(vec![Rc::new(game)]),
+            budgets: Cell::new(setup.project.budgets),
+            call_budget: Cell::new(setup.project.budgets.call_ms),
+            mounted: RefCell::new(Rc::new(setup.project.clone())),
+            found: RefCell::new(setup.project),
+            meter: meter.clone(),
+            stops: RefCell::default(),
+            changes: RefCell::default(),
+            inners: RefCell::default(),
+            trial: RefCell::default(),
+            storage: setup.storage,
             registry: setup.registry,
-            scripts: scripts(simulation.clone()),
-            wants_spans: setup.observer.wants_spans(),
+            scripts: scripts(simulation.clone(), meter),
+            wants_spans: Cell::new(setup.observer.wants_spans()),
             observer: setup.observer,
             reported: RefCell::default(),
-        })
+        });
+        simulation.mount();
+        simulation
     }
 
     /// The entities. Let go of this before anything that may run a script.
@@ -174,35 +232,18 @@ impl Simulation {
         self.package(package).random.replace(Random::new(seed, ""));
     }
 
-    /// Passes on a line that a script printed.
-    pub fn print(&self, line: &str) {
-        self.observer.print(line);
-    }
-
-    /// Passes on a problem, unless the same one has been told already.
-    pub fn report(&self, problem: Problem) {
-        let Problem { code, file, line, path, hook, message, .. } = &problem;
-        // One line of a script fails for one reason, whatever values its message quotes this time.
-        let key = match (line, hook) {
-            _ if *code == calls::RUNAWAY => message.clone(),
-            (Some(line), Some(hook)) => format!("{code} {file:?} {line} {hook}"),
-            _ => format!("{code} {file:?} {line:?} {path:?} {message}"),
-        };
-        if self.reported.borrow_mut().insert(key) {
-            self.observer.problem(problem);
-        }
-    }
-
-    fn package(&self, id: PackageId) -> &Package {
-        self.packages.get(usize::from(id.0)).unwrap_or(&self.packages[0])
+    /// Starts or stops telling the observer of spans, which costs time in every script call.
+    pub fn set_wants_spans(&self, wants_spans: bool) {
+        self.wants_spans.set(wants_spans);
     }
 
     fn in_span<T>(&self, span: Span, work: impl FnOnce() -> T) -> T {
-        if self.wants_spans {
+        let wants_spans = self.wants_spans.get();
+        if wants_spans {
             self.observer.enter(span);
         }
         let result = work();
-        if self.wants_spans {
+        if wants_spans {
             self.observer.exit();
         }
         result

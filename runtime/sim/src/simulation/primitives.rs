@@ -4,9 +4,11 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 use glam::Vec3;
-use moonlet_level::{Color, Data, Mesh, Pose, Solid, Text};
+use moonlet_level::{Camera, Color, Component, Data, Mesh, Pose, Solid, Text};
 
 use super::Simulation;
+use super::allowances::Footprint;
+use super::changes::Made;
 use crate::{BodySettings, Entity, Fault, PackageId};
 
 /// What a new entity is called, and where it is.
@@ -42,7 +44,30 @@ impl SolidMeshes {
 impl Simulation {
     /// Makes an entity with no mesh and no components.
     pub fn spawn_empty(&self, package: PackageId, blank: Blank) -> Result<Entity, Fault> {
-        self.world_mut().create(package, (blank.name, blank.tag), (blank.parent, blank.pose))
+        self.spawn_with(package, blank, Arc::default(), |_| Ok(()))
+    }
+
+    /// Makes an entity with a camera.
+    pub fn spawn_camera(&self, package: PackageId, blank: Blank) -> Result<Entity, Fault> {
+        self.spawn_with(package, blank, Arc::default(), |entity| {
+            self.world_mut().set_camera(entity, Camera::default())
+        })
+    }
+
+    fn spawn_with(
+        &self,
+        package: PackageId,
+        blank: Blank,
+        rows: Arc<[Component]>,
+        finish: impl FnOnce(Entity) -> Result<(), Fault>,
+    ) -> Result<Entity, Fault> {
+        self.allow_making(package, || Footprint::of_entity(&rows))?;
+        let entity = self.world_mut().create(package, (blank.name, blank.tag), (blank.parent, blank.pose))?;
+        self.note_made(|| Made::Entity(entity));
+        self.world_mut().info_mut(entity)?.components = rows;
+        finish(entity)?;
+        self.apply_rules(&[entity]);
+        Ok(entity)
     }
 
     /// Makes a solid. With `body` it has a collider, which may be a trigger, and a RIGIDBODY.
@@ -53,12 +78,30 @@ impl Simulation {
         (solid, color): (Solid, Color),
         body: Option<(BodySettings, bool)>,
     ) -> Result<Entity, Fault> {
-        let entity = self.spawn_empty(package, blank)?;
-        let mesh = self.solid_meshes.borrow_mut().get(solid, color);
-        self.world_mut().info_mut(entity)?.shape = Some(mesh.into());
-        let Some((settings, is_trigger)) = body else { return Ok(entity) };
+        let inherited = blank.parent.map(|parent| self.world().world_pose(parent)).transpose()?;
+        let scale = blank.pose.scale * inherited.map_or(Vec3::ONE, |pose| pose.scale);
+        let rows = body
+            .map(|(settings, is_trigger)| self.rows_of_solid(solid, scale, settings, is_trigger))
+            .transpose()?;
+        self.spawn_with(package, blank, rows.unwrap_or_default(), |entity| {
+            let mesh = self.solid_meshes.borrow_mut().get(solid, color);
+            self.world_mut().info_mut(entity)?.shape = Some(mesh.into());
+            self.adopt(&[entity]);
+            body.map_or(Ok(()), |(settings, _)| {
+                self.physics(|physics| physics.edit_settings(entity, |own| *own = settings))
+            })
+        })
+    }
 
-        let Vec3 { x, y, z } = self.world().world_pose(entity)?.scale.abs();
+    /// They are there for the copies that are spawned from it.
+    fn rows_of_solid(
+        &self,
+        solid: Solid,
+        scale: Vec3,
+        settings: BodySettings,
+        is_trigger: bool,
+    ) -> Result<Arc<[Component]>, Fault> {
+        let Vec3 { x, y, z } = scale.abs();
         // A stretched round solid gets a hull, so that it collides as it looks.
         let shape = match solid {
             Solid::Box => "BOX",
@@ -67,15 +110,11 @@ impl Simulation {
             Solid::Cylinder if x == z => "CYLINDER",
             _ => "CONVEX",
         };
-        // The rows are there for copies that are spawned from it.
         let collider =
             Data::record([("shape", Data::Text(shape.into())), ("isTrigger", Data::Bool(is_trigger))]);
         let collider = self.registry.make("COLLIDER", &collider, &[])?;
         let rigid_body =
             self.registry.make("RIGIDBODY", &settings.to_row(), std::slice::from_ref(&collider))?;
-        self.world_mut().info_mut(entity)?.components = Arc::new([collider, rigid_body]);
-        self.adopt(&[entity]);
-        self.physics(|physics| physics.edit_settings(entity, |own| *own = settings))?;
-        Ok(entity)
+        Ok(Arc::new([collider, rigid_body]))
     }
 }

@@ -3,7 +3,7 @@
 use super::behaviors::Phase;
 use super::{BehaviorId, Simulation};
 use crate::slots::Key;
-use crate::timers::Task;
+use crate::timers::{Task, Topic};
 use crate::value::fault;
 use crate::{Action, Call, Edge, Fault, Handle, InputActionId, TimeBase, TimerId, Value};
 
@@ -47,7 +47,7 @@ impl Simulation {
         action: Action,
     ) -> Result<TimerId, Fault> {
         self.check_action(owner, &action)?;
-        self.schedule(owner, TimeBase::Unscaled, 0.0, Task::Listener(input, edge, action))
+        self.schedule(owner, TimeBase::Unscaled, 0.0, Task::Listener(Topic::Input(input, edge as u8), action))
     }
 
     /// Ends a timer, tween or updater. Ending one twice does nothing.
@@ -77,11 +77,14 @@ impl Simulation {
     ) -> Result<TimerId, Fault> {
         // Timers end with their owner, so one that comes too late has ended already.
         let Some(phase) = self.phase_of(owner) else { return Ok(TimerId(Key::NONE)) };
+        self.allow_timer(self.next_frame(owner).package)?;
+        // What a `main` listens for at its top level, it must hear from those that start before it.
+        let is_live = phase == Phase::Running || (phase == Phase::Attached && task.topic().is_some());
         let mut timers = self.timers.borrow_mut();
         let timer = timers
             .add(owner, base, seconds, task)
             .ok_or_else(|| fault("limit", "there are too many timers"))?;
-        if phase == Phase::Running {
+        if is_live {
             timers.resume(timer, &self.clock());
         }
         Ok(timer)
@@ -105,7 +108,7 @@ impl Simulation {
                     self.perform(owner, &action, &[]);
                 }
                 Task::Tween(tween) => self.advance_tween(id, owner, &tween, now - time),
-                Task::Updater(_) | Task::Listener(..) => {}
+                _ => {}
             }
         }
     }
@@ -120,16 +123,25 @@ impl Simulation {
         }
     }
 
-    pub(super) fn run_listeners(&self, input: InputActionId, edge: Edge) {
-        let listeners = self.timers.borrow().listeners();
-        for id in listeners {
+    pub(super) fn run_input_listeners(&self, input: InputActionId, edge: Edge) {
+        self.run_listeners(&Topic::Input(input, edge as u8), &[Value::Reference(Handle::InputAction(input))]);
+    }
+
+    pub(super) fn run_listeners(&self, topic: &Topic, arguments: &[Value]) {
+        for id in self.listeners_of(topic) {
             let timer = self.timers.borrow().running(id).map(|timer| (timer.owner, timer.task.clone()));
-            if let Some((owner, Task::Listener(its_input, its_edge, action))) = timer
-                && (its_input, its_edge) == (input, edge)
-            {
-                self.perform(owner, &action, &[Value::Reference(Handle::InputAction(input))]);
+            if let Some((owner, Task::Listener(_, action))) = timer {
+                self.perform(owner, &action, arguments);
             }
         }
+    }
+
+    /// In the load order of their owners, and oldest first within each package.
+    pub(super) fn listeners_of(&self, topic: &Topic) -> Vec<TimerId> {
+        let timers = self.timers.borrow();
+        let mut listeners = timers.listeners(topic);
+        listeners.sort_by_cached_key(|&id| self.rank(self.script_of(timers.get(id)?.owner)?.package));
+        listeners
     }
 
     pub(super) fn perform(&self, owner: BehaviorId, action: &Action, arguments: &[Value]) {
@@ -138,7 +150,11 @@ impl Simulation {
             Action::Method(name) => (&**name, Call::Named(name, arguments)),
             Action::Function(function) => ("a timer's function", Call::Function(function, arguments)),
         };
-        self.run_top_level(self.next_frame(owner), label, || behavior.call(call));
+        let frame = self.next_frame(owner);
+        if let Err(fault) = self.run_nested(frame, label, || behavior.call(call)) {
+            self.report(*self.blame(frame.culprit(), Some(label), fault));
+        }
+        self.deliver_mail(owner);
     }
 
     pub(super) fn pause_timers(&self, owner: BehaviorId) {

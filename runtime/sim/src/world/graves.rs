@@ -8,10 +8,24 @@ use std::collections::{BTreeMap, HashMap};
 
 use moonlet_level::Text;
 
+use crate::PackageId;
 use crate::slots::Key;
 
 /// Slots are kept for their own kind until this many more are free than in use.
 const SPARE_SLOTS: usize = 16_384;
+
+/// The lower half of the serial numbers is the game's, and the mods share the upper.
+const FIRST_MOD_SERIAL: u64 = 1 << 39;
+pub(super) const SERIALS_PER_MOD: u64 = FIRST_MOD_SERIAL / PackageId::COUNT as u64;
+
+pub(super) fn first_serial(package: PackageId) -> u64 {
+    if package.is_mod() { FIRST_MOD_SERIAL + u64::from(package.0) * SERIALS_PER_MOD } else { 0 }
+}
+
+/// A slot, as one package has used it. Only within that do serial numbers rise.
+fn plot(key: Key) -> (usize, u64) {
+    (key.slot(), key.serial().saturating_sub(FIRST_MOD_SERIAL) / SERIALS_PER_MOD)
+}
 
 /// What a handle can still tell after its entity is gone.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,14 +39,14 @@ pub(super) struct Identity {
 #[derive(Default)]
 pub(super) struct Graves {
     /// For each slot, its past identities with the last serial number of each.
-    histories: HashMap<usize, Vec<(u64, Identity)>>,
+    histories: HashMap<(usize, u64), Vec<(u64, Identity)>>,
     free: BTreeMap<Identity, Vec<usize>>,
     free_count: usize,
 }
 
 impl Graves {
     pub(super) fn bury(&mut self, key: Key, identity: Identity) {
-        let history = self.histories.entry(key.slot()).or_insert_with(|| Vec::with_capacity(1));
+        let history = self.histories.entry(plot(key)).or_insert_with(|| Vec::with_capacity(1));
         match history.last_mut() {
             Some((last_serial, last)) if *last == identity => *last_serial = key.serial(),
             _ => history.push((key.serial(), identity.clone())),
@@ -42,7 +56,7 @@ impl Graves {
     }
 
     pub(super) fn identity(&self, key: Key) -> Option<&Identity> {
-        let history = self.histories.get(&key.slot())?;
+        let history = self.histories.get(&plot(key))?;
         let run = history.partition_point(|(last_serial, _)| *last_serial < key.serial());
         history.get(run).map(|(_, identity)| identity)
     }

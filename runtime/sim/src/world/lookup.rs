@@ -49,7 +49,7 @@ impl World {
     }
 
     /// Renames the entity.
-    pub fn set_name(&mut self, entity: Entity, name: Text) -> Result<(), Fault> {
+    pub(crate) fn set_name(&mut self, entity: Entity, name: Text) -> Result<(), Fault> {
         let former = std::mem::replace(&mut self.info_mut(entity)?.identity.name, name.clone());
         self.by_name.remove(&former, entity);
         self.by_name.insert(&name, entity);
@@ -57,7 +57,7 @@ impl World {
     }
 
     /// Replaces the entity's tag.
-    pub fn set_tag(&mut self, entity: Entity, tag: Text) -> Result<(), Fault> {
+    pub(crate) fn set_tag(&mut self, entity: Entity, tag: Text) -> Result<(), Fault> {
         let former = std::mem::replace(&mut self.info_mut(entity)?.identity.tag, tag.clone());
         self.by_tag.remove(&former, entity);
         self.by_tag.insert(&tag, entity);

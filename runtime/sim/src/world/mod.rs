@@ -12,9 +12,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::{DAffine3, Vec3};
-use moonlet_level::{Camera, Component, Data, Light, Pose, Shape, Text};
+use moonlet_level::{Camera, Component, Data, Level, LevelEntity, Light, Pose, Shape, Text};
 
-use self::graves::{Graves, Identity};
+use self::graves::{Graves, Identity, SERIALS_PER_MOD, first_serial};
 use self::lookup::Index;
 use self::transforms::Motion;
 use crate::random::spawned_id;
@@ -52,8 +52,8 @@ pub struct EntityInfo {
     pub camera: Option<Camera>,
     /// As they were authored or added: playing never changes a row's fields.
     pub components: Arc<[Component]>,
-    /// The index of the level's entity that it is, or that it descends from by spawning.
-    pub source: Option<usize>,
+    /// The authored entity that it is, or that it descends from by spawning.
+    pub source: Option<Source>,
     /// Whether no ancestor's collider takes in its meshes, even if it has no components.
     pub(crate) keeps_own_meshes: bool,
     identity: Identity,
@@ -62,6 +62,20 @@ pub struct EntityInfo {
     /// For a spawned entity: the copies that stand in for authored ids in its components.
     copies: Option<Rc<BTreeMap<Text, Entity>>>,
     pub(crate) behaviors: Vec<BehaviorId>,
+}
+
+/// One entity of a level or prefab.
+#[derive(Clone)]
+pub struct Source {
+    pub(crate) level: Rc<Level>,
+    index: usize,
+}
+
+impl Source {
+    /// As it was authored.
+    pub fn entity(&self) -> &LevelEntity {
+        &self.level.entities[self.index]
+    }
 }
 
 impl EntityInfo {
@@ -84,12 +98,14 @@ pub struct Changes {
 /// Every entity of the running level.
 pub struct World {
     seed: u64,
-    last_serial: u64,
+    /// By package, so that what a mod spawns never shifts the ids of the game's.
+    made_counts: Vec<u64>,
     /// Kept apart from `infos`, so that moving an entity touches little memory.
     motions: Vec<Motion>,
     infos: Vec<Option<EntityInfo>>,
     count: usize,
     graves: Graves,
+    untagged: Text,
     by_id: HashMap<Text, Entity>,
     by_name: Index,
     by_tag: Index,
@@ -110,11 +126,12 @@ impl World {
     pub(crate) fn new(seed: u64) -> Self {
         Self {
             seed,
-            last_serial: 0,
+            made_counts: vec![0; PackageId::COUNT],
             motions: Vec::new(),
             infos: Vec::new(),
             count: 0,
             graves: Graves::default(),
+            untagged: UNTAGGED.into(),
             by_id: HashMap::new(),
             by_name: Index::default(),
             by_tag: Index::default(),
@@ -140,7 +157,12 @@ impl World {
         self.motion(entity).is_ok()
     }
 
-    /// Every entity, oldest first.
+    /// What each entity has, in no particular order.
+    pub(crate) fn infos(&self) -> impl Iterator<Item = &EntityInfo> {
+        self.infos.iter().flatten()
+    }
+
+    /// Every entity: the game's and then each mod's, oldest first.
     pub fn entities(&self) -> Vec<Entity> {
         let mut entities: Vec<Entity> = self.motions.iter().map(|motion| motion.entity).collect();
         entities.retain(|entity| entity.0 != Key::NONE);
@@ -249,7 +271,13 @@ impl World {
         self.restyled.extend(subtree);
     }
 
-    fn check_room(&self, more: usize) -> Result<(), Fault> {
+    fn check_room(&self, package: PackageId, more: usize) -> Result<(), Fault> {
+        if package.is_mod() && self.made_counts[usize::from(package.0)] + more as u64 >= SERIALS_PER_MOD {
+            return Err(fault(
+                "limit",
+                format!("a mod can spawn at most {SERIALS_PER_MOD} entities in one run"),
+            ));
+        }
         if self.count + more > MAX_ENTITIES {
             return Err(fault("limit", format!("a level can hold at most {MAX_ENTITIES} entities")));
         }
@@ -258,9 +286,10 @@ impl World {
 
     fn insert(&mut self, info: EntityInfo, pose: Pose) -> Entity {
         let slot = self.graves.reuse_slot(&info.identity, self.count).unwrap_or(self.infos.len());
-        self.last_serial += 1;
+        let made = &mut self.made_counts[usize::from(info.package.0)];
+        *made += 1;
         self.count += 1;
-        let entity = Entity(Key::new(self.last_serial, slot));
+        let entity = Entity(Key::new(first_serial(info.package) + *made, slot));
         if slot == self.infos.len() {
             self.infos.push(None);
             self.motions.push(Motion::VACANT);

@@ -3,48 +3,137 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
-use moonlet_level::{Data, Level, Pose, Text};
+use moonlet_level::{Data, Level, LevelEntity, Pose, Text};
 
-use super::{Entity, EntityInfo, Identity, UNTAGGED, World};
+use super::{Entity, EntityInfo, Identity, Source, World};
 use crate::{Fault, PackageId};
 
 impl World {
     /// Adds every entity of `level` to an empty world.
-    pub(crate) fn populate(&mut self, level: &Level) -> Vec<Entity> {
+    pub(crate) fn populate(&mut self, level: &Rc<Level>) -> Vec<Entity> {
         let missing = level.entities.len().saturating_sub(self.infos.len());
         self.infos.reserve(missing);
         self.motions.reserve(missing);
         self.by_id.reserve(level.entities.len());
-        let untagged: Text = UNTAGGED.into();
         let mut entities: Vec<Entity> = Vec::with_capacity(level.entities.len());
-        for (source, authored) in level.entities.iter().enumerate() {
-            let tag_row = authored.components.iter().find(|component| &*component.type_name == "TAG");
-            let tag =
-                tag_row.and_then(|row| row.fields.get("tag")).and_then(Data::as_text).unwrap_or(&untagged);
-            let info = EntityInfo {
-                package: PackageId::GAME,
-                parent: authored.parent.map(|parent| entities[parent]),
-                active: true,
-                visible: authored.visible,
-                shape: authored.shape.clone(),
-                light: authored.light,
-                camera: authored.camera,
-                components: authored.components.clone(),
-                source: Some(source),
-                keeps_own_meshes: authored.keeps_own_meshes,
-                identity: Identity {
-                    authored_id: Some(authored.id.clone()),
-                    name: authored.name.clone(),
-                    tag: tag.clone(),
-                },
-                children: BTreeSet::new(),
-                copies: None,
-                behaviors: Vec::new(),
-            };
-            entities.push(self.insert(info, authored.pose));
+        for (index, authored) in level.entities.iter().enumerate() {
+            entities.push(self.add_authored(level, index, authored.parent.map(|parent| entities[parent])));
         }
         self.active_camera = level.active_camera.map(|index| entities[index]);
         entities
+    }
+
+    /// Adds one entity of the running level.
+    pub(crate) fn add_authored(&mut self, level: &Rc<Level>, index: usize, parent: Option<Entity>) -> Entity {
+        self.insert(EntityInfo { parent, ..self.as_authored(level, index) }, level.entities[index].pose)
+    }
+
+    fn as_authored(&self, level: &Rc<Level>, index: usize) -> EntityInfo {
+        let authored = &level.entities[index];
+        let tag_row = authored.components.iter().find(|component| &*component.type_name == "TAG");
+        let tag =
+            tag_row.and_then(|row| row.fields.get("tag")).and_then(Data::as_text).unwrap_or(&self.untagged);
+        EntityInfo {
+            visible: authored.visible,
+            shape: authored.shape.clone(),
+            light: authored.light,
+            camera: authored.camera,
+            components: authored.components.clone(),
+            source: Some(Source { level: level.clone(), index }),
+            keeps_own_meshes: authored.keeps_own_meshes,
+            ..blank(Identity {
+                authored_id: Some(authored.id.clone()),
+                name: authored.name.clone(),
+                tag: tag.clone(),
+            })
+        }
+    }
+
+    /// Makes a prefab's entities, the root first. `place` is given the root's own pose, and gives the one to use.
+    pub(crate) fn instantiate(
+        &mut self,
+        prefab: &Rc<Level>,
+        package: PackageId,
+        parent: Option<Entity>,
+        place: impl Fn(Pose) -> Pose,
+    ) -> Result<Vec<Entity>, Fault> {
+        self.check_room(package, prefab.entities.len() + 1)?;
+        parent.map(|parent| self.check_depth(None, parent)).transpose()?;
+        let is_whole = prefab.entities.iter().filter(|entity| entity.parent.is_none()).count() == 1;
+        let holder = (!is_whole)
+            .then(|| self.create(package, (prefab.name.clone(), None), (parent, place(Pose::IDENTITY))));
+        let holder = holder.transpose()?;
+        let mut parts: Vec<Entity> = Vec::with_capacity(prefab.entities.len());
+        for (index, authored) in prefab.entities.iter().enumerate() {
+            let mut info = self.as_authored(prefab, index);
+            (info.package, info.identity.authored_id) = (package, None);
+            info.parent = authored.parent.map(|at| parts[at]).or(holder).or(parent);
+            parts.push(
+                self.insert(info, if is_whole && index == 0 { place(authored.pose) } else { authored.pose }),
+            );
+        }
+        let by_id =
+            prefab.entities.iter().map(|entity| entity.id.clone()).zip(parts.iter().copied()).collect();
+        self.share_copies(holder.into_iter().chain(parts).collect(), by_id)
+    }
+
+    fn share_copies(
+        &mut self,
+        copies: Vec<Entity>,
+        by_authored_id: BTreeMap<Text, Entity>,
+    ) -> Result<Vec<Entity>, Fault> {
+        let by_authored_id = Rc::new(by_authored_id);
+        for &copy in &copies {
+            self.info_mut(copy)?.copies = Some(by_authored_id.clone());
+        }
+        Ok(copies)
+    }
+
+    /// Whether the two were spawned together.
+    pub(crate) fn are_of_one_copy(&self, a: Entity, b: Entity) -> bool {
+        let [a, b] = [a, b].map(|entity| self.info(entity).ok().and_then(|info| info.copies.as_ref()));
+        a.zip(b).is_some_and(|(a, b)| Rc::ptr_eq(a, b))
+    }
+
+    /// The entities that came from a level, spawned ones too, each with its index there.
+    pub(crate) fn made_from(&self, level: &Rc<Level>) -> Vec<(Entity, usize)> {
+        let index_of = |entity| {
+            self.info(entity)
+                .ok()?
+                .source
+                .as_ref()
+                .filter(|it| Rc::ptr_eq(&it.level, level))
+                .map(|it| it.index)
+        };
+        self.entities().into_iter().filter_map(|entity| Some((entity, index_of(entity)?))).collect()
+    }
+
+    /// Has an entity come from a newer level, and take on the name and look that were edited since `before`.
+    pub(crate) fn follow_source(
+        &mut self,
+        entity: Entity,
+        before: &LevelEntity,
+        level: &Rc<Level>,
+        index: usize,
+    ) -> Result<(), Fault> {
+        let now = &level.entities[index];
+        if before.name != now.name && self.name(entity) == before.name {
+            self.set_name(entity, now.name.clone())?;
+        }
+        if before.visible != now.visible {
+            self.set_visible(entity, now.visible)?;
+        }
+        let info = self.info_mut(entity)?;
+        info.source = Some(Source { level: level.clone(), index });
+        (info.shape, info.keeps_own_meshes) = (now.shape.clone(), now.keeps_own_meshes);
+        if before.light != now.light {
+            info.light = now.light;
+        }
+        if before.camera != now.camera {
+            info.camera = now.camera;
+        }
+        self.restyled.push(entity);
+        Ok(())
     }
 
     /// Makes an entity that has nothing yet.
@@ -54,39 +143,24 @@ impl World {
         (name, tag): (Text, Option<Text>),
         (parent, pose): (Option<Entity>, Pose),
     ) -> Result<Entity, Fault> {
-        self.check_room(1)?;
+        self.check_room(package, 1)?;
         if let Some(parent) = parent {
             self.check_depth(None, parent)?;
         }
-        let info = EntityInfo {
-            package,
-            parent,
-            active: true,
-            visible: true,
-            shape: None,
-            light: None,
-            camera: None,
-            components: Default::default(),
-            source: None,
-            keeps_own_meshes: false,
-            identity: Identity { authored_id: None, name, tag: tag.unwrap_or_else(|| UNTAGGED.into()) },
-            children: BTreeSet::new(),
-            copies: None,
-            behaviors: Vec::new(),
-        };
-        Ok(self.insert(info, pose))
+        let identity =
+            Identity { authored_id: None, name, tag: tag.unwrap_or_else(|| self.untagged.clone()) };
+        Ok(self.insert(EntityInfo { package, parent, ..blank(identity) }, pose))
     }
 
     /// Copies `template` and all below it, and gives the copies, the root first.
     pub(crate) fn copy(
         &mut self,
-        level: &Level,
         template: Entity,
         package: PackageId,
         (parent, pose): (Option<Entity>, Pose),
     ) -> Result<Vec<Entity>, Fault> {
         let originals = self.subtree(template);
-        self.check_room(originals.len())?;
+        self.check_room(package, originals.len())?;
         if let Some(parent) = parent {
             self.check_depth(Some(template), parent)?;
         }
@@ -107,16 +181,31 @@ impl World {
                 (info.parent, info.active, info.visible, own_pose) = (parent, true, true, pose);
             }
             let authored_id =
-                info.source.map_or_else(|| self.id(original), |index| level.entities[index].id.clone());
+                info.source.as_ref().map_or_else(|| self.id(original), |it| it.entity().id.clone());
             let copy = self.insert(info, own_pose);
             by_original.insert(original, copy);
             by_authored_id.insert(authored_id, copy);
             copies.push(copy);
         }
-        let by_authored_id = Rc::new(by_authored_id);
-        for &copy in &copies {
-            self.info_mut(copy)?.copies = Some(by_authored_id.clone());
-        }
-        Ok(copies)
+        self.share_copies(copies, by_authored_id)
+    }
+}
+
+fn blank(identity: Identity) -> EntityInfo {
+    EntityInfo {
+        package: PackageId::GAME,
+        parent: None,
+        active: true,
+        visible: true,
+        shape: None,
+        light: None,
+        camera: None,
+        components: Default::default(),
+        source: None,
+        keeps_own_meshes: false,
+        identity,
+        children: BTreeSet::new(),
+        copies: None,
+        behaviors: Vec::new(),
     }
 }

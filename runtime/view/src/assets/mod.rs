@@ -57,7 +57,7 @@ impl Assets {
         Ok(problems)
     }
 
-    /// Uploads those of these meshes that scripts have made, and drops such as nothing uses any more.
+    /// Uploads those of these meshes that scripts have made or spawned, and drops such as nothing uses any more.
     pub(crate) fn refresh<'a>(
         &mut self,
         meshes: impl Iterator<Item = &'a Arc<Mesh>>,
@@ -66,9 +66,10 @@ impl Assets {
         self.meshes.retain(|_, (mesh, _)| Arc::strong_count(mesh) > 1);
         if self.meshes.len() != count {
             self.materials.retain(|_, material| Rc::strong_count(material) > 1);
+            self.textures.drop_unused();
             self.server.invalidate_resource_bindings_cache();
         }
-        // They have no images, so there is nothing to warn of.
+        // A broken image in a spawned model is left out here, and `check` names it.
         meshes.into_iter().try_for_each(|mesh| self.add(mesh, &mut Vec::new()))
     }
 

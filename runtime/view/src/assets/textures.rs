@@ -1,7 +1,7 @@
 //! Images and samplers on the device.
 
 use std::collections::hash_map::Entry;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use fyrox::fxhash::FxHashMap;
 use fyrox::graphics::error::FrameworkError;
@@ -23,11 +23,13 @@ pub(super) enum Encoding {
     Linear,
 }
 
+/// A broken image is filed too. The `Weak` keeps the address taken.
+type Filed = (Weak<Image>, Option<GpuTexture>);
+
 pub(super) struct Textures {
     server: SharedGraphicsServer,
     max_side: u32,
-    /// A broken image is filed too. Its material keeps the address taken.
-    images: FxHashMap<(*const Image, Encoding), Option<GpuTexture>>,
+    images: FxHashMap<(*const Image, Encoding), Filed>,
     samplers: FxHashMap<(TextureFilter, [TextureWrap; 2]), GpuSampler>,
     blank: (GpuTexture, GpuSampler),
 }
@@ -45,6 +47,10 @@ impl Textures {
         self.images.clear();
     }
 
+    pub(super) fn drop_unused(&mut self) {
+        self.images.retain(|_, (image, _)| image.strong_count() > 0);
+    }
+
     /// Gives nothing for a broken image.
     pub(super) fn bind(
         &mut self,
@@ -53,12 +59,12 @@ impl Textures {
         slot: usize,
         problems: &mut Vec<Problem>,
     ) -> Result<Option<ResourceBinding>, FrameworkError> {
-        let image = match self.images.entry((Arc::as_ptr(&texture.image), encoding)) {
+        let (_, image) = match self.images.entry((Arc::as_ptr(&texture.image), encoding)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
                 let pixels = texture.image.decode().map_err(|problem| problems.push(*problem)).ok();
                 let upload = |pixels| upload(&*self.server, &shrink_to_fit(pixels, self.max_side), encoding);
-                entry.insert(pixels.map(upload).transpose()?)
+                entry.insert((Arc::downgrade(&texture.image), pixels.map(upload).transpose()?))
             }
         };
         let sampler = match self.samplers.entry((texture.filter, texture.wrap)) {

@@ -1,0 +1,93 @@
+//! What scripts print, and problems, each told once.
+
+use std::collections::{BTreeSet, HashMap};
+
+use moonlet_level::Problem;
+
+use super::Simulation;
+use super::calls::RUNAWAY;
+use crate::Fault;
+
+/// A mod can word its errors so that no two are alike.
+const MAX_REPORTS_PER_MOD: usize = 100;
+
+#[derive(Default)]
+pub(super) struct Reported {
+    /// Each with its file, its code and its mod.
+    told: HashMap<String, (String, &'static str, Option<String>)>,
+    counts: HashMap<String, usize>,
+}
+
+impl Simulation {
+    /// Passes on a line that a script printed.
+    pub fn print(&self, line: &str) -> Result<(), Fault> {
+        self.allow_log(line).map(|()| self.unmetered(|| self.observer.print(line)))
+    }
+
+    /// Passes on a problem, unless the same one has been told already.
+    pub fn report(&self, problem: Problem) {
+        if self.is_news(&problem) {
+            self.tell(problem);
+        }
+    }
+
+    /// The same for each of several.
+    pub fn report_all(&self, problems: impl IntoIterator<Item = Problem>) {
+        problems.into_iter().for_each(|problem| self.report(problem));
+    }
+
+    pub(super) fn tell(&self, problem: Problem) {
+        if !self.is_expected(&problem) {
+            self.unmetered(|| self.observer.problem(problem));
+        }
+    }
+
+    /// Whether the problem has yet to be told. From now on it counts as told.
+    pub(super) fn is_news(&self, problem: &Problem) -> bool {
+        let Problem { code, file, line, path, hook, message, package, .. } = problem;
+        // One line of a script fails for one reason, whatever values its message quotes this time.
+        let key = match (line, hook) {
+            _ if *code == RUNAWAY => message.clone(),
+            (Some(line), Some(hook)) => format!("{code} {file:?} {line} {hook} {package:?}"),
+            _ => format!("{code} {file:?} {line:?} {path:?} {message}"),
+        };
+        let reported = &mut *self.reported.borrow_mut();
+        if reported.told.contains_key(&key) {
+            return false;
+        }
+        let culprit = package
+            .clone()
+            .filter(|name| self.mod_named(name).is_some() && *code != super::stops::OVER_BUDGET);
+        if let Some(name) = &culprit {
+            let count = reported.counts.entry(name.clone()).or_default();
+            if *count > MAX_REPORTS_PER_MOD {
+                return false;
+            }
+            *count += 1;
+            if *count > MAX_REPORTS_PER_MOD {
+                let message = format!(
+                    "the mod \"{name}\" has over {MAX_REPORTS_PER_MOD} problems; the rest are not listed"
+                );
+                self.observer.problem(Problem::warning("too-many-problems", message));
+            }
+        }
+        reported.told.insert(key, (file.clone().unwrap_or_default(), code, culprit));
+        true
+    }
+
+    /// Lets the problems with a file and code that pass a test be told again, since that file is read anew.
+    ///
+    /// Gives whether there were any.
+    pub fn forget_problems(&self, test: impl Fn(&str, &str) -> bool) -> bool {
+        let mut files = BTreeSet::new();
+        {
+            let Reported { told, counts } = &mut *self.reported.borrow_mut();
+            for (_, (file, _, culprit)) in told.extract_if(|_, (file, code, _)| test(file, code)) {
+                culprit.and_then(|name| counts.get_mut(&name)).into_iter().for_each(|count| *count -= 1);
+                files.insert(file);
+            }
+        }
+        files.iter().for_each(|file| self.observer.reloaded(file));
+        !files.is_empty()
+    }
+}

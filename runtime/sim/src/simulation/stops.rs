@@ -1,0 +1,240 @@
+//! What becomes of a script that goes over a budget.
+
+use std::collections::BTreeMap;
+
+use moonlet_level::{Problem, Text};
+
+use super::behaviors::Phase;
+use super::calls::Frame;
+use super::{BehaviorId, Simulation};
+use crate::meter::Reading;
+use crate::{Fault, PackageId};
+
+pub(super) const OVER_BUDGET: &str = "over-budget";
+const BEHAVIOR_IS_STOPPED: &str = ", so the behavior is stopped";
+/// At this many stops a mod is stopped as a whole, and a script of the game's in all its instances.
+const MAX_STRIKES: u32 = 3;
+
+/// A budget that has run out.
+#[derive(Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Overrun {
+    /// The time for a call, or a mod's for a frame.
+    Time,
+    /// A library function was asked for more work than any budget has time for.
+    Work,
+    /// Memory.
+    Memory,
+    /// The stack.
+    Depth,
+    /// One of a mod's caps, by its key in `[budgets]`, with its value and what it counts.
+    Cap(&'static str, u32, &'static str),
+}
+
+#[derive(Default)]
+pub(super) struct Stops {
+    /// Why a call that is still running must end, by its depth on the stack.
+    pending: Vec<(usize, Overrun, Fault)>,
+    /// Stops that are told at the frame's end, when it is known how far each goes.
+    untold: Vec<(PackageId, Problem)>,
+    /// Those whose memory is to be taken back.
+    hoarders: Vec<(BehaviorId, PackageId)>,
+    /// By file. They are forgiven when it is edited.
+    strikes: BTreeMap<Text, u32>,
+}
+
+impl Stops {
+    pub(super) fn forgive_all(&mut self, is_chosen: impl Fn(&str) -> bool) {
+        self.strikes.retain(|file, _| !is_chosen(file));
+    }
+
+    pub(super) fn has_struck(&self, file: &str) -> bool {
+        self.strikes.contains_key(file)
+    }
+
+    pub(super) fn is_out(&self, file: &str) -> bool {
+        self.strikes.get(file) >= Some(&MAX_STRIKES)
+    }
+}
+
+impl Simulation {
+    /// Ends the running call: from now on [`Meter::is_up`](crate::Meter::is_up). Gives the fault to raise.
+    ///
+    /// The first reason counts, and so does the first line that `place` adds, however a script catches it.
+    pub fn overrun(&self, reason: Overrun, place: impl FnOnce(Fault) -> Fault) -> Fault {
+        let (depth, reading) = (self.calls.borrow().depth(), self.meter.read());
+        let known = self.stops.borrow_mut().pending.pop_if(|(its_depth, ..)| *its_depth == depth);
+        let (reason, fault) = known
+            .map_or_else(|| (reason, self.explain(reason, reading)), |(_, reason, fault)| (reason, fault));
+        let fault = if fault.line.is_none() { place(fault) } else { fault };
+        if depth > 0 {
+            self.meter.set(reading.less(i32::MAX));
+            self.stops.borrow_mut().pending.push((depth, reason, fault.clone()));
+        }
+        fault
+    }
+
+    fn explain(&self, reason: Overrun, reading: Reading) -> Fault {
+        let budgets = self.budgets.get();
+        let spread = "look for a loop that never ends, or spread the work over frames";
+        let (message, advice, key) = match reason {
+            Overrun::Time if reading.is_frame_over() => {
+                ("this mod's calls took too long in one frame".to_owned(), spread, "frame_ms")
+            }
+            Overrun::Time if self.call_budget.get() == budgets.call_ms => {
+                (format!("this call ran for over {} ms", budgets.call_ms), spread, "call_ms")
+            }
+            Overrun::Time => {
+                (format!("this call ran for over {} ms while loading", budgets.load_ms), spread, "load_ms")
+            }
+            Overrun::Work => ("this call would take far too long".to_owned(), "work on smaller pieces", ""),
+            Overrun::Depth => (
+                "stack overflow: calls or values are nested too deep".to_owned(),
+                "look for a function that calls itself without end",
+                "",
+            ),
+            Overrun::Memory => (
+                format!("this needs over {} MB of memory", budgets.memory_mb),
+                "look for a table, list or string that only grows",
+                "memory_mb",
+            ),
+            Overrun::Cap(key, most, what) => {
+                (format!("a mod may have at most {most} {what}"), "make fewer", key)
+            }
+        };
+        let hint = if key.is_empty() {
+            advice.to_owned()
+        } else {
+            format!("{advice}; the game sets `{key}` under [budgets]")
+        };
+        Box::new(Problem::error(OVER_BUDGET, message).with_hint(hint))
+    }
+
+    /// Looks at a call that failed or ran out, while its frame is still on the stack. Gives its fault.
+    #[cold]
+    pub(super) fn judge(&self, frame: Frame, label: &str, mut fault: Option<Fault>) -> Fault {
+        let is_ordinary = |it: &mut Fault| {
+            !self.meter.is_up() && (it.package.is_some() || !it.message.contains("stack overflow"))
+        };
+        if let Some(ordinary) = fault.take_if(is_ordinary) {
+            return ordinary;
+        }
+        let reason = if self.meter.is_up() { Overrun::Time } else { Overrun::Depth };
+        let fault = self.overrun(reason, |stop| match fault {
+            Some(fault) => {
+                let mut stop = stop;
+                (stop.file, stop.line, stop.source, stop.callers) =
+                    (fault.file, fault.line, fault.source, fault.callers);
+                stop
+            }
+            None => stop,
+        });
+        let reason = self.stops.borrow_mut().pending.pop().map_or(reason, |(_, first, _)| first);
+        let mut fault = self.blame(frame.culprit(), Some(label), fault);
+        if frame.is_excused {
+            return fault;
+        }
+        let (package, script) = (self.package(frame.package), self.script_of(frame.behavior));
+        // A module that a mod has replaced runs inside the game's behaviors, which get their own back.
+        let is_its = |it: &&moonlet_level::Package| {
+            fault.file.as_ref().is_some_and(|file| file.starts_with(&*it.prefix))
+        };
+        let intruder = self.project().mods.iter().find(is_its).and_then(|it| self.mod_named(&it.name));
+        if let Some(intruder) = intruder.filter(|_| !frame.package.is_mod()) {
+            fault.package = Some(self.package(intruder).name.to_string());
+            fault.message += BEHAVIOR_IS_STOPPED;
+            if self.is_news(&fault) || !self.package(intruder).is_stopped.get() {
+                self.stop_mod(intruder, &fault);
+            }
+            self.halt(|_, it| script.as_ref().is_some_and(|script| it.file == script.file));
+            return fault;
+        }
+        let file = script
+            .as_ref()
+            .map(|script| script.file.clone())
+            .or(fault.file.as_deref().map(Text::from))
+            .unwrap_or_default();
+        *self.stops.borrow_mut().strikes.entry(file.clone()).or_default() += 1;
+        package.strikes.set(package.strikes.get() + 1);
+        self.halt(|id, _| id == frame.behavior);
+        fault.message += BEHAVIOR_IS_STOPPED;
+        if self.is_news(&fault) {
+            self.stops.borrow_mut().untold.push((frame.package, (*fault).clone()));
+        }
+        if reason == Overrun::Memory {
+            self.stops.borrow_mut().hoarders.push((frame.behavior, frame.package));
+        }
+        // With its replacement stopped, the game would lack a script that it has.
+        if frame.package.is_mod()
+            && (package.strikes.get() >= MAX_STRIKES || script.is_some_and(|it| it.is_replacement))
+        {
+            self.stop_mod(frame.package, &fault);
+        } else if self.stops.borrow().is_out(&file) {
+            self.halt(|_, script| script.file == file);
+            let note =
+                format!("{file} went over a budget {MAX_STRIKES} times, so all its instances are stopped");
+            self.report(Problem::warning(OVER_BUDGET, note));
+        }
+        fault
+    }
+
+    /// No hook of theirs runs again, not even `OnDestroy`, until their file is edited.
+    fn halt(&self, is_chosen: impl Fn(BehaviorId, &crate::Script) -> bool) {
+        let ids = self.behaviors.borrow().ids();
+        for id in
+            ids.into_iter().filter(|&id| self.script_of(id).is_some_and(|script| is_chosen(id, &script)))
+        {
+            if let Some(entry) = self.behaviors.borrow_mut().get_mut(id) {
+                entry.is_stopped = true;
+                entry.phase = if entry.phase == Phase::Running { Phase::Suspended } else { entry.phase };
+            }
+            self.pause_timers(id);
+        }
+    }
+
+    /// One report stands for all of the mod's stops in this frame.
+    fn stop_mod(&self, id: PackageId, cause: &Problem) {
+        if self.package(id).is_stopped.replace(true) {
+            return;
+        }
+        self.halt(|_, script| script.package == id);
+        let untold = &mut self.stops.borrow_mut().untold;
+        let first = untold.extract_if(.., |(package, _)| *package == id).reduce(|first, _| first);
+        let mut problem = first.map_or_else(|| cause.clone(), |(_, problem)| problem);
+        problem.message = problem.message.replace(BEHAVIOR_IS_STOPPED, ", so the whole mod is stopped");
+        untold.push((id, problem));
+    }
+
+    /// Tells of the stops, and takes back what the stopped hold. No script may be running.
+    pub(super) fn settle_stops(&self) {
+        // Putting the game's own scripts back runs them, and they may go over in their turn.
+        while !self.stops.borrow().untold.is_empty() || !self.stops.borrow().hoarders.is_empty() {
+            let hoarders = std::mem::take(&mut self.stops.borrow_mut().hoarders);
+            for (behavior, package) in hoarders {
+                self.detach(&[behavior]);
+                let is_still_full =
+                    self.scripts.collect_garbage(package) / 500_000 > self.budgets.get().memory_mb as usize;
+                if is_still_full && package.is_mod() {
+                    let mut cause = self.blame(
+                        (behavior, None, package),
+                        None,
+                        self.explain(Overrun::Memory, Reading::IDLE),
+                    );
+                    cause.message += BEHAVIOR_IS_STOPPED;
+                    self.stop_mod(package, &cause);
+                }
+            }
+            if self.tell_stops() {
+                self.follow_project(&|_| false);
+            }
+        }
+    }
+
+    /// Gives whether a whole mod is among them.
+    pub(super) fn tell_stops(&self) -> bool {
+        let untold = std::mem::take(&mut self.stops.borrow_mut().untold);
+        let has_stopped_mod = untold.iter().any(|(package, _)| self.package(*package).is_stopped.get());
+        untold.into_iter().for_each(|(_, problem)| self.tell(problem));
+        has_stopped_mod
+    }
+}
