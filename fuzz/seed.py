@@ -1,8 +1,10 @@
-"""Fills `corpus/` from the repository's own levels and scripts."""
+"""Fills `corpus/` from the repository's own levels, scripts and mods."""
 
 import hashlib
+import io
 import json
 import struct
+import zipfile
 from base64 import b64encode
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +13,7 @@ from typing import Any
 FUZZ = Path(__file__).resolve().parent
 # A fuzzer gets further with many small inputs than with a few whole levels.
 LARGEST_SEED = 16_384
+STORE = {"format": 1, "settings": {"a": 1}, "values": {"b": [{"$vec3": [1, 2, 3]}, {"$table": [1, "c"]}]}}
 
 Json = dict[str, Any]
 
@@ -23,6 +26,17 @@ def main() -> None:
     for path in FUZZ.parent.glob("examples/*/levels/*.scene.json"):
         for seed in level_seeds(path):
             write("level", seed)
+    for path in FUZZ.parent.glob("examples/mods/*/mod.toml"):
+        write("package", path.read_bytes())
+        write("package", zip_of(path))
+    write("package", json.dumps(STORE).encode())
+
+
+def zip_of(path: Path) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.write(path, f"{path.parent.name}/{path.name}")
+    return buffer.getvalue()
 
 
 def write(target: str, seed: bytes) -> None:
