@@ -91,3 +91,9 @@ fn a_name_in_the_wrong_case_is_the_same_error_from_a_folder_and_a_zip() {
         from_folder.says(&[&format!("mods/m/{main}:1"), "did you mean \"Input\"?"]);
     }
 }
+
+#[test]
+fn an_accent_is_the_same_however_it_is_encoded() {
+    let game = empty_game().file("mods/a/mod.toml", mod_file("cafe\u{301}", ""));
+    game.lua_mod("b", "[dependencies]\n'caf\u{e9}' = '*'", "print('b')").play(0).clean().prints(&["b"]);
+}

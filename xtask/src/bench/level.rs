@@ -19,10 +19,28 @@ pub fn write(folder: &Path, scripts: &Path, workload: Workload, count: usize) ->
         fs::copy(&source, folder.join("scripts").join(script))
             .with_context(|| format!("cannot copy {}", source.display()))?;
     }
+    if workload == Workload::Modded {
+        write_mods(folder)?;
+    }
     fs::write(folder.join("Main.glb"), glb(count)?)?;
     let path = folder.join("Main.scene.json");
     fs::write(&path, manifest(workload, count).to_string())?;
     Ok(path)
+}
+
+/// Half are in each language.
+fn write_mods(folder: &Path) -> Result<()> {
+    const MAINS: [(&str, &str); 2] = [
+        ("main.lua", "local Main = { age = 0 } function Main:OnUpdate(dt) self.age += dt end return Main"),
+        ("main.rhai", "let age = 0.0; fn OnUpdate(dt) { this.age += dt; }"),
+    ];
+    for (number, (file, text)) in (0..20).zip(MAINS.iter().cycle()) {
+        let own = folder.join(format!("mods/mod{number}"));
+        fs::create_dir_all(&own)?;
+        fs::write(own.join("mod.toml"), format!("name = \"mod{number}\"\nversion = \"1.0.0\"\n"))?;
+        fs::write(own.join(file), text)?;
+    }
+    Ok(())
 }
 
 pub fn name(entity: usize) -> String {

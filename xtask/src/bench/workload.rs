@@ -6,6 +6,8 @@ use std::fmt;
 pub enum Workload {
     /// Lua: every entity bobs and turns, so calls into the engine dominate
     Mover,
+    /// The same as `mover`, beside 20 mods that each run in every frame
+    Modded,
     /// Lua: every entity scores 64 options, so arithmetic dominates
     Brain,
     /// The same as `mover`, in Rhai
@@ -24,7 +26,7 @@ impl Workload {
     /// The script's file in `xtask/bench`.
     pub fn script(self) -> Option<&'static str> {
         match self {
-            Self::Mover => Some("Mover.lua"),
+            Self::Mover | Self::Modded => Some("Mover.lua"),
             Self::Brain => Some("Brain.lua"),
             Self::Rhai => Some("Mover.rhai"),
             Self::Idle => None,
@@ -35,7 +37,7 @@ impl Workload {
     pub fn pose(self, entity: usize, seconds: f64) -> Pose {
         let phase = speed(entity) * seconds;
         let (height, yaw) = match self {
-            Self::Mover | Self::Rhai => (phase.sin(), phase),
+            Self::Mover | Self::Modded | Self::Rhai => (phase.sin(), phase),
             Self::Brain => (cheapest_height(phase % 8.0), 0.0),
             Self::Idle => (0.0, 0.0),
         };

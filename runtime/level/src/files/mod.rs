@@ -11,6 +11,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 pub use path::AssetPath;
+pub(crate) use path::composed;
 
 use crate::{Problem, Text, did_you_mean, text};
 

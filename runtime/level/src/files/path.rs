@@ -68,8 +68,8 @@ impl AssetPath {
     }
 }
 
-/// macOS and some archivers store `é` as `e` and an accent. Paths are compared with the two joined.
-pub(super) fn composed(name: &str) -> String {
+/// macOS and some archivers store `é` as `e` and an accent. Paths and mods' names are compared with the two joined.
+pub(crate) fn composed(name: &str) -> String {
     name.nfc().collect()
 }
 

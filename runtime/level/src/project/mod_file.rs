@@ -5,6 +5,7 @@ use semver::VersionReq;
 use super::package::COMMON_KEYS;
 use super::table::{self, Entry, Sheet};
 use super::{MOD_FILE, Package};
+use crate::files::composed;
 use crate::{AssetPath, Files, Problem, Severity, Text};
 
 const OWN_KEYS: [&str; 7] =
@@ -72,7 +73,9 @@ impl Candidate {
             };
             for other in sheet.table(entry).into_iter().take(1000) {
                 self.needs.extend(need(sheet, other, relation));
-                self.package.dependencies.extend((relation != Relation::Conflicts).then(|| other.key.into()));
+                self.package
+                    .dependencies
+                    .extend((relation != Relation::Conflicts).then(|| composed(other.key).into()));
             }
         }
         for (key, example) in [("name", "my-mod"), ("version", "1.0.0")] {
@@ -117,7 +120,7 @@ fn need(sheet: &mut Sheet, entry: Entry, relation: Relation) -> Option<Need> {
         .ok()?;
     Some(Need {
         relation,
-        name: entry.key.into(),
+        name: composed(entry.key).into(),
         range,
         place: sheet.place(entry, Problem::error("mod-dependency", "")),
     })

@@ -3,6 +3,7 @@
 use semver::Version;
 
 use super::table::{Entry, Sheet};
+use crate::files::composed;
 use crate::{Data, Field, FieldKind, Files, Problem, Reader, Text};
 
 /// The newest version of the settings files that this build reads.
@@ -116,7 +117,7 @@ impl Package {
                     Problem::error("unknown-version", message).with_hint("update Moonlet".to_owned());
                 return Err(Box::new(sheet.place(entry, problem)));
             }
-            "name" => self.name = sheet.text(entry).unwrap_or(self.name.clone()),
+            "name" => self.name = sheet.text(entry).map_or(self.name.clone(), |name| composed(&name).into()),
             "description" => self.description = sheet.text(entry).unwrap_or_default(),
             "version" => match sheet.text(entry).map(|text| Version::parse(&text)) {
                 Some(Ok(version)) => self.version = version,
