@@ -115,6 +115,8 @@ impl Checker {
     /// All that was found. Each file's own problems are in it once.
     pub fn finish(self) -> Vec<Problem> {
         let mut problems = self.problems.take();
+        let mut seen = BTreeSet::new();
+        problems.retain(|problem| problem.code != "script-error" || seen.insert(problem.to_string()));
         for problem in &mut problems {
             let owner = self.prefixes[1..]
                 .iter()

@@ -67,6 +67,6 @@ impl Copier {
     }
 
     fn too_large(&self) -> Result<Value, Fault> {
-        self.cannot_copy(&format!("must not hold more than {MAX_ITEMS} values"))
+        self.cannot_copy(&format!("must not hold more than {MAX_ITEMS} values, or their size in text"))
     }
 }

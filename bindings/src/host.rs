@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-use moonlet_level::{Project, Text};
+use moonlet_level::{Problem, Project, Text, did_you_mean};
 use moonlet_sim::{
     Behavior, BehaviorId, Entity, Fault, Handle, Meter, PackageId, Script, ScriptHost, Simulation, Value,
 };
@@ -111,6 +111,32 @@ impl Host {
         self.library.source_of(file).ok_or_else(|| script_error(format!("{file} is no longer loaded")))
     }
 
+    /// A mod's slip must fail at its own line, and not later in the script that it writes to.
+    fn check_write(
+        &self,
+        package: PackageId,
+        id: BehaviorId,
+        name: &str,
+        value: &Value,
+    ) -> Result<(), Fault> {
+        let simulation = self.simulation()?;
+        let Some(script) = simulation.script_of(id).filter(|it| package.is_mod() && it.package != package)
+        else {
+            return Ok(());
+        };
+        if let Some(field) = script.variables.iter().find(|field| &*field.name == name) {
+            return api::check_type(field, value);
+        }
+        let hint = did_you_mean(name, script.variables.iter().map(|field| &*field.name));
+        if hint.is_some() && simulation.read_variable(id, name).is_ok_and(|known| known.is_nil()) {
+            simulation.warn(Box::new(
+                Problem::warning("unknown-variable", format!("{} has no variable \"{name}\"", script.file))
+                    .with_hint(hint),
+            ));
+        }
+        Ok(())
+    }
+
     fn class_of(&self, owner: &Handle) -> Result<&Class, Fault> {
         let (kind, _) = Kind::pack(owner).ok_or_else(|| bad_argument("a function has no properties"))?;
         Ok(self.library.api.class(kind))
@@ -164,7 +190,7 @@ impl ScriptHost for Host {
         let sources = Vec::from_iter(tests.iter().filter_map(|test| self.library.source(test)));
         self.simulation()
             .iter()
-            .for_each(|it| it.report_all(sources.iter().filter_map(|source| source.computed_test())));
+            .for_each(|it| it.report_all(sources.iter().filter_map(|source| source.hidden_tests())));
         sources.iter().map(|source| (source.script.clone(), source.tests())).collect()
     }
 
@@ -199,7 +225,10 @@ impl ScriptHost for Host {
             (Some(Some(setter)), _) => {
                 self.call(package, setter, &[Value::Reference(owner.clone()), value]).map(drop)
             }
-            (None, Handle::Behavior(id)) => self.simulation()?.write_variable(package, *id, name, value),
+            (None, Handle::Behavior(id)) => {
+                self.check_write(package, *id, name, &value)?;
+                self.simulation()?.write_variable(package, *id, name, value)
+            }
             (None, Handle::State(holder)) => {
                 if *holder != package {
                     self.simulation()?.allow_writing_state(package, name, &value)?;

@@ -8,7 +8,7 @@ use crate::support::{Game, MOONLET, Outcome, scripted};
 use crate::{both, empty_game, lua_file, one_cube};
 
 /// Each is the body of an `OnUpdate`, on line 2, with words of its report.
-const LUA_VANDALS: [(&str, &str, &str); 26] = [
+const LUA_VANDALS: [(&str, &str, &str); 28] = [
     ("loop", "while true do end", "ran for over"),
     ("caught-loop", "while true do pcall(function() while true do end end) end", "ran for over"),
     ("handler-loop", "xpcall(error, function() while true do end end) print('escaped')", "ran for over"),
@@ -38,6 +38,12 @@ const LUA_VANDALS: [(&str, &str, &str); 26] = [
     ),
     ("move", "table.move({}, 1, 2 ^ 31 - 2, 2)", "far too long"),
     ("entities", "while true do level:SpawnEmpty() end", "entities"),
+    (
+        "characters",
+        "while true do level:SpawnEmpty({ position = vec3(0, 99, 0) }):AddComponent('CHARACTER') end",
+        "colliders",
+    ),
+    ("bytes", "store:Set('key', '\\255')", "UTF-8"),
     ("timers", "while true do pcall(self.After, self, 99, print) end", "timers"),
     ("listeners", "while true do events:On('e', print) end", "timers and listeners"),
     ("events", "while true do events:Emit('nobody') end", "messages"),
@@ -203,4 +209,89 @@ fn garbage_does_not_count_against_the_budget() {
             empty_game().file("moonlet.toml", "level = 'levels/Main.scene.json'\n[budgets]\nmemory_mb = 4");
         game.with_mod("m", "").script("mods/m/main", main).play(3000).clean();
     }
+}
+
+#[test]
+fn bodies_in_one_place_stop_their_mod_and_not_the_one_that_they_touch() {
+    let spawning = |count| {
+        lua_file(&format!(
+            "function S:OnStart() for _ = 1, {count} do level:SpawnPrimitive('box', {{ name = mods.current.name }}) end end"
+        ))
+    };
+    let outcome =
+        play_capped(&empty_game().lua_mod("few", "", &spawning(15)).lua_mod("pile", "", &spawning(990)), 10);
+    assert_eq!(["few", "pile"].map(|name| outcome.entities(name).len()), [15, 0]);
+    outcome.exits(1).says(&["from mod \"pile\"", "in one place"]).reports(1);
+}
+
+#[test]
+fn the_games_scripts_run_on_the_budgets_of_the_mod_that_adds_them() {
+    let breeder = lua_file(
+        "\n---@exposed\nS.count = 1\nfunction S:OnUpdate() for _ = 1, self.count do level:SpawnEmpty({ name = self.entity.name .. ' young' }) end end",
+    );
+    let main = "for _ = 1, 5 do level:SpawnEmpty({ name = 'Wild' }):AddComponent('SCRIPT', { script = 'A', vars = { count = 900 } }) end";
+    let outcome = small_budgets(one_cube().file("scripts/A.lua", breeder)).lua_mod("m", "", main).play(10);
+    assert_eq!(["Cube young", "Wild young"].map(|name| outcome.entities(name).len()), [10, 0]);
+    outcome.exits(1).says(&["from mod \"m\"", "the whole mod is stopped"]).reports(1);
+}
+
+#[test]
+fn a_flood_is_held_against_its_sender_and_a_chatty_listener_against_itself() {
+    for (events, lines, culprit) in [(3000, 1, "sender"), (10, 500, "listener")] {
+        let game = empty_game().lua_mod(
+            "listener",
+            "",
+            &format!("events:On('e', function() for _ = 1, {lines} do print('') end end)"),
+        );
+        let game = game.lua_mod(
+            "sender",
+            "",
+            &lua_file(&format!("function S:OnUpdate() for _ = 1, {events} do events:Emit('e') end end")),
+        );
+        game.play(1).exits(1).says(&[&format!("mods/{culprit}/main.lua:1")]).reports(1);
+    }
+}
+
+#[test]
+fn a_mod_cannot_restart_the_level_for_ever() {
+    let game = empty_game().file("main.lua", "print('start')").lua_mod(
+        "m",
+        "",
+        &lua_file("function S:OnStart() level:Restart() end"),
+    );
+    let outcome = game.play(50).exits(1).says(&["changes of level", "from mod \"m\""]);
+    assert!(outcome.stdout.lines().count() < 15, "{}", outcome.stdout);
+}
+
+#[test]
+fn a_replacement_that_cannot_load_leaves_the_game_its_own() {
+    let own = lua_file("local rules = require('rules') function S:OnUpdate() print(rules.score) end");
+    for (file, text) in [
+        ("A", "error('no') return {}"),
+        ("rules", "error('no') return {}"),
+        ("rules", "local forgotten = {}"),
+    ] {
+        let game = one_cube().file("scripts/A.lua", &own).file("scripts/rules.lua", "return { score = 1 }");
+        let path = format!("mods/m/scripts/{file}.lua");
+        game.with_mod("m", "")
+            .file(&path, text)
+            .play(2)
+            .exits(1)
+            .prints(&["1", "1"])
+            .says(&[&format!("{path}:1")])
+            .reports(1);
+    }
+}
+
+#[test]
+fn a_wrong_write_is_the_mods_own_fault() {
+    let game = |write: &str| {
+        let game = one_cube().file(
+            "scripts/A.lua",
+            lua_file("\n---@exposed\nS.speed = 1\nfunction S:OnUpdate() print(self.speed + 1) end"),
+        );
+        game.lua_mod("m", "", &format!("level:ByName('Cube').behaviors[1].{write}")).play(1).prints(&["2"])
+    };
+    game("speed = 'fast'").exits(1).says(&["mods/m/main.lua:1", "must be of type float"]);
+    game("sped = 5").exits(0).says(&["mods/m/main.lua", "did you mean \"speed\""]);
 }

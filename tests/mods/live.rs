@@ -77,8 +77,11 @@ impl Live {
     #[track_caller]
     pub fn reaches(&mut self, expressions: &str, expected: &str) {
         let start = Instant::now();
-        while self.ask(expressions) != expected && start.elapsed() < PATIENCE {}
-        assert_eq!(self.ask(expressions), expected, "{expressions}\n{}", self.errors());
+        let mut answer = self.ask(expressions);
+        while answer != expected && start.elapsed() < PATIENCE {
+            answer = self.ask(expressions);
+        }
+        assert_eq!(answer, expected, "{expressions}\n{}", self.errors());
     }
 
     /// Lets at least this many frames go by.

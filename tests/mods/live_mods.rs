@@ -142,3 +142,44 @@ fn a_removed_mod_gives_back_the_games_latest_value() {
     fs::remove_dir_all(live.game.path("mods/m")).unwrap();
     live.reaches(&format!("#mods.all, {CUBE}.height"), "0 3");
 }
+
+#[test]
+fn changes_that_build_on_each_other_come_apart_in_any_order() {
+    let change = |how: &str| {
+        lua_file(&format!(
+            "function S:OnStart() {CUBE}.height {how} level:ByName('Cube'):DisableBehavior('A') end"
+        ))
+    };
+    let mut live = Live::start(jumper().lua_mod("a", "", &change("*= 2")).lua_mod("b", "", &change("+= 1")));
+    let state = format!("{CUBE}.height, level:ByName('Cube'):IsBehaviorEnabled('A')");
+    for (name, how, expected) in
+        [("a", "*= 3", "4 false"), ("b", "+= 2", "5 false"), ("a", "*= 4", "6 false")]
+    {
+        live.save(&format!("mods/{name}/main.lua"), change(how));
+        live.reaches(&state, expected);
+    }
+    for (name, expected) in [("a", "3 false"), ("b", "1 true")] {
+        fs::remove_dir_all(live.game.path(&format!("mods/{name}"))).unwrap();
+        live.reaches(&state, expected);
+    }
+}
+
+#[test]
+fn what_an_attached_behavior_set_up_is_undone_with_it() {
+    let main = |word: &str| format!("level:Attach('Boost', {{ name = 'Cube' }}) print('{word}')");
+    let boost = lua_file("function S:OnStart() self.entity:GetBehavior('A').height *= 2 end");
+    let mut live =
+        Live::start(jumper().lua_mod("m", "", &main("old")).file("mods/m/scripts/Boost.lua", boost));
+    live.save("mods/m/main.lua", main("new"));
+    live.prints(&["old", "new"]);
+    assert_eq!(live.ask(&format!("{CUBE}.height")), "2");
+}
+
+#[test]
+fn a_mods_level_is_left_when_the_mod_goes() {
+    let game = empty_game().lua_mod("m", "", "if level.name == 'Main' then level:Load('Bonus') end");
+    let mut live = Live::start(game.file("mods/m/Bonus.scene.json", r#"{"prefab": 1, "entities": []}"#));
+    live.reaches("level.name", "Bonus");
+    fs::remove_dir_all(live.game.path("mods/m")).unwrap();
+    live.reaches("level.name", "Main");
+}

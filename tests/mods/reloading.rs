@@ -282,9 +282,7 @@ fn a_thousand_reloads_leave_memory_flat() {
         ([&variables("Lua", "version"), &variables("Rhai", "version"), "game.state.version"].join(", "), 0);
     for number in 1..=RELOADS {
         files(number).iter().for_each(|(path, text)| live.save(path, text));
-        while live.ask(&versions) != format!("{number} {number} {number}") {
-            assert_eq!(live.errors(), "");
-        }
+        live.reaches(&versions, &format!("{number} {number} {number}"));
         warm = if number == WARM_UP { live.resident_kilobytes() } else { warm };
     }
     let growth = live.resident_kilobytes() - warm;

@@ -115,8 +115,8 @@ fn a_script_can_catch_what_the_engine_raises() {
 fn a_lua_file_must_return_its_table() {
     let game =
         crate::Game::new(crate::one_cube()).file("scripts/A.lua", "local S = {}\nfunction S:OnStart() end\n");
-    game.play(0).exits(1).says(&["scripts/A.lua:2: a behavior's script must return its table"]);
-    game.moonlet(&["check"]).exits(1).reports(1).says(&["scripts/A.lua:2: a behavior's script must return"]);
+    game.play(0).exits(1).says(&["scripts/A.lua:2: this script must return its table"]);
+    game.moonlet(&["check"]).exits(1).reports(1).says(&["scripts/A.lua:2: this script must return"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use glam::Vec3;
-use moonlet_level::{FieldKind, Problem, Text, did_you_mean};
+use moonlet_level::{Field, FieldKind, Problem, Text, did_you_mean};
 use moonlet_sim::{Action, Entity, Fault, Rule, Script, SpawnOptions, TimerId, Value};
 
 use super::attachments::as_in_manifest;
@@ -158,15 +158,22 @@ fn check_variable((owner, scripts): (&str, &[Rc<Script>]), name: &str, value: &V
             bad_argument(message).with_hint(did_you_mean(name, exposed().map(|it| &*it.name))),
         ));
     };
-    let wanted = match &field.kind {
-        _ if value.as_number().is_some_and(|number| field.clamp(number) != number) => {
-            "within its min and max".to_owned()
-        }
-        kind if convert(kind, value).is_some() => return Ok(()),
-        FieldKind::Enum(choices) => format!("one of {}", choices.join(", ")),
-        kind => format!("of type {}", source::type_name(kind)),
-    };
-    Err(bad_argument(format!("the variable \"{name}\" must be {wanted}, not {}", type_name(value))))
+    if value.as_number().is_some_and(|number| field.clamp(number) != number) {
+        return Err(refusal(field, "within its min and max", value));
+    }
+    check_type(field, value)
+}
+
+pub(crate) fn check_type(field: &Field, value: &Value) -> Result<(), Fault> {
+    match &field.kind {
+        kind if convert(kind, value).is_some() || (value.is_nil() && field.default.is_nil()) => Ok(()),
+        FieldKind::Enum(choices) => Err(refusal(field, &format!("one of {}", choices.join(", ")), value)),
+        kind => Err(refusal(field, &format!("of type {}", source::type_name(kind)), value)),
+    }
+}
+
+fn refusal(field: &Field, wanted: &str, value: &Value) -> Fault {
+    bad_argument(format!("the variable \"{}\" must be {wanted}, not {}", field.name, type_name(value)))
 }
 
 fn add_updater(cx: &Context, _: Level, what: Action) -> Result<TimerId, Fault> {

@@ -25,6 +25,7 @@ mod transform;
 mod vectors;
 
 pub(crate) use self::color::from_hex;
+pub(crate) use self::level::check_type;
 use crate::declaration::{Api, Context, bad_argument};
 
 pub(crate) fn declare() -> Api {

@@ -209,7 +209,7 @@ impl Plain {
             }
         }
         if has_function(&value) {
-            let hint = "values are copied from script to script, so pass a method's name instead".to_owned();
+            let hint = "values are copied from script to script, so pass a method's name instead; mods:Wrap changes a method".to_owned();
             return Err(Box::new(bad_argument("must be plain data, and a function is not").with_hint(hint)));
         }
         Ok(Self(value))

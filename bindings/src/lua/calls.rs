@@ -150,9 +150,11 @@ impl Vm {
         if !stack.can_yield() || (is_engines && !running.manner.can_wait) {
             let place = match running.manner.hook {
                 Some(hook) if !hook.can_wait() => hook.name(),
-                _ => "a metamethod, a sort or a call through a proxy",
+                _ => "a test, a wrapper, a metamethod, a sort or a call through a proxy",
             };
-            let hint = "use self:After(seconds, what), or wait in a function that it calls".to_owned();
+            let hint =
+                "use self:After(seconds, what), or wait in a function that it calls; a test uses test:Step"
+                    .to_owned();
             return Err(Box::new(bad_argument(format!("Wait cannot be used in {place}")).with_hint(hint)));
         }
         self.running.set(Running { has_paused: running.has_paused || is_engines, ..running });

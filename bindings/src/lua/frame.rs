@@ -9,7 +9,7 @@ use moonlet_sim::{Fault, Function, Value};
 use super::Vm;
 use super::raw::{Outcome, Slot, Stack};
 use super::values::tag_of;
-use crate::declaration::{Frame, Kind};
+use crate::declaration::{Frame, Kind, type_name};
 
 pub(crate) struct LuaFrame<'a> {
     vm: &'a Vm,
@@ -84,6 +84,12 @@ impl Frame for LuaFrame<'_> {
 
     fn value(&self, index: usize) -> Result<Value, Fault> {
         self.vm.read_value(self.stack, self.slot(index))
+    }
+
+    fn type_name(&self, index: usize) -> String {
+        let is_text = self.stack.type_of(self.slot(index)) == ffi::LUA_TSTRING;
+        let uncopied = if is_text { "bytes that are not UTF-8" } else { "a table" };
+        self.value(index).map_or_else(|_| uncopied.to_owned(), |value| type_name(&value))
     }
 
     fn pause(&self) -> Result<Function, Fault> {

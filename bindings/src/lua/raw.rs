@@ -22,6 +22,7 @@ use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::marker::PhantomData;
 use std::rc::Rc;
+use std::string::FromUtf8Error;
 
 use glam::Vec3;
 use mlua::ffi::{self, lua_State};
@@ -308,6 +309,14 @@ impl Stack<'_> {
         }
     }
 
+    /// Bytes that are not UTF-8 are replaced.
+    pub(super) fn text(self, slot: Slot) -> Option<String> {
+        Some(
+            self.exact_text(slot)?
+                .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
+        )
+    }
+
     /// Pushes the value of `name` in `table`, without metamethods, and gives its slot.
     pub(super) fn push_field(self, table: Slot, name: &str) -> Slot {
         self.push_text(name);
@@ -361,12 +370,11 @@ impl Stack<'_> {
             ffi::lua_tovector(self.0, index(slot)).cast::<[f32; 3]>().as_ref().copied().map(Vec3::from)
         }
 
-        /// Bytes that are not UTF-8 are replaced.
-        fn text(self, slot: Slot) -> Option<String> {
+        fn exact_text(self, slot: Slot) -> Option<Result<String, FromUtf8Error>> {
             let mut length = 0;
             let is_text = self.type_of(slot) == ffi::LUA_TSTRING;
             let start = is_text.then(|| ffi::lua_tolstring(self.0, index(slot), &mut length))?;
-            Some(String::from_utf8_lossy(std::slice::from_raw_parts(start.cast(), length)).into_owned())
+            Some(String::from_utf8(std::slice::from_raw_parts(start.cast(), length).to_vec()))
         }
 
         /// The number that [`Machine::assign_atoms`] gave this string.

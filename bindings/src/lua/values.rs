@@ -128,7 +128,12 @@ impl Vm {
                 if is_whole { Value::Int(number as i64) } else { Value::Float(number) }
             }),
             ffi::LUA_TVECTOR => stack.vector(slot).map(Value::Vec3),
-            ffi::LUA_TSTRING => stack.text(slot).map(|text| copier.text(&text)).transpose()?,
+            ffi::LUA_TSTRING => match stack.exact_text(slot) {
+                Some(Ok(text)) => Some(copier.text(&text)?),
+                _ => copier
+                    .cannot_copy("must be UTF-8 text, and not other bytes")
+                    .map(|_| stack.text(slot).map(|text| Value::Text(text.into())))?,
+            },
             ffi::LUA_TUSERDATA => floats().map(|(kind, floats)| match kind {
                 Kind::Vec2 => Value::Vec2(Vec2::from_slice(&floats)),
                 Kind::Quat => Value::Quat(Quat::from_array(floats)),

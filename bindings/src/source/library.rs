@@ -200,7 +200,17 @@ impl Library {
     /// A broken replacement leaves the game its own script.
     fn resolve(&self, request: &Request) -> Result<Rc<ScriptFile>, Fault> {
         let mut candidates = self.catalog().resolve(request)?;
-        let sound = candidates.iter().position(|found| !found.is_replacement || self.source(found).is_some());
+        let original = candidates.last().filter(|_| candidates.len() > 1).and_then(|it| self.source(it));
+        let is_sound = |source: Rc<Source>| {
+            let needs_return =
+                request.language.is_none() || original.as_ref().is_some_and(|it| !it.lacks_return);
+            let is_broken = source.lacks_return && needs_return;
+            is_broken.then(|| source.missing_return()).into_iter().for_each(&self.report);
+            !is_broken
+        };
+        let sound = candidates
+            .iter()
+            .position(|found| !found.is_replacement || self.source(found).is_some_and(is_sound));
         Ok(candidates.swap_remove(sound.unwrap_or_default()))
     }
 

@@ -112,8 +112,11 @@ impl Source {
         fields.map(|field| (field.name.clone(), field.default.resolve(&|_| Value::Nil)))
     }
 
-    /// The error of a file whose tests would go unnoticed, since it names them only as it runs.
-    pub(crate) fn computed_test(&self) -> Option<Problem> {
+    /// The error of a file whose tests could not be found.
+    pub(crate) fn hidden_tests(&self) -> Option<Problem> {
+        if self.lacks_return && !self.tests().is_empty() {
+            return Some(self.missing_return());
+        }
         let tokens = tokens::read(self.language, &self.text);
         let is_computed = |[open, name]: &&[Token; 2]| {
             open.word() == "[" && name.text().is_some_and(|it| it.starts_with("Test"))
@@ -131,7 +134,7 @@ impl Source {
     pub(crate) fn tests(&self) -> Vec<Text> {
         let tokens = tokens::read(self.language, &self.text);
         let names = hooks::methods(self.language, &tokens).into_iter().map(|(method, _)| method.word());
-        names.filter(|name| name.starts_with("Test")).map(Text::from).collect()
+        names.filter(|name| name.starts_with("Test") || name.starts_with("test")).map(Text::from).collect()
     }
 
     /// An instance's fields as its variables: without functions or `input`, and with every exposed one.
@@ -147,8 +150,7 @@ impl Source {
     /// The fault of a Lua behavior that does not give its table.
     pub(crate) fn missing_return(&self) -> Problem {
         let hint = "begin with `local Door = {}` and end with `return Door`".to_owned();
-        let problem =
-            Problem::error("script-error", "a behavior's script must return its table").with_hint(hint);
+        let problem = Problem::error("script-error", "this script must return its table").with_hint(hint);
         problem.in_file(&self.script.file).at_line(self.text.lines().count().max(1) as u32, &self.text)
     }
 

@@ -39,6 +39,8 @@ budgets! {
     entities = 20_000,
     /// Colliders among those.
     colliders = 1000,
+    /// Pairs of shapes that are close enough to touch in one step, of which one is a mod's.
+    contacts = 10_000,
     /// A mod's timers, waits, tweens and listeners.
     timers = 50_000,
     /// A mod's messages, events and calls on others, in one frame.

@@ -114,8 +114,11 @@ impl Project {
     fn try_open(path: &Path, problems: &mut Vec<Problem>) -> Result<Self, Box<Problem>> {
         let entry = if path.is_dir() { path.join(SETTINGS_FILE) } else { path.to_owned() };
         if path.is_dir() && !entry.is_file() {
-            let hint =
-                "name a project folder, a .scene.json or a model, or start a project with `moonlet new DIR`";
+            let hint = if path.join(MOD_FILE).is_file() {
+                "this is a mod: name the game that has it in its mods folder, or add --mods"
+            } else {
+                "name a project folder, a .scene.json or a model, or start a project with `moonlet new DIR`"
+            };
             let problem = Problem::error("no-project", format!("this folder has no {SETTINGS_FILE}"));
             return Err(Box::new(problem.in_file(path.display()).with_hint(hint.to_owned())));
         }

@@ -137,6 +137,12 @@ impl Project {
                 let (path, name) = (folder.join(&name), name.to_string_lossy());
                 if !name.starts_with('.') && (path.is_dir() || name.to_ascii_lowercase().ends_with(".zip")) {
                     paths.push((path, format!("{shown}/{name}/")));
+                } else if [".7z", ".lua", ".rar", ".rhai", ".tar.gz"].iter().any(|end| name.ends_with(end)) {
+                    let problem = Problem::warning(
+                        "bad-mod",
+                        "this is not loaded: a mod is a folder or a zip, with a mod.toml",
+                    );
+                    problems.push(problem.in_file(format!("{shown}/{name}")));
                 }
             }
         }

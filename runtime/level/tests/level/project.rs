@@ -104,6 +104,6 @@ fn a_link_may_lead_anywhere_in_the_project_but_not_out_of_it() {
         let project = open(folder.path()).0.unwrap();
         load_from(&project.game.files, &project.level)
     };
-    load_linked_to(&elsewhere.path().join("mes niveaux/Main.glb")).refused("leads out of the project");
+    load_linked_to(&elsewhere.path().join("mes niveaux/Main.glb")).refused("leads out of its project");
     assert_eq!(load_linked_to(Path::new("../Moved.glb")).sound().entities.len(), 1);
 }

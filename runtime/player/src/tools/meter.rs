@@ -71,8 +71,15 @@ fn rows(report: &Report, frames: u64, area: Area) -> Vec<Row> {
             row(Tone::Heading, &package.name, package)
         });
         let scripts = package.scripts.iter().filter(is_shown);
-        rows.extend(scripts.map(|script| row(Tone::Plain, &format!("  {}", script.name), script)));
+        rows.extend(scripts.map(|script| {
+            row(Tone::Plain, &format!("  {}", tail_of(&script.name, width.saturating_sub(2))), script)
+        }));
     }
     rows.extend(report.systems.iter().map(|system| row(Tone::Faint, &system.name, system)));
     rows
+}
+
+/// A path's end says the most.
+fn tail_of(path: &str, width: usize) -> String {
+    path.chars().skip(path.chars().count().saturating_sub(width)).collect()
 }

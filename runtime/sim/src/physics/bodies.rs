@@ -40,6 +40,8 @@ pub(super) struct Body {
     pub(super) velocities: [Vec3; 2],
     /// The game time by which a kinematic body should be where its entity is.
     pub(super) due: Option<f64>,
+    /// The mod that made it or one of its rows, and pays for its contacts.
+    pub(super) maker: Option<crate::PackageId>,
     starts_asleep: bool,
 }
 
@@ -279,6 +281,7 @@ impl Physics<'_> {
         if body.stretch.is_none_or(|baked| super::poses::differ(baked, stretch)) {
             self.bake_colliders(entity, &mut body, stretch);
         }
+        body.maker = self.world.maker_of(entity, BODY_TYPES);
         let kind;
         (body.carrier, kind) = self.role(entity, &body);
         let space = &mut *self.space;

@@ -74,7 +74,7 @@ impl Collider {
                 .active_events(ActiveEvents::COLLISION_EVENTS)
                 .active_collision_types(ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED);
         }
-        if body.carrier.is_some() || body.character.is_some() {
+        if body.carrier.is_some() || body.character.is_some() || body.maker.is_some() {
             builder = builder
                 .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::FILTER_INTERSECTION_PAIR);
         }

@@ -15,7 +15,7 @@ use super::bodies::Body;
 use super::contacts::Pair;
 use super::impacts::{Approach, IMPACT_SPEED};
 use super::{JointId, Physics, Touch, entity_in};
-use crate::{Entity, FIXED_STEP};
+use crate::{Entity, FIXED_STEP, PackageId};
 
 pub(super) const STEP: f32 = FIXED_STEP as f32;
 /// How many steps pass between looks at whether the origin should move.
@@ -27,11 +27,13 @@ pub(crate) struct Outcome {
     pub(crate) touches: Vec<Touch>,
     /// Each with its two ends.
     pub(crate) broken_joints: Vec<(JointId, [Entity; 2])>,
+    /// The mods that had more contacts than they may. The rest of theirs were passed over.
+    pub(crate) crowders: Vec<PackageId>,
 }
 
 impl Physics<'_> {
-    /// Runs the step that ends at `space.now`.
-    pub(crate) fn step(&mut self) -> Outcome {
+    /// Runs the step that ends at `space.now`, with at most this many contacts for each mod.
+    pub(crate) fn step(&mut self, most_contacts: u32) -> Outcome {
         if self.space.solver.bodies.is_empty() && self.space.touching.is_empty() {
             self.space.newcomers.clear();
             return Outcome::default();
@@ -51,9 +53,17 @@ impl Physics<'_> {
         self.find_footholds();
         self.space.refresh_approaches();
 
-        let referee = Referee { bodies: &self.space.bodies, crossed: Mutex::default() };
+        let referee = Referee {
+            bodies: &self.space.bodies,
+            crossed: Mutex::default(),
+            most_contacts,
+            contacts: Mutex::default(),
+        };
         self.space.solver.step_with_events(&referee, &referee);
         let crossed = referee.crossed.into_inner().unwrap_or_default();
+        let counts = referee.contacts.into_inner().unwrap_or_default().into_iter();
+        let crowders =
+            counts.filter(|(_, count)| *count > most_contacts).map(|(package, _)| package).collect();
         self.space.unindexed.clear();
 
         for entity in std::mem::take(&mut self.space.forced) {
@@ -69,7 +79,7 @@ impl Physics<'_> {
         self.space.mend_impacts();
         self.move_entities();
         self.move_characters(&mut contacts);
-        Outcome { touches: self.space.compare_contacts(contacts), broken_joints }
+        Outcome { touches: self.space.compare_contacts(contacts), broken_joints, crowders }
     }
 
     /// Sends each kinematic body the share of the way to its entity that falls in this step.
@@ -148,6 +158,9 @@ impl Physics<'_> {
 struct Referee<'a> {
     bodies: &'a BTreeMap<Entity, Body>,
     crossed: Mutex<Vec<Pair>>,
+    most_contacts: u32,
+    /// By mod, in this step.
+    contacts: Mutex<BTreeMap<PackageId, u32>>,
 }
 
 /// Whether `part` rides on `whole`, directly or not.
@@ -156,6 +169,20 @@ pub(super) fn is_carried(bodies: &BTreeMap<Entity, Body>, part: Entity, whole: E
 }
 
 impl Referee<'_> {
+    /// A thousand bodies in one place are half a million pairs, and would hold a step up for minutes.
+    fn can_afford(&self, pair: [Entity; 2]) -> bool {
+        let [first, second] = pair.map(|entity| self.bodies.get(&entity)?.maker);
+        let (makers, Ok(mut counts)) = ([first, second.filter(|_| second != first)], self.contacts.lock())
+        else {
+            return true;
+        };
+        if makers.iter().flatten().any(|maker| counts.get(maker) > Some(&self.most_contacts)) {
+            return false;
+        }
+        makers.into_iter().flatten().for_each(|maker| *counts.entry(maker).or_default() += 1);
+        true
+    }
+
     fn entities(context: &PairFilterContext) -> [Entity; 2] {
         [context.collider1, context.collider2].map(|handle| entity_in(context.colliders[handle].user_data))
     }
@@ -174,7 +201,7 @@ impl PhysicsHooks for Referee<'_> {
 
     fn filter_intersection_pair(&self, context: &PairFilterContext) -> bool {
         let [a, b] = Self::entities(context);
-        !is_carried(self.bodies, a, b) && !is_carried(self.bodies, b, a)
+        !is_carried(self.bodies, a, b) && !is_carried(self.bodies, b, a) && self.can_afford([a, b])
     }
 }
 

@@ -12,6 +12,12 @@ const BYTES_PER_LINE: usize = 200;
 /// The share of the log's allowance that comes back in each frame.
 const LOG_RECOVERY_FRAMES: usize = 100;
 
+/// Characters cost far more than colliders, and most of all when they stand in each other.
+const COLLIDERS_PER_CHARACTER: usize = 10;
+const MAX_LEVEL_CHANGES: u32 = 10;
+/// One more change of level is allowed after this many frames.
+const FRAMES_PER_LEVEL_CHANGE: u32 = 60;
+
 /// What a mod has used. What it has made is not counted down as it goes, but counted anew at the cap.
 #[derive(Default)]
 pub(crate) struct Tally {
@@ -19,6 +25,8 @@ pub(crate) struct Tally {
     timers: usize,
     messages: usize,
     log_lines: usize,
+    /// Goes up with each change of level that it asks for, and down by one in each frame.
+    level_changes: u32,
     /// Of what it has written into others' variables.
     pub(super) written_bytes: usize,
 }
@@ -45,13 +53,18 @@ impl Footprint {
         let count = |types: &[&str]| rows.iter().filter(|row| types.contains(&&*row.type_name)).count();
         Self {
             entities: 1 + rows.len() / 4,
-            colliders: count(&["COLLIDER"]).max(count(&["RIGIDBODY", "CHARACTER"])),
+            colliders: count(&["COLLIDER"])
+                .max(count(&["RIGIDBODY"]))
+                .max(COLLIDERS_PER_CHARACTER * count(&["CHARACTER"])),
         }
     }
 
     pub(super) fn of_row(row: &Component) -> Self {
-        let is_solid = ["COLLIDER", "CHARACTER", "CONSTRAINT"].contains(&&*row.type_name);
-        Self { entities: items(&row.fields), colliders: is_solid.into() }
+        let colliders = match &*row.type_name {
+            "CHARACTER" => COLLIDERS_PER_CHARACTER,
+            other => ["COLLIDER", "CONSTRAINT"].contains(&other).into(),
+        };
+        Self { entities: items(&row.fields), colliders }
     }
 
     fn within(info: &EntityInfo, package: PackageId) -> Self {
@@ -74,6 +87,7 @@ impl Simulation {
         for package in self.packages.borrow().iter().skip(1) {
             let tally = &mut *package.tally.borrow_mut();
             (tally.messages, tally.log_lines) = (0, tally.log_lines.saturating_sub(recovered));
+            tally.level_changes = tally.level_changes.saturating_sub(1);
         }
     }
 
@@ -86,6 +100,7 @@ impl Simulation {
         if !id.is_mod() {
             return Ok(());
         }
+        self.refuse_if_ending()?;
         let (package, budgets, more) = (self.package(id), self.budgets.get(), footprint());
         let check = |made: Footprint| match [made, more].into_iter().sum::<Footprint>() {
             total if total.entities > budgets.entities as usize => {
@@ -98,37 +113,72 @@ impl Simulation {
         };
         let recount = |_| check(self.world().infos().map(|info| Footprint::within(info, id)).sum());
         let total = check(package.tally.borrow().made).or_else(recount);
-        total
-            .map(|total| package.tally.borrow_mut().made = total)
-            .map_err(|reason| self.overrun(reason, |fault| fault))
+        total.map(|total| package.tally.borrow_mut().made = total).or_else(|reason| self.refuse(id, reason))
+    }
+
+    /// Stops the running call. But if it only answers another mod's flood, that mod's call is stopped.
+    fn refuse(&self, id: PackageId, reason: Overrun) -> Result<(), Fault> {
+        let is_flooding = |&(depth, other): &(usize, PackageId)| {
+            let Tally { messages, made, .. } = *self.package(other).tally.borrow();
+            matches!(reason, Overrun::Cap(_, most, _) if 2 * messages.max(made.entities) >= most as usize)
+                && !self.is_ending(depth)
+        };
+        let instigator = self.calls.borrow().instigator(id);
+        let Some((depth, _)) = instigator.filter(is_flooding) else {
+            return Err(self.overrun(reason, |fault| fault));
+        };
+        self.overrun_at(depth, reason);
+        let package = self.package(id);
+        let tally = &mut *package.tally.borrow_mut();
+        (tally.messages, tally.log_lines) = (0, 0);
+        Ok(())
+    }
+
+    /// Has `count` add to the running mod's tally, and say what that has gone over.
+    fn count(
+        &self,
+        id: Option<PackageId>,
+        count: impl FnOnce(&mut Tally) -> Option<Overrun>,
+    ) -> Result<(), Fault> {
+        let Some(id) = id.filter(|id| id.is_mod()) else { return Ok(()) };
+        let reason = count(&mut self.package(id).tally.borrow_mut());
+        reason.map_or(Ok(()), |reason| self.refuse(id, reason))
     }
 
     pub(super) fn allow_timer(&self, id: PackageId) -> Result<(), Fault> {
-        let (package, most) = (self.package(id), self.budgets.get().timers);
-        let timers = &mut package.tally.borrow_mut().timers;
-        if id.is_mod() && *timers >= most as usize {
-            let is_its = |owner: &_| self.script_of(*owner).is_some_and(|script| script.package == id);
-            *timers = self.timers.borrow().owners().filter(is_its).count();
-        }
-        *timers += usize::from(id.is_mod());
-        if *timers > most as usize {
-            return Err(self.overrun(Overrun::Cap("timers", most, "timers and listeners"), |fault| fault));
-        }
-        Ok(())
+        self.count(Some(id), |Tally { timers, .. }| {
+            let most = self.budgets.get().timers;
+            if *timers >= most as usize {
+                *timers = self.timers.borrow().owners().filter(|&owner| self.sponsor_of(owner) == id).count();
+            }
+            *timers += 1;
+            (*timers > most as usize).then_some(Overrun::Cap("timers", most, "timers and listeners"))
+        })
     }
 
     /// Accounts for a message, event or call that the running script sends with this data.
     pub fn allow_message<'a>(&self, data: impl IntoIterator<Item = &'a crate::Value>) -> Result<(), Fault> {
-        let Some(id) = self.current_package().filter(|id| id.is_mod()) else { return Ok(()) };
-        let (package, most) = (self.package(id), self.budgets.get().messages);
-        let messages = &mut package.tally.borrow_mut().messages;
-        *messages += 1 + data.into_iter().map(Data::weight).sum::<usize>() / BYTES_PER_ITEM;
-        if *messages > most as usize {
-            return Err(
-                self.overrun(Overrun::Cap("messages", most, "messages and calls in a frame"), |fault| fault)
-            );
-        }
-        Ok(())
+        self.count(self.current_package(), |Tally { messages, .. }| {
+            let most = self.budgets.get().messages;
+            *messages += 1 + data.into_iter().map(Data::weight).sum::<usize>() / BYTES_PER_ITEM;
+            (*messages > most as usize).then_some(Overrun::Cap(
+                "messages",
+                most,
+                "messages and calls in a frame",
+            ))
+        })
+    }
+
+    /// A level that is entered again and again is never played.
+    pub(super) fn allow_level_change(&self) -> Result<(), Fault> {
+        self.count(
+            self.current_package().filter(|_| self.trial.borrow().is_none()),
+            |Tally { level_changes, .. }| {
+                let is_over = *level_changes > MAX_LEVEL_CHANGES * FRAMES_PER_LEVEL_CHANGE;
+                *level_changes += if is_over { 0 } else { FRAMES_PER_LEVEL_CHANGE };
+                is_over.then_some(Overrun::Cap("", MAX_LEVEL_CHANGES, "changes of level in quick succession"))
+            },
+        )
     }
 
     pub(super) fn allow_spawning(&self, options: &crate::SpawnOptions) -> Result<(), Fault> {
@@ -141,18 +191,12 @@ impl Simulation {
 
     /// Accounts for text that the running script has the engine show.
     pub(super) fn allow_log(&self, text: &str) -> Result<(), Fault> {
-        let Some(id) = self.current_package().filter(|id| id.is_mod()) else { return Ok(()) };
-        let (package, most) = (self.package(id), self.budgets.get().log_lines);
-        let lines = &mut package.tally.borrow_mut().log_lines;
-        let total = *lines
-            + (text.len() / BYTES_PER_LINE).max(text.bytes().filter(|&byte| byte == b'\n').count())
-            + 1;
-        if total > most as usize {
-            return Err(
-                self.overrun(Overrun::Cap("log_lines", most, "lines of output in a burst"), |fault| fault)
-            );
-        }
-        *lines = total;
-        Ok(())
+        self.count(self.current_package(), |Tally { log_lines, .. }| {
+            let (most, breaks) =
+                (self.budgets.get().log_lines, text.bytes().filter(|&byte| byte == b'\n').count());
+            let total = *log_lines + (text.len() / BYTES_PER_LINE).max(breaks) + 1;
+            *log_lines = if total > most as usize { *log_lines } else { total };
+            (total > most as usize).then_some(Overrun::Cap("log_lines", most, "lines of output in a burst"))
+        })
     }
 }

@@ -6,6 +6,7 @@ use moonlet_level::{Component, Text};
 
 use super::behaviors::{Entry, Phase};
 use super::calls::Frame;
+use super::stops::OVER_BUDGET;
 use super::{BehaviorId, Simulation};
 use crate::check::{authored_variables, script_name};
 use crate::{Entity, Handle, Hook, PackageId, Script, Value};
@@ -74,19 +75,23 @@ impl Simulation {
         }
         let is_exposed = |name: &Text| script.variables.iter().any(|field| field.name == *name);
         variables.extend(overrides.iter().filter(|(name, _)| is_exposed(name)).cloned());
-        self.attach(script, Some((entity, row.index)), variables)
+        self.attach(script, Some((entity, row)), variables)
     }
 
     pub(super) fn attach(
         &self,
         script: Rc<Script>,
-        place: Option<(Entity, usize)>,
+        place: Option<(Entity, &Component)>,
         variables: Vec<(Text, Value)>,
     ) -> Option<BehaviorId> {
-        if self.stops.borrow().is_out(&script.file) || self.package(script.package).is_stopped.get() {
+        let (entity, row) = place.map(|(entity, row)| (entity, row.index)).unzip();
+        let maker = |(entity, row): (Entity, &Component)| {
+            row.maker.map(PackageId).filter(|it| it.is_mod()).or_else(|| self.world().maker_of(entity, []))
+        };
+        let sponsor = place.filter(|_| !script.package.is_mod()).and_then(maker).unwrap_or(script.package);
+        if self.stops.borrow().is_out(&script.file) || self.package(sponsor).is_stopped.get() {
             return None;
         }
-        let (entity, row) = place.unzip();
         let id = self.behaviors.borrow_mut().add(Entry {
             instance: None,
             phase: Phase::Attached,
@@ -97,6 +102,7 @@ impl Simulation {
             is_stopped: false,
             entity,
             script: script.clone(),
+            sponsor,
             row,
         })?;
         let frame = Frame { is_excused: script.is_test(), ..self.next_frame(id) };
@@ -112,7 +118,15 @@ impl Simulation {
             });
         attached
             .map_err(|fault| {
-                self.report(*self.blame(frame.culprit(), Some(TOP_LEVEL), fault));
+                let mut fault = self.blame(frame.culprit(), Some(TOP_LEVEL), fault);
+                // The game must not be left without a script that it has.
+                let replacer = Some(script.package)
+                    .filter(|_| script.is_replacement)
+                    .or_else(|| self.intruder(frame, &fault));
+                match replacer.filter(|_| fault.code != OVER_BUDGET) {
+                    Some(replacer) => self.stop_mod(replacer, &mut fault),
+                    None => self.report(*fault),
+                }
                 self.undo_setup(id);
                 self.detach(&[id]);
             })

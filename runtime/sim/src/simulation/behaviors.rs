@@ -45,6 +45,8 @@ pub(super) struct Entry {
     pub(super) is_stopped: bool,
     pub(super) entity: Option<Entity>,
     pub(super) script: Rc<Script>,
+    /// Whose budgets it runs on: its script's package, or the mod that put one of the game's to work.
+    pub(super) sponsor: PackageId,
     /// The `index` of its SCRIPT row.
     pub(super) row: Option<usize>,
 }
@@ -143,13 +145,7 @@ impl Behaviors {
         let id = *self.turns[list_of(hook)].get(turn)?;
         let entry = self.get(id).filter(|entry| entry.phase == Phase::Running)?;
         Some((
-            Frame {
-                behavior: id,
-                entity: entry.entity,
-                package: entry.script.package,
-                hops: 0,
-                is_excused: false,
-            },
+            Frame { behavior: id, entity: entry.entity, package: entry.sponsor, hops: 0, is_excused: false },
             entry.instance.clone()?,
         ))
     }
@@ -198,6 +194,10 @@ impl Simulation {
     /// The script's name as the SCRIPT row wrote it.
     pub(crate) fn script_key(&self, id: BehaviorId) -> Option<Text> {
         Some(crate::check::script_name(&self.row_of(id)?).into())
+    }
+
+    pub(super) fn sponsor_of(&self, id: BehaviorId) -> PackageId {
+        self.behaviors.borrow().get(id).map_or(PackageId::GAME, |entry| entry.sponsor)
     }
 
     pub(super) fn phase_of(&self, id: BehaviorId) -> Option<Phase> {

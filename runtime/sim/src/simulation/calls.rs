@@ -68,6 +68,13 @@ impl Calls {
         self.stack.last()
     }
 
+    /// The nearest mod other than `package` that waits for the running call, with its depth.
+    pub(super) fn instigator(&self, package: PackageId) -> Option<(usize, PackageId)> {
+        let index =
+            self.stack.iter().rposition(|frame| frame.package.is_mod() && frame.package != package)?;
+        Some((index + 1, self.stack[index].package))
+    }
+
     pub(super) fn depth(&self) -> usize {
         self.stack.len()
     }
@@ -117,6 +124,7 @@ impl Simulation {
 
     /// Accounts for a script being about to set off other scripts, or refuses it.
     pub(super) fn extend_chain(&self) -> Result<(), Fault> {
+        self.refuse_if_ending()?;
         let calls = &mut *self.calls.borrow_mut();
         let Some(&frame @ Frame { behavior, hops: hops @ 1.., .. }) = calls.stack.last() else {
             (calls.chain_calls, calls.runaway) = (0, None);
@@ -160,8 +168,7 @@ impl Simulation {
 
     /// The frame of a call into the behavior that is made now.
     pub(super) fn next_frame(&self, behavior: BehaviorId) -> Frame {
-        let package =
-            self.behaviors.borrow().get(behavior).map_or(PackageId::GAME, |entry| entry.script.package);
+        let package = self.sponsor_of(behavior);
         Frame {
             behavior,
             entity: self.entity_of(behavior),
@@ -206,7 +213,12 @@ impl Simulation {
         let is_ordinary = budget == self.budgets.get().call_ms as i32;
         let is_shared =
             outer != Reading::IDLE && left > 0 && (outer.package().is_mod() || !frame.package.is_mod());
-        self.meter.set(if is_shared && is_ordinary { outer.less(budget - left) } else { outer });
+        let spent = if is_shared && is_ordinary { budget - left } else { 0 };
+        self.meter.set(outer.less(if self.is_ending(self.calls.borrow().depth()) {
+            i32::MAX
+        } else {
+            spent
+        }));
         result
     }
 
@@ -282,7 +294,10 @@ impl Simulation {
         mut fault: Fault,
     ) -> Fault {
         if fault.package.is_none() {
-            fault.package = Some(self.package(package).name.to_string());
+            // A mod's replacement for a module runs inside the game's behaviors.
+            let author =
+                fault.file.as_ref().filter(|_| !package.is_mod()).and_then(|file| self.mod_of_file(file));
+            fault.package = Some(self.package(author.unwrap_or(package)).name.to_string());
             fault.entity = entity.map(|entity| self.world().name(entity).to_string());
             fault.hook = fault.hook.or(label.map(str::to_owned));
             fault.file = fault.file.or_else(|| Some(self.script_of(behavior)?.file.to_string()));

@@ -1,6 +1,6 @@
 //! What packages do to each other's behaviors, and what a `main` sets up, so that both can be undone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use moonlet_level::{Component, Text};
 
@@ -36,6 +36,7 @@ pub(super) enum Made {
 pub(super) struct Changes {
     variables: BTreeMap<Place, Change>,
     setups: BTreeMap<BehaviorId, Vec<Made>>,
+    disturbed: BTreeSet<PackageId>,
 }
 
 fn weigh(name: &str, value: &Value) -> usize {
@@ -58,7 +59,7 @@ impl Simulation {
         value: Value,
     ) -> Result<(), Fault> {
         let (behavior, frame) = (self.behavior(id)?, self.next_frame(id));
-        if package.is_mod() && package != frame.package && name != ENABLED {
+        if package.is_mod() && self.script_of(id).is_some_and(|it| it.package != package) && name != ENABLED {
             self.note_change((id, name.into(), package), || self.read_variable(id, name), &value)?;
         }
         self.run_nested(frame, name, || behavior.set(name, value))
@@ -125,14 +126,22 @@ impl Simulation {
         Ok(())
     }
 
-    /// Does nothing unless a `main` is starting.
+    /// Does nothing unless a `main` is starting, or a behavior that a mod is behind.
     pub(super) fn note_made(&self, made: impl FnOnce() -> Made) {
-        let is_starting_main = |&id: &BehaviorId| {
-            self.behaviors.borrow().get(id).is_some_and(|it| it.script.is_main() && it.is_starting)
+        let is_setting_up = |&id: &BehaviorId| {
+            self.behaviors
+                .borrow()
+                .get(id)
+                .is_some_and(|it| it.is_starting && (it.script.is_main() || it.sponsor.is_mod()))
         };
-        if let Some(main) = self.current_behavior().filter(is_starting_main) {
-            self.changes.borrow_mut().setups.entry(main).or_default().push(made());
+        if let Some(id) = self.current_behavior().filter(is_setting_up) {
+            self.changes.borrow_mut().setups.entry(id).or_default().push(made());
         }
+    }
+
+    /// The mods that have built on a change which is now undone, and whose `main` must start again.
+    pub(super) fn take_disturbed(&self) -> BTreeSet<PackageId> {
+        std::mem::take(&mut self.changes.borrow_mut().disturbed)
     }
 
     pub(super) fn forget_changes_to(&self, id: BehaviorId) {
@@ -163,14 +172,30 @@ impl Simulation {
         self.cancel_timers(main);
         for task in tasks {
             if let Task::Rule(rule) = task {
-                self.remove_rows(|row| row.maker == Some(package.0) && row.fields == rule.row);
+                let is_its = |row: &Component| row.maker == Some(package.0) && row.fields == rule.row;
+                let ids = self.behaviors.borrow().ids();
+                for id in ids
+                    .into_iter()
+                    .rev()
+                    .filter(|&id| id != main && self.row_of(id).is_some_and(|row| is_its(&row)))
+                {
+                    self.undo_start(id);
+                }
+                self.remove_rows(is_its);
             }
         }
-        let setup = self.changes.borrow_mut().setups.remove(&main);
+        self.undo_start(main);
+    }
+
+    fn undo_start(&self, id: BehaviorId) {
+        let (package, setup) = (self.sponsor_of(id), self.changes.borrow_mut().setups.remove(&id));
         for made in setup.into_iter().flatten().rev() {
             match made {
                 Made::Entity(entity) => self.destroy_own(entity, package),
-                Made::Row(entity, row) => self.remove_row(entity, &row),
+                Made::Row(entity, row) => {
+                    self.behavior_of_row(entity, &row).into_iter().for_each(|added| self.undo_start(added));
+                    self.remove_row(entity, &row);
+                }
                 Made::Change(place) => self.undo_change(&place),
             }
         }
@@ -214,16 +239,18 @@ impl Simulation {
         let Some(change) = self.changes.borrow_mut().variables.remove(place) else { return };
         self.refund(place, &change);
         let others = (*id, name.clone(), PackageId::GAME)..=(*id, name.clone(), PackageId(u16::MAX));
-        for (_, later) in self
-            .changes
-            .borrow_mut()
-            .variables
-            .range_mut(others)
-            .filter(|(_, it)| it.former.is_like(&change.written))
+        let mut is_built_on = false;
+        let mut changes = self.changes.borrow_mut();
+        let Changes { variables, disturbed, .. } = &mut *changes;
+        for ((.., other), later) in
+            variables.range_mut(others).filter(|(_, it)| it.former.is_like(&change.written))
         {
-            later.former = change.former.clone();
+            (later.former, is_built_on) = (change.former.clone(), true);
+            disturbed.extend((&**name != ENABLED).then_some(*other));
         }
+        drop(changes);
         let _ = match change.former {
+            _ if is_built_on => Ok(()),
             Value::Bool(was_enabled) if &**name == ENABLED => {
                 self.set_enabled(PackageId::GAME, *id, was_enabled)
             }

@@ -25,6 +25,7 @@ impl Simulation {
         type_name: &str,
         fields: &Data,
     ) -> Result<Option<Handle>, Fault> {
+        let package = self.maker(package);
         self.forget_broken_joints(entity);
         let rows = self.world().info(entity)?.components.clone();
         // Whoever gives a collider a size means it to have that size.

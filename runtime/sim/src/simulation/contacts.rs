@@ -11,7 +11,11 @@ use crate::{Entity, Handle, Hook, Span, Value};
 
 impl Simulation {
     pub(super) fn step_physics(&self) {
-        let outcome = self.in_span(Span::System("physics"), || self.physics(|physics| physics.step()));
+        let most = self.budgets.get().contacts;
+        let outcome = self.in_span(Span::System("physics"), || self.physics(|physics| physics.step(most)));
+        for package in outcome.crowders {
+            self.stop_for_crowding(package, most);
+        }
         for (joint, ends) in outcome.broken_joints {
             self.forget_broken_joints(ends[0]);
             for [entity, other] in [ends, [ends[1], ends[0]]] {

@@ -25,13 +25,17 @@ impl Simulation {
 
     /// Asks for another level at the end of this frame.
     pub fn load_level(&self, package: PackageId, name: &str) -> Result<(), Fault> {
-        self.next_level.replace(Some(self.locate(package, name)?));
+        let place = self.locate(package, name)?;
+        self.allow_level_change()?;
+        self.next_level.replace(Some(place));
         Ok(())
     }
 
     /// Asks for this level again, from its start, at the end of this frame.
-    pub fn restart_level(&self) {
+    pub fn restart_level(&self) -> Result<(), Fault> {
+        self.allow_level_change()?;
         self.next_level.replace(Some((self.owner_of(&self.level()), self.level().path.clone())));
+        Ok(())
     }
 
     /// Asks the host to stop after this frame.

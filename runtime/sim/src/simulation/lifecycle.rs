@@ -51,6 +51,7 @@ impl Simulation {
         self.extend_chain()?;
         self.allow_spawning(&options)?;
         let (own_parent, own_pose) = (self.world().info(template)?.parent, self.world().pose(template)?);
+        let package = self.maker(package);
         self.allow_making(package, || {
             let world = self.world();
             world

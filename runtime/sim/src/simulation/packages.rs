@@ -39,6 +39,16 @@ impl Simulation {
             .map(|index| PackageId(index as u16 + 1))
     }
 
+    /// The running mod that has the file with this name in reports.
+    pub(super) fn mod_of_file(&self, file: &str) -> Option<PackageId> {
+        self.mod_named(&self.project().mods.iter().find(|it| file.starts_with(&*it.prefix))?.name)
+    }
+
+    /// Whose a thing is that a script of `package` makes now.
+    pub(super) fn maker(&self, package: PackageId) -> PackageId {
+        self.current_package().filter(|_| !package.is_mod()).unwrap_or(package)
+    }
+
     pub(super) fn package(&self, id: PackageId) -> Rc<Package> {
         let packages = self.packages.borrow();
         packages.get(usize::from(id.0)).unwrap_or(&packages[0]).clone()

@@ -48,6 +48,7 @@ impl Simulation {
     ) -> Result<Entity, Fault> {
         self.extend_chain()?;
         self.allow_spawning(&options)?;
+        let package = self.maker(package);
         self.allow_making(package, || {
             prefab.entities.iter().map(|it| Footprint::of_entity(&it.components)).sum()
         })?;

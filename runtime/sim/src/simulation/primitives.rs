@@ -61,6 +61,7 @@ impl Simulation {
         rows: Arc<[Component]>,
         finish: impl FnOnce(Entity) -> Result<(), Fault>,
     ) -> Result<Entity, Fault> {
+        let package = self.maker(package);
         self.allow_making(package, || Footprint::of_entity(&rows))?;
         let entity = self.world_mut().create(package, (blank.name, blank.tag), (blank.parent, blank.pose))?;
         self.note_made(|| Made::Entity(entity));

@@ -61,19 +61,37 @@ impl Simulation {
             let scripts =
                 BTreeMap::from_iter(scripts.into_iter().map(|script| (script.file.clone(), script)));
             self.stops.borrow_mut().forgive_all(|file| scripts.contains_key(file));
-            let mut ids = self.behaviors.borrow().ids();
-            // As when a level starts, each `main` finds the others ready.
-            ids.sort_by_key(|&id| {
-                self.script_of(id).filter(|it| it.is_main()).map(|it| self.rank(it.package))
-            });
-            let (mains, others): (Vec<_>, Vec<_>) =
-                ids.into_iter().partition(|&id| self.entity_of(id).is_none());
             let edited = |id: BehaviorId| Some((id, scripts.get(&self.script_of(id)?.file)?.clone()));
-            others.into_iter().filter_map(edited).for_each(|(id, script)| self.reload_behavior(id, script));
+            let ids = self.behaviors.borrow().ids();
+            let (mains, others): (Vec<_>, Vec<_>) =
+                ids.into_iter().filter_map(edited).partition(|(_, script)| script.is_main());
+            others.into_iter().for_each(|(id, script)| self.reload_behavior(id, script));
             self.follow_script_rows();
-            mains.into_iter().filter_map(edited).for_each(|(id, script)| self.reload_behavior(id, script));
+            // As when a level starts, each `main` finds the others ready.
+            self.undo_mains(mains).into_iter().for_each(|(id, script)| self.reload_behavior(id, script));
             self.follow_mains();
         });
+        // A level cannot be played without the mod that has it.
+        if self.rank(self.owner_of(&self.level())).is_none() {
+            self.next_level.replace(Some((PackageId::GAME, self.project().level.clone())));
+        }
+    }
+
+    /// Undoes these, and any that have built on a variable which they changed. Gives all, in load order.
+    fn undo_mains(&self, mut mains: Vec<(BehaviorId, Rc<Script>)>) -> Vec<(BehaviorId, Rc<Script>)> {
+        for next in 0.. {
+            let (disturbed, running) =
+                (self.take_disturbed(), Vec::from_iter(self.behaviors.borrow().mains()));
+            for (id, script) in running.into_iter().filter_map(|id| Some((id, self.script_of(id)?))) {
+                if disturbed.contains(&script.package) && mains.iter().all(|(known, _)| *known != id) {
+                    mains.push((id, script));
+                }
+            }
+            let Some((id, _)) = mains.get(next) else { break };
+            self.undo_setup(*id);
+        }
+        mains.sort_by_key(|(_, script)| self.rank(script.package));
+        mains
     }
 
     fn reload_behavior(&self, id: BehaviorId, mut script: Rc<Script>) {
@@ -81,7 +99,6 @@ impl Simulation {
         let authored = self.authored_variables_of(id, &script);
         let kept = Vec::from_iter(authored.iter().map(|(name, _)| name.clone()));
         if script.is_main() {
-            self.undo_setup(id);
             self.behaviors
                 .borrow_mut()
                 .get_mut(id)

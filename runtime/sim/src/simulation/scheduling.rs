@@ -148,7 +148,10 @@ impl Simulation {
         let Ok(behavior) = self.behavior(owner) else { return };
         let (label, call) = match action {
             Action::Method(name) => (&**name, Call::Named(name, arguments)),
-            Action::Function(function) => ("a timer's function", Call::Function(function, arguments)),
+            Action::Function(function) if arguments.is_empty() => {
+                ("a timer's function", Call::Function(function, arguments))
+            }
+            Action::Function(function) => ("a listener or updater", Call::Function(function, arguments)),
         };
         let frame = self.next_frame(owner);
         if let Err(fault) = self.run_nested(frame, label, || behavior.call(call)) {

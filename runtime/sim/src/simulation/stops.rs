@@ -84,9 +84,7 @@ impl Simulation {
             Overrun::Time if self.call_budget.get() == budgets.call_ms => {
                 (format!("this call ran for over {} ms", budgets.call_ms), spread, "call_ms")
             }
-            Overrun::Time => {
-                (format!("this call ran for over {} ms while loading", budgets.load_ms), spread, "load_ms")
-            }
+            Overrun::Time => (format!("this call ran for over {} ms", budgets.load_ms), spread, "load_ms"),
             Overrun::Work => ("this call would take far too long".to_owned(), "work on smaller pieces", ""),
             Overrun::Depth => (
                 "stack overflow: calls or values are nested too deep".to_owned(),
@@ -135,17 +133,9 @@ impl Simulation {
             return fault;
         }
         let (package, script) = (self.package(frame.package), self.script_of(frame.behavior));
-        // A module that a mod has replaced runs inside the game's behaviors, which get their own back.
-        let is_its = |it: &&moonlet_level::Package| {
-            fault.file.as_ref().is_some_and(|file| file.starts_with(&*it.prefix))
-        };
-        let intruder = self.project().mods.iter().find(is_its).and_then(|it| self.mod_named(&it.name));
-        if let Some(intruder) = intruder.filter(|_| !frame.package.is_mod()) {
-            fault.package = Some(self.package(intruder).name.to_string());
-            fault.message += BEHAVIOR_IS_STOPPED;
-            if self.is_news(&fault) || !self.package(intruder).is_stopped.get() {
-                self.stop_mod(intruder, &fault);
-            }
+        // The game's behaviors go on once they have their own module back.
+        if let Some(intruder) = self.intruder(frame, &fault) {
+            self.stop_mod(intruder, &mut fault);
             self.halt(|_, it| script.as_ref().is_some_and(|script| it.file == script.file));
             return fault;
         }
@@ -154,7 +144,10 @@ impl Simulation {
             .map(|script| script.file.clone())
             .or(fault.file.as_deref().map(Text::from))
             .unwrap_or_default();
-        *self.stops.borrow_mut().strikes.entry(file.clone()).or_default() += 1;
+        // What a mod makes of one of the game's scripts is not held against the script.
+        if script.as_ref().is_none_or(|script| script.package == frame.package) {
+            *self.stops.borrow_mut().strikes.entry(file.clone()).or_default() += 1;
+        }
         package.strikes.set(package.strikes.get() + 1);
         self.halt(|id, _| id == frame.behavior);
         fault.message += BEHAVIOR_IS_STOPPED;
@@ -168,7 +161,7 @@ impl Simulation {
         if frame.package.is_mod()
             && (package.strikes.get() >= MAX_STRIKES || script.is_some_and(|it| it.is_replacement))
         {
-            self.stop_mod(frame.package, &fault);
+            self.stop_mod(frame.package, &mut fault);
         } else if self.stops.borrow().is_out(&file) {
             self.halt(|_, script| script.file == file);
             let note =
@@ -176,6 +169,39 @@ impl Simulation {
             self.report(Problem::warning(OVER_BUDGET, note));
         }
         fault
+    }
+
+    /// The mod whose replacement for a module has failed inside one of the game's behaviors.
+    pub(super) fn intruder(&self, frame: Frame, fault: &Problem) -> Option<PackageId> {
+        self.mod_of_file(fault.file.as_ref()?).filter(|_| !frame.package.is_mod())
+    }
+
+    pub(super) fn stop_for_crowding(&self, package: PackageId, most: u32) {
+        let cap = Overrun::Cap("contacts", most, "pairs of shapes in contact");
+        let (project, mut fault) = (self.project(), self.explain(cap, Reading::IDLE));
+        fault.file = self.declared(&project, package).ok().map(|declared| declared.settings_file());
+        fault.hint = fault
+            .hint
+            .map(|hint| hint.replace("make fewer", "look for many bodies that are spawned in one place"));
+        self.stop_mod(package, &mut fault);
+    }
+
+    /// Ends a call further up the stack, for what it has set off, as soon as it goes on.
+    pub(super) fn overrun_at(&self, depth: usize, reason: Overrun) {
+        let mut fault = self.explain(reason, Reading::IDLE);
+        fault.message += ", and this call set off more in another mod";
+        let pending = &mut self.stops.borrow_mut().pending;
+        pending.insert(pending.partition_point(|(other, ..)| *other < depth), (depth, reason, fault));
+    }
+
+    /// A call that has been told to end may not have noticed yet.
+    pub(super) fn refuse_if_ending(&self) -> Result<(), Fault> {
+        if self.meter.is_up() { Err(self.overrun(Overrun::Time, |fault| fault)) } else { Ok(()) }
+    }
+
+    /// Whether the call at this depth has been told to end.
+    pub(super) fn is_ending(&self, depth: usize) -> bool {
+        self.stops.borrow().pending.iter().any(|(other, ..)| *other == depth)
     }
 
     /// No hook of theirs runs again, not even `OnDestroy`, until their file is edited.
@@ -193,15 +219,18 @@ impl Simulation {
     }
 
     /// One report stands for all of the mod's stops in this frame.
-    fn stop_mod(&self, id: PackageId, cause: &Problem) {
+    pub(super) fn stop_mod(&self, id: PackageId, cause: &mut Problem) {
+        cause.package = Some(self.package(id).name.to_string());
+        // It is told from here, and must not be again by whoever holds it.
+        self.is_news(cause);
         if self.package(id).is_stopped.replace(true) {
             return;
         }
-        self.halt(|_, script| script.package == id);
+        self.halt(|behavior, _| self.sponsor_of(behavior) == id);
         let untold = &mut self.stops.borrow_mut().untold;
         let first = untold.extract_if(.., |(package, _)| *package == id).reduce(|first, _| first);
         let mut problem = first.map_or_else(|| cause.clone(), |(_, problem)| problem);
-        problem.message = problem.message.replace(BEHAVIOR_IS_STOPPED, ", so the whole mod is stopped");
+        problem.message = problem.message.replace(BEHAVIOR_IS_STOPPED, "") + ", so the whole mod is stopped";
         untold.push((id, problem));
     }
 
@@ -220,8 +249,8 @@ impl Simulation {
                         None,
                         self.explain(Overrun::Memory, Reading::IDLE),
                     );
-                    cause.message += BEHAVIOR_IS_STOPPED;
-                    self.stop_mod(package, &cause);
+
+                    self.stop_mod(package, &mut cause);
                 }
             }
             if self.tell_stops() {

@@ -28,6 +28,21 @@ impl Index {
 }
 
 impl World {
+    /// The mod that has spawned the entity, or else has given it a row of one of these types.
+    pub(crate) fn maker_of(
+        &self,
+        entity: Entity,
+        types: impl AsRef<[&'static str]>,
+    ) -> Option<crate::PackageId> {
+        let info = self.info(entity).ok()?;
+        let rows = info.components.iter().filter(|row| types.as_ref().contains(&&*row.type_name));
+        let spawner = Some(info.package).filter(|_| !self.is_authored(entity));
+        spawner
+            .into_iter()
+            .chain(rows.filter_map(|row| row.maker.map(crate::PackageId)))
+            .find(|package| package.is_mod())
+    }
+
     /// The entity with this id.
     pub fn by_id(&self, id: &str) -> Option<Entity> {
         self.by_id.get(id).copied()
