@@ -196,9 +196,13 @@ fn rhai_members() {
 fn the_standard_behaviors_and_the_examples_are_clean() {
     let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let examples = repository.join("examples").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    for project in examples.chain([repository.clone()]) {
+    for project in examples.chain([repository.join("tests/standard")]) {
         assert_eq!(problems_in(&Files::folder(&project)), [], "in {}", project.display());
     }
+    // The repository is a project only as far as its `scripts/` go.
+    let mut standard = problems_in(&Files::folder(&repository));
+    standard.retain(|problem| !problem.file.as_ref().is_some_and(|file| file.starts_with("tests/")));
+    assert_eq!(standard, []);
     check(&[("Typed.luau", include_str!("../../typecheck/tests/Typed.luau"))]);
 }
 

@@ -17,5 +17,10 @@ pub fn run(workspace: &Workspace, arguments: impl Iterator<Item = OsString>) -> 
         needs::BLENDER,
     ])?;
     let python = python::environment(workspace)?;
-    process::run(cargo::on_workspace(workspace, "test").args(arguments).env("MOONLET_PYTHON", python))
+    process::run(
+        cargo::on_workspace(workspace, "test")
+            .arg("--no-fail-fast")
+            .args(arguments)
+            .env("MOONLET_PYTHON", python),
+    )
 }

@@ -31,6 +31,8 @@ pub(super) const GUARDED: [(&str, &CStr); 7] = [
 impl Vm {
     /// Called at a safe point once the bell has rung. Gives the error to raise, if there is one.
     pub(super) fn interrupt(&self, stack: Stack) -> Option<String> {
+        // A VM that was stopped half built would be of no use to any later call.
+        self.prelude.get()?;
         if let Some(turns) = self.turns_left.get() {
             self.turns_left.set(Some(turns.saturating_sub(1)));
             self.machine.state.heap.bell.ring();

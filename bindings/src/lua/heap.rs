@@ -69,7 +69,6 @@ pub(super) struct Heap {
     /// A refusal throws, which only Lua code and the callbacks that it makes can take.
     pub(super) may_refuse: Cell<bool>,
     pub(super) has_refused: Cell<bool>,
-    vm: Cell<*const Vm>,
 }
 
 /// An open Luau state.
@@ -89,7 +88,6 @@ impl State {
             bell: Arc::default(),
             may_refuse: Cell::new(false),
             has_refused: Cell::new(false),
-            vm: Cell::new(std::ptr::null()),
         });
         // SAFETY: the heap outlives the state.
         unsafe {
@@ -110,11 +108,16 @@ impl State {
         }
     }
 
-    /// Freezes the globals and the libraries, and sends interrupts to the VM that owns this state.
-    pub(super) fn seal(&self, vm: &Rc<Vm>) {
+    /// Sends callbacks and interrupts to the VM that owns this state.
+    pub(super) fn belong_to(&self, vm: &Rc<Vm>) {
+        // SAFETY: the state is open, and Luau leaves this field to us.
+        unsafe { (*ffi::lua_callbacks(self.main)).userdata = Rc::as_ptr(vm).cast_mut().cast() };
+    }
+
+    /// Makes the globals and the libraries read-only.
+    pub(super) fn freeze(&self) {
         // SAFETY: the state is open.
         unsafe { ffi::luaL_sandbox(self.main, 1) };
-        self.heap.vm.set(Rc::as_ptr(vm));
     }
 
     pub(super) fn collect_garbage(&self) {
@@ -180,13 +183,10 @@ unsafe extern "C" fn allocate(
 /// # Safety
 ///
 /// `state` is a running thread of a [`State`]. Its `Vm`, if it has one yet, is then running too.
-unsafe fn vm_of<'a>(state: *mut lua_State) -> Option<&'a Vm> {
-    let mut heap = null_mut();
+#[inline(always)]
+pub(super) unsafe fn vm_of<'a>(state: *mut lua_State) -> Option<&'a Vm> {
     // SAFETY: as the caller promises.
-    unsafe {
-        ffi::lua_getallocf(state, &mut heap);
-        (*heap.cast::<Heap>()).vm.get().as_ref()
-    }
+    unsafe { (*ffi::lua_callbacks(state)).userdata.cast::<Vm>().as_ref() }
 }
 
 unsafe extern "C-unwind" fn on_interrupt(state: *mut lua_State, collector_phase: c_int) {

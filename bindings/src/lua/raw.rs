@@ -10,7 +10,7 @@
 //! - Every [`Slot`] is counted from the bottom. Luau reads a slot above the top as none, and grows
 //!   the stack on a push, so no slot can reach outside it.
 //! - Whatever needs a table, or a number of values, checks for that here.
-//! - A callback holds a bare pointer to its [`Vm`]. That `Vm` owns the machine and never moves, and
+//! - The state holds a bare pointer to its [`Vm`]. That `Vm` owns the machine and never moves, and
 //!   Lua code only runs inside calls on it.
 //! - Luau raises by throwing a C++ exception, which unwinds through Rust frames and runs their
 //!   destructors. Outside a resume nothing would catch it, so there callers write only to tables
@@ -28,7 +28,7 @@ use glam::Vec3;
 use mlua::ffi::{self, lua_State};
 
 use super::Vm;
-use super::heap::State;
+use super::heap::{State, vm_of};
 use crate::host::Memory;
 
 const _: () = assert!(usize::BITS == 64, "a handle must fit a light userdata");
@@ -231,14 +231,14 @@ pub(super) trait Callback {
 
 unsafe extern "C-unwind" fn trampoline<C: Callback>(state: *mut lua_State) -> c_int {
     let stack = Stack(state, PhantomData);
-    // SAFETY: `push_callback` made this closure, and its `Vm` is running; see the invariants.
+    // SAFETY: Luau calls this on a running thread; see the invariants.
     unsafe {
-        match C::call(&*ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(1)).cast::<Vm>(), stack) {
+        match vm_of(state).map_or(Outcome::Nothing, |vm| C::call(vm, stack)) {
             Outcome::Nothing => 0,
             Outcome::Top => (ffi::lua_gettop(state) > 0).into(),
             Outcome::Yield => ffi::lua_yield(state, 0),
             Outcome::Guarded => {
-                ffi::lua_tocfunction(state, ffi::lua_upvalueindex(3)).map_or(0, |guarded| guarded(state))
+                ffi::lua_tocfunction(state, ffi::lua_upvalueindex(2)).map_or(0, |guarded| guarded(state))
             }
             Outcome::Raise(message) => {
                 stack.push_text(&message);
@@ -284,28 +284,21 @@ impl Stack<'_> {
     }
 
     /// Pushes `C`, with a number that it can read back as [`callback_number`](Self::callback_number).
-    pub(super) fn push_callback<C: Callback>(self, vm: &Rc<Vm>, number: usize) {
-        // SAFETY: see the invariants. The closure takes the two values just pushed.
+    pub(super) fn push_callback<C: Callback>(self, number: usize) {
+        // SAFETY: see the invariants. The closure takes the value just pushed.
         unsafe {
-            ffi::lua_pushlightuserdata(self.0, Rc::as_ptr(vm).cast_mut().cast());
             self.push_number(number as f64);
-            ffi::lua_pushcclosure(self.0, trampoline::<C>, 2);
+            ffi::lua_pushcclosure(self.0, trampoline::<C>, 1);
         }
     }
 
     /// The same, to stand for the library function in a slot, whose name Luau's messages then still use.
-    pub(super) fn push_guard<C: Callback>(
-        self,
-        vm: &Rc<Vm>,
-        number: usize,
-        (guarded, name): (Slot, &'static CStr),
-    ) {
-        // SAFETY: see the invariants. The closure takes the three values just pushed.
+    pub(super) fn push_guard<C: Callback>(self, number: usize, (guarded, name): (Slot, &'static CStr)) {
+        // SAFETY: see the invariants. The closure takes the two values just pushed.
         unsafe {
-            ffi::lua_pushlightuserdata(self.0, Rc::as_ptr(vm).cast_mut().cast());
             self.push_number(number as f64);
             self.push_copy(guarded);
-            ffi::lua_pushcclosurek(self.0, trampoline::<C>, name.as_ptr(), 3, None);
+            ffi::lua_pushcclosurek(self.0, trampoline::<C>, name.as_ptr(), 2, None);
         }
     }
 
@@ -345,7 +338,7 @@ impl Stack<'_> {
 
     sound! {
         /// Only for use inside a callback.
-        fn callback_number(self) -> usize { ffi::lua_tonumber(self.0, ffi::lua_upvalueindex(2)) as usize }
+        fn callback_number(self) -> usize { ffi::lua_tonumber(self.0, ffi::lua_upvalueindex(1)) as usize }
         fn top(self) -> Slot { ffi::lua_gettop(self.0) as Slot }
         fn truncate(self, top: Slot) { ffi::lua_settop(self.0, top.min(c_int::MAX as Slot) as c_int) }
         fn can_yield(self) -> bool { ffi::lua_isyieldable(self.0) != 0 }

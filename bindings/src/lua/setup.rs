@@ -45,20 +45,21 @@ impl Vm {
             categories: Default::default(),
             native_code: Default::default(),
         });
+        vm.machine.state.belong_to(&vm);
         let stack = vm.machine.stack();
         vm.install_globals(stack);
         let _ = vm.prelude.set(vm.run_prelude(stack)?);
         stack.truncate(0);
-        vm.machine.state.seal(&vm);
+        vm.machine.state.freeze();
         Ok(vm)
     }
 
-    fn install_globals(self: &Rc<Self>, stack: Stack) {
+    fn install_globals(&self, stack: Stack) {
         stack.push_globals();
         stack.push_table(0, 0);
         for number in 0..self.dispatch.natives.len() {
             stack.push_number(number as f64 + 1.0);
-            stack.push_callback::<Numbered>(self, number);
+            stack.push_callback::<Numbered>(number);
             stack.set(FUNCTIONS);
         }
         for name in REMOVED_GLOBALS {
@@ -81,13 +82,9 @@ impl Vm {
         for (number, (library, name)) in GUARDED.into_iter().enumerate() {
             let (library, key) = (stack.push_field(GLOBALS, library), name.to_string_lossy());
             let guarded = stack.push_field(library, &key);
-            stack.set_field(library, &key, || stack.push_guard::<Guard>(self, number, (guarded, name)));
+            stack.set_field(library, &key, || stack.push_guard::<Guard>(number, (guarded, name)));
         }
         stack.truncate(FUNCTIONS);
-    }
-
-    fn set_callback<C: Callback>(self: &Rc<Self>, stack: Stack, table: Slot, name: &str, number: usize) {
-        stack.set_field(table, name, || stack.push_callback::<C>(self, number));
     }
 
     fn set_function(&self, stack: Stack, table: Slot, native: &Rc<Native>) {
@@ -97,16 +94,16 @@ impl Vm {
         });
     }
 
-    fn push_metatable<const FAMILY: u8>(self: &Rc<Self>, stack: Stack) -> Slot {
+    fn push_metatable<const FAMILY: u8>(&self, stack: Stack) -> Slot {
         let metatable = push_hidden_metatable(stack);
-        self.set_callback::<Index<FAMILY>>(stack, metatable, "__index", 0);
-        self.set_callback::<NewIndex<FAMILY>>(stack, metatable, "__newindex", 0);
-        self.set_callback::<Method<FAMILY>>(stack, metatable, "__namecall", 0);
-        self.set_callback::<Show>(stack, metatable, "__tostring", 0);
+        set_callback::<Index<FAMILY>>(stack, metatable, "__index", 0);
+        set_callback::<NewIndex<FAMILY>>(stack, metatable, "__newindex", 0);
+        set_callback::<Method<FAMILY>>(stack, metatable, "__namecall", 0);
+        set_callback::<Show>(stack, metatable, "__tostring", 0);
         metatable
     }
 
-    fn install_type(self: &Rc<Self>, stack: Stack, kind: Kind) {
+    fn install_type(&self, stack: Stack, kind: Kind) {
         match kind.style() {
             Style::Value if kind == Kind::Vec3 => {
                 stack.push_vector(Vec3::ZERO);
@@ -117,9 +114,9 @@ impl Vm {
                 let metatable = self.push_metatable::<{ dispatch::FLOATS }>(stack);
                 stack.set_field(metatable, "__type", || stack.push_text(kind.name()));
                 for (number, (name, ..)) in dispatch::OPERATORS.iter().enumerate() {
-                    self.set_callback::<Operator>(stack, metatable, name, number);
+                    set_callback::<Operator>(stack, metatable, name, number);
                 }
-                self.set_callback::<dispatch::Equal>(stack, metatable, "__eq", 0);
+                set_callback::<dispatch::Equal>(stack, metatable, "__eq", 0);
                 stack.set_floats_metatable(tag_of(kind));
             }
             Style::Handle | Style::Service => self.machine.name_light(tag_of(kind), kind.name()),
@@ -127,7 +124,7 @@ impl Vm {
         }
     }
 
-    fn install_library(self: &Rc<Self>, stack: Stack, class: &Class) {
+    fn install_library(&self, stack: Stack, class: &Class) {
         let own = stack.push_field(GLOBALS, class.kind.name());
         let library = if stack.is_true(own) { own } else { stack.push_table(0, 0) };
         class.library_functions().for_each(|function| self.set_function(stack, library, function));
@@ -136,29 +133,29 @@ impl Vm {
         }
         if let Some(constructor) = &class.constructor {
             let metatable = push_hidden_metatable(stack);
-            self.set_callback::<dispatch::Construct>(
+            set_callback::<dispatch::Construct>(
                 stack,
                 metatable,
                 "__call",
                 self.dispatch.number_of(constructor),
             );
-            self.set_callback::<Missing>(stack, metatable, "__index", class.kind as usize);
+            set_callback::<Missing>(stack, metatable, "__index", class.kind as usize);
             stack.set_metatable(library);
         }
         stack.set_field(GLOBALS, class.kind.name(), || stack.push_copy(library));
     }
 
-    fn push_natives(self: &Rc<Self>, stack: Stack) -> Slot {
+    fn push_natives(&self, stack: Stack) -> Slot {
         let (natives, methods) = (stack.push_table(0, 0), stack.push_table(0, 0));
-        self.set_callback::<Print>(stack, natives, "print", 0);
-        self.set_callback::<Raise>(stack, natives, "raise", 0);
-        self.set_callback::<dispatch::ProxyCall>(stack, natives, "call", 0);
-        self.set_callback::<modules::Compile>(stack, natives, "compile", 0);
-        self.set_callback::<modules::Resolve>(stack, natives, "resolve", 0);
-        self.set_callback::<modules::Exports>(stack, natives, "exports", 0);
-        self.set_callback::<modules::CallExport>(stack, natives, "callExport", 0);
-        self.set_callback::<wrapping::IsWrapped>(stack, natives, "isWrapped", 0);
-        self.set_callback::<wrapping::CallWrapped>(stack, natives, "callWrapped", 0);
+        set_callback::<Print>(stack, natives, "print", 0);
+        set_callback::<Raise>(stack, natives, "raise", 0);
+        set_callback::<dispatch::ProxyCall>(stack, natives, "call", 0);
+        set_callback::<modules::Compile>(stack, natives, "compile", 0);
+        set_callback::<modules::Resolve>(stack, natives, "resolve", 0);
+        set_callback::<modules::Exports>(stack, natives, "exports", 0);
+        set_callback::<modules::CallExport>(stack, natives, "callExport", 0);
+        set_callback::<wrapping::IsWrapped>(stack, natives, "isWrapped", 0);
+        set_callback::<wrapping::CallWrapped>(stack, natives, "callWrapped", 0);
         self.library
             .api
             .class(Kind::Behavior)
@@ -170,7 +167,7 @@ impl Vm {
         natives
     }
 
-    fn run_prelude(self: &Rc<Self>, stack: Stack) -> Result<Prelude, Fault> {
+    fn run_prelude(&self, stack: Stack) -> Result<Prelude, Fault> {
         let (globals, natives) =
             (self.machine.pin(stack, GLOBALS), self.machine.pin(stack, self.push_natives(stack)));
         let run = |text: &str, argument: &Pin| {
@@ -210,6 +207,10 @@ impl Vm {
             less: pin("less"),
         })
     }
+}
+
+fn set_callback<C: Callback>(stack: Stack, table: Slot, name: &str, number: usize) {
+    stack.set_field(table, name, || stack.push_callback::<C>(number));
 }
 
 /// One that `getmetatable` does not give away.

@@ -251,7 +251,7 @@ impl Simulation {
         self.meter.set(Reading::new(frame.package, self.call_budget.get() as i32));
         let result = match call() {
             Ok(value) if !self.meter.is_up() => Ok(value),
-            other => Err(self.judge(frame, label, other.err())),
+            other => Err(self.judge(label, other.err())),
         };
         if script.is_some() {
             self.observer.exit();

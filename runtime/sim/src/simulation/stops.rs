@@ -8,6 +8,7 @@ use super::behaviors::Phase;
 use super::calls::Frame;
 use super::{BehaviorId, Simulation};
 use crate::meter::Reading;
+use crate::slots::Key;
 use crate::{Fault, PackageId};
 
 pub(super) const OVER_BUDGET: &str = "over-budget";
@@ -110,7 +111,10 @@ impl Simulation {
 
     /// Looks at a call that failed or ran out, while its frame is still on the stack. Gives its fault.
     #[cold]
-    pub(super) fn judge(&self, frame: Frame, label: &str, mut fault: Option<Fault>) -> Fault {
+    pub(super) fn judge(&self, label: &str, mut fault: Option<Fault>) -> Fault {
+        // Passing the frame would keep it in memory on the hot path, which stalls the processor.
+        let frame =
+            self.calls.borrow().top().copied().unwrap_or_else(|| self.next_frame(BehaviorId(Key::NONE)));
         let is_ordinary = |it: &mut Fault| {
             !self.meter.is_up() && (it.package.is_some() || !it.message.contains("stack overflow"))
         };
