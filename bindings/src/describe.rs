@@ -1,11 +1,13 @@
 //! A script's `@exposed` variables, for editors.
 
-use moonlet_level::{AssetPath, Data, FieldKind, Files, Problem, Text};
+use std::rc::Rc;
+
+use moonlet_level::{AssetPath, Data, FieldKind, Files, Problem, Project, Text};
 use moonlet_sim::PackageId;
 use serde::Serialize;
 
 use crate::api;
-use crate::source::{Language, ScriptFile, Source, Variable, type_name};
+use crate::source::{Language, Library, ScriptFile, Source, Variable, type_name};
 
 /// What `moonlet describe` prints.
 #[derive(Serialize)]
@@ -14,6 +16,22 @@ pub struct Description {
     script: Text,
     language: Language,
     variables: Vec<VariableDescription>,
+}
+
+/// What it prints for a folder.
+#[derive(Serialize)]
+pub struct ProjectDescription {
+    format: u32,
+    scripts: Vec<ListedScript>,
+}
+
+#[derive(Serialize)]
+struct ListedScript {
+    script: Text,
+    /// A standard behavior has none.
+    file: Option<Text>,
+    /// Nothing, while its syntax is broken.
+    variables: Option<Vec<VariableDescription>>,
 }
 
 /// An option that the script does not set is left out.
@@ -56,6 +74,23 @@ pub fn describe(path: &AssetPath, text: String, problems: &mut Vec<Problem>) -> 
     )?;
     let variables = source.variables.iter().map(describe_variable).collect();
     Some(Description { format: 1, script: source.script.name.clone(), language: source.language, variables })
+}
+
+/// Describes the game's scripts, and then the standard behaviors.
+pub fn describe_project(project: &Project) -> ProjectDescription {
+    let library = Library::new(Rc::new(api::declare()), drop);
+    library.mount(project, &[PackageId::GAME]);
+    let [own, standard] = library.behaviors_on_offer();
+    let list = |found: Rc<ScriptFile>, is_own: bool| ListedScript {
+        script: found.name().into(),
+        file: is_own.then(|| found.file.clone()),
+        variables: library.source(&found).map(|it| it.variables.iter().map(describe_variable).collect()),
+    };
+    let own = own.into_iter().map(|found| list(found, true));
+    ProjectDescription {
+        format: 1,
+        scripts: own.chain(standard.into_iter().map(|it| list(it, false))).collect(),
+    }
 }
 
 /// Whether the file's name is that of a Lua or Rhai script.

@@ -19,7 +19,7 @@ mod source;
 mod watchdog;
 
 pub use crate::check::Checker;
-pub use crate::describe::{Description, describe, is_script};
+pub use crate::describe::{Description, ProjectDescription, describe, describe_project, is_script};
 pub use crate::generate::{editor_files, generated_files};
 pub use crate::host::script_host;
 pub use crate::rhai::{CountingAllocator, is_catching_panics};

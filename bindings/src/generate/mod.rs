@@ -1,5 +1,6 @@
 //! Writes the editor types and the reference from the API's declaration.
 
+mod addon;
 mod components;
 mod editors;
 mod luau;
@@ -20,6 +21,7 @@ pub fn generated_files() -> Vec<(&'static str, String)> {
         ("scripts/types/moonlet.d.rhai", rhai::definitions(&api)),
         ("docs/api.md", reference::page(&api)),
         ("docs/components.md", components::page()),
+        ("blender_addon/schema.json", addon::schema()),
     ]
 }
 

@@ -42,7 +42,7 @@ impl ScriptFile {
     }
 
     /// Its path under `scripts/`, without the extension.
-    fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         self.path.below(FOLDER).and_then(Language::of).map_or("", |(_, name)| name)
     }
 
@@ -122,6 +122,11 @@ impl Catalog {
 
     pub(super) fn scripts(&self, id: PackageId) -> Scripts {
         self.shelf(id).map(|shelf| shelf.scripts.clone()).unwrap_or_default()
+    }
+
+    /// Without the modules that they use, which are in a folder.
+    pub(super) fn standard_behaviors(&self) -> Scripts {
+        self.standard.iter().filter(|script| script.name() == script.stem()).cloned().collect()
     }
 
     pub(super) fn tests(&self, id: PackageId) -> Scripts {

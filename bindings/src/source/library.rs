@@ -84,6 +84,11 @@ impl Library {
         [self.mains(package), self.catalog().scripts(package), self.tests(package)].concat()
     }
 
+    /// What a SCRIPT row of the game can name: its own scripts, and the standard behaviors.
+    pub(crate) fn behaviors_on_offer(&self) -> [Vec<Rc<ScriptFile>>; 2] {
+        [self.catalog().scripts(PackageId::GAME), self.catalog().standard_behaviors()]
+    }
+
     pub(crate) fn rivalries(&self) -> Vec<Problem> {
         self.catalog().rivalries()
     }

@@ -152,6 +152,7 @@ fn id_from_path(parent_id: &str, name: &str, namesake: usize) -> Text {
 pub(crate) fn apply_rows(
     entities: &mut [LevelEntity],
     rows: impl Iterator<Item = (usize, RowBody)>,
+    has_blender_units: bool,
 ) -> Option<usize> {
     let light_holders = holders(entities, |entity| entity.light.is_some());
     let camera_holders = holders(entities, |entity| entity.camera.is_some());
@@ -159,7 +160,7 @@ pub(crate) fn apply_rows(
     for (index, row) in rows {
         if let Some(block) = row.fields.get("light") {
             let holder = &mut entities[light_holders.get(&index).copied().unwrap_or(index)];
-            holder.light = Light::adjusted(holder.light, block);
+            holder.light = Light::adjusted(holder.light, block, has_blender_units);
         }
         if let Some(block) = row.fields.get("camera") {
             let holder = camera_holders.get(&index).copied().unwrap_or(index);

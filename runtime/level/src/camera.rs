@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use crate::{Data, Field, FieldKind};
+use crate::{Data, Field, FieldKind, Unit};
 
 /// How a camera projects the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,11 +54,13 @@ impl Camera {
         let number = |name, doc| Field::optional(name, FieldKind::Float, doc).at_least(0.0);
         let fields = vec![
             Field::optional("type", FieldKind::choice(&["PERSP", "ORTHO", "PANO"]), "The lens."),
-            number("clipStart", "Nearest distance drawn, in metres."),
-            number("clipEnd", "Farthest distance drawn, in metres."),
+            number("clipStart", "Nearest distance drawn, in metres.").unit(Unit::Metres),
+            number("clipEnd", "Farthest distance drawn, in metres.").unit(Unit::Metres),
             Field::bool("active", false, "Whether the level starts with this camera."),
-            number("fov", "Vertical field of view, in radians.").between(0.0, std::f64::consts::PI),
-            number("orthoScale", "Width of an orthographic picture, in metres."),
+            number("fov", "Vertical field of view, in radians.")
+                .unit(Unit::Radians)
+                .between(0.0, std::f64::consts::PI),
+            number("orthoScale", "Width of an orthographic picture, in metres.").unit(Unit::Metres),
         ];
         Field::optional_record("camera", fields, "Adjusts the camera in the glb.")
     }

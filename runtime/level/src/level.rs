@@ -1,10 +1,11 @@
 //! A level as it was authored: a manifest joined with its model, or a model alone.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
+use std::time::Duration;
 
-use crate::manifest::{Manifest, row_schema};
-use crate::model::Model;
+use crate::manifest::{Manifest, RowHead};
+use crate::model::{KeptMaterials, Model};
 use crate::reader::Names;
 use crate::{
     AssetPath, Camera, Component, ComponentRegistry, Data, Files, Light, Package, Pose, Problem, Reader,
@@ -15,6 +16,11 @@ use crate::{
 pub const MAX_HIERARCHY_DEPTH: usize = 4096;
 /// An id is hashed again for each child that has none.
 pub(crate) const MAX_ID_BYTES: usize = 1024;
+
+const MIXED_EXPORT: &str = "mixed-export";
+/// An exporter replaces two files, and a reader may come between. It waits this long, and then twice as long.
+const FIRST_WAIT: Duration = Duration::from_millis(10);
+const MAX_WAITS: u32 = 4;
 
 /// One node of the model, with what its manifest row adds.
 #[derive(Clone, Debug)]
@@ -71,8 +77,36 @@ pub struct Level {
     file: String,
     /// The last names of the files that loading it looked for.
     sought: BTreeSet<String>,
-    manifest_text: String,
+    /// The materials that edits have changed, by name.
+    pub(crate) tinted: KeptMaterials,
+    is_edited: bool,
+    manifest_text: Text,
     names: Names,
+}
+
+/// The level that an edit's manifest is a part of.
+#[derive(Clone, Copy)]
+pub(crate) struct Base<'a> {
+    pub(crate) level: &'a Level,
+    pub(crate) materials: &'a KeptMaterials,
+    pub(crate) removed: &'a HashSet<Text>,
+}
+
+impl Base<'_> {
+    /// Gives rows the places that they have in the level's file, so that reports point there.
+    fn place(self, rows: &mut [RowHead]) {
+        let entities = || self.level.entities.iter().filter_map(|it| Some((&*it.id, it.row?)));
+        let places: HashMap<&str, usize> = entities().collect();
+        let end = entities().map(|(_, row)| row + 1).max().unwrap_or_default();
+        for row in rows {
+            row.index = places.get(&*row.id).copied().unwrap_or(end + row.index);
+        }
+    }
+
+    fn names(self) -> impl Iterator<Item = (Text, Text)> {
+        let staying = self.level.names.iter().filter(move |(id, _)| !self.removed.contains(*id));
+        staying.map(|(id, name)| (id.clone(), name.clone()))
+    }
 }
 
 impl Level {
@@ -84,7 +118,14 @@ impl Level {
         problems: &mut Vec<Problem>,
     ) -> Option<Self> {
         let first = problems.len();
-        let (level, sought) = files.noting_names(|files| Self::read(files, path, registry, problems));
+        let (mut level, mut sought) = files.noting_names(|files| Self::read(files, path, registry, problems));
+        for waits in 0..MAX_WAITS {
+            if problems[first..].iter().any(|problem| problem.code == MIXED_EXPORT) {
+                problems.truncate(first);
+                std::thread::sleep(FIRST_WAIT * (1 << waits));
+                (level, sought) = files.noting_names(|files| Self::read(files, path, registry, problems));
+            }
+        }
         // Some of the files may be mods', and reports must say so. Neighbours mostly share a file.
         for run in problems[first..].chunk_by_mut(|a, b| a.file == b.file) {
             let named = run[0]
@@ -114,6 +155,29 @@ impl Level {
         self.sought.iter().any(|name| test(name))
     }
 
+    /// Whether an editor has changed it since it was read.
+    pub fn is_edited(&self) -> bool {
+        self.is_edited
+    }
+
+    /// The same level with other entities, whose names `part` knows.
+    pub(crate) fn with_entities(&self, entities: Vec<LevelEntity>, part: &Self) -> Self {
+        Self {
+            is_bare_model: self.is_bare_model,
+            scene: self.scene.clone(),
+            settings: self.settings.clone(),
+            owner: self.owner.clone(),
+            file: self.file.clone(),
+            sought: self.sought.clone(),
+            tinted: self.tinted.clone(),
+            is_edited: true,
+            manifest_text: self.manifest_text.clone(),
+            names: part.names.clone(),
+            entities,
+            ..Self::empty(&self.path)
+        }
+    }
+
     pub(crate) fn owned_by(self, package: &Package) -> Self {
         Self { owner: (!package.prefix.is_empty()).then(|| package.name.clone()), ..self }
     }
@@ -127,7 +191,7 @@ impl Level {
         if path.ends_with(".glb") || path.ends_with(".gltf") {
             Self::from_model(files, path, registry, problems)
         } else if path.ends_with(".json") {
-            Self::from_manifest(files, path, registry, problems)
+            Self::from_manifest(files, path, None, registry, problems)
         } else {
             let hint = "a level is a .scene.json, .glb or .gltf file".to_owned();
             problems
@@ -167,18 +231,31 @@ impl Level {
         Some(level)
     }
 
-    fn from_manifest(
+    pub(crate) fn from_manifest(
         files: &Files,
         path: &AssetPath,
+        base: Option<Base>,
         registry: &ComponentRegistry,
         problems: &mut Vec<Problem>,
     ) -> Option<Self> {
         let text = files.read_text(path).map_err(|problem| problems.push(*problem)).ok()?;
         let manifest = Manifest::parse(files, path, &text, problems)?;
-        let mut model = manifest.model.as_ref().and_then(|model| Model::load(files, model, problems));
+        let kept = base.map(|base| base.materials);
+        let mut model =
+            manifest.model.as_ref().and_then(|model| Model::load_keeping(files, model, kept, problems));
+        if let Some(model) =
+            model.as_ref().filter(|it| it.stamp.as_ref().zip(manifest.stamp()).is_some_and(|(a, b)| a != b))
+        {
+            let problem =
+                Problem::error(MIXED_EXPORT, format!("{} is from another export of this level", model.path));
+            problems.push(problem.in_file(path).with_hint("export the level again".to_owned()));
+            return None;
+        }
 
-        let reader = &mut Reader::new(Some(path.as_str()), &text, None, &mut *problems);
-        let rows = manifest.rows(reader);
+        let shown: Text = base.map_or_else(|| text.as_str().into(), |base| base.level.manifest_text.clone());
+        let reader = &mut Reader::new(Some(path.as_str()), &shown, None, &mut *problems);
+        let mut rows = manifest.rows(reader);
+        base.iter().for_each(|base| base.place(&mut rows));
         let mut of_parts = Vec::new();
         if manifest.is_prefab() {
             model = Some(prefab::model(files, path, &rows, reader, &mut of_parts));
@@ -187,13 +264,16 @@ impl Level {
         let entities =
             model.zip(nodes.as_ref()).map(|(model, nodes)| assemble::entities(model, &rows, nodes, problems));
         problems.append(&mut of_parts);
-        let level = entities.map(|entities| Self::new(path, entities));
+        let mut level = entities.map(|entities| Self::new(path, entities));
+        if let Some((level, base)) = level.as_mut().zip(base) {
+            level.names = base.names().chain(level.names.drain()).collect();
+        }
 
         // With no model the level cannot play, but its rows' problems still belong in this run.
         let names = level.as_ref().map(|level| &level.names);
-        let reader = &mut Reader::new(Some(path.as_str()), &text, names, &mut *problems);
+        let reader = &mut Reader::new(Some(path.as_str()), &shown, names, &mut *problems);
         let settings = manifest.settings(reader);
-        let mut schema = row_schema();
+        let mut schema = Self::row_schema();
         schema.extend(manifest.is_prefab().then(prefab::row_fields).into_iter().flatten());
         let bodies: Vec<_> = (rows.iter())
             .map(|row| {
@@ -203,14 +283,14 @@ impl Level {
 
         let mut level = level?;
         let placed = nodes?.into_iter().zip(bodies).filter_map(|(node, body)| Some((node?, body)));
-        level.active_camera = assemble::apply_rows(&mut level.entities, placed);
+        level.active_camera = assemble::apply_rows(&mut level.entities, placed, manifest.has_blender_units());
         for entity in &mut level.entities {
             // Moonlet's add-on gives every object an id, so there an id sets nothing apart.
             entity.keeps_own_meshes &= !manifest.is_moonlets();
             extras::add_collider(entity, (manifest.model.as_ref().unwrap_or(path), registry), problems);
         }
         level.scene = SceneSettings::new(settings.get("scene").cloned().unwrap_or_default());
-        Some(Self { settings, manifest_text: text, ..level })
+        Some(Self { settings, manifest_text: shown, ..level })
     }
 
     fn new(path: &AssetPath, entities: Vec<LevelEntity>) -> Self {
@@ -226,7 +306,9 @@ impl Level {
             owner: None,
             file: path.to_string(),
             sought: BTreeSet::new(),
-            manifest_text: String::new(),
+            tinted: HashMap::new(),
+            is_edited: false,
+            manifest_text: "".into(),
             names: entities.iter().map(|entity| (entity.id.clone(), entity.name.clone())).collect(),
             entities,
         }

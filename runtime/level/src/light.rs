@@ -1,8 +1,8 @@
 //! Lamps, and the manifest's `light` block.
 
-use std::f32::consts::FRAC_PI_4;
+use std::f32::consts::{FRAC_PI_4, PI};
 
-use crate::{Color, Data, Field, FieldKind};
+use crate::{Color, Data, Field, FieldKind, Unit};
 
 /// The shape of a lamp's light.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,10 +50,10 @@ impl Light {
         let shadow = vec![
             Field::int("mapSize", 0, "Pixels along the shadow map's side; 0 is 1024.").at_least(0.0),
             Field::float("bias", 0.00005, "Depth offset against self-shadowing."),
-            Field::float("normalBias", 0.02, "Offset along the normal, in metres."),
+            Field::float("normalBias", 0.02, "Offset along the normal, in metres.").unit(Unit::Metres),
             Field::float("darkness", 0.0, "0 is black and 1 invisible.").between(0.0, 1.0),
-            Field::float("minZ", 0.0, "Nearest caster, in metres; 0 is automatic."),
-            Field::float("maxZ", 0.0, "Farthest caster, in metres; 0 is automatic."),
+            Field::float("minZ", 0.0, "Nearest caster, in metres; 0 is automatic.").unit(Unit::Metres),
+            Field::float("maxZ", 0.0, "Farthest caster, in metres; 0 is automatic.").unit(Unit::Metres),
             Field::choice("filter", &filters, "How edges are softened."),
             Field::bool("forceBackFaces", false, "Casts from back faces only."),
             Field::float("frustumEdgeFalloff", 0.0, "Fade at the map's edge.").between(0.0, 1.0),
@@ -65,11 +65,11 @@ impl Light {
                 "The kind of lamp.",
             ),
             Field::optional("color", FieldKind::Color, "Linear colour."),
-            Field::optional("energy", FieldKind::Float, "Strength, used unscaled."),
-            number("range", "Cut-off distance in metres; 0 is none."),
-            number("spotSize", "Full cone angle, in radians."),
+            Field::optional("energy", FieldKind::Float, "Strength, as Blender gives it."),
+            number("range", "Cut-off distance in metres; 0 is none.").unit(Unit::Metres),
+            number("spotSize", "Full cone angle, in radians.").unit(Unit::Radians),
             number("spotBlend", "The share of the cone that fades.").between(0.0, 1.0),
-            number("sunAngle", "The sun's angular diameter, in radians."),
+            number("sunAngle", "The sun's angular diameter, in radians.").unit(Unit::Radians),
             Field::bool("cluster", true, "Whether the lamp may join clustered lighting."),
             Field::bool("castShadows", false, "Whether meshes block it."),
             Field::optional_record("shadow", shadow, "Shadow map settings.").when_switch("castShadows", true),
@@ -78,7 +78,7 @@ impl Light {
     }
 
     /// The glb's lamp, if it has one, as a `light` block adjusts it. Area lamps give nothing.
-    pub(crate) fn adjusted(exported: Option<Self>, block: &Data) -> Option<Self> {
+    pub(crate) fn adjusted(exported: Option<Self>, block: &Data, has_blender_units: bool) -> Option<Self> {
         let number = |key| block.get(key).and_then(Data::as_number).map(|number| number as f32);
         let mut light = exported.unwrap_or(Self::new(LightKind::Point, 1.0));
         let is_spot = matches!(light.kind, LightKind::Spot { .. });
@@ -92,12 +92,15 @@ impl Light {
             _ => {}
         }
         if let LightKind::Spot { inner_angle, outer_angle } = &mut light.kind {
-            *outer_angle = number("spotSize").unwrap_or(*outer_angle).min(std::f32::consts::PI);
+            *outer_angle = number("spotSize").unwrap_or(*outer_angle).min(PI);
             let blended = number("spotBlend").map(|blend| *outer_angle * (1.0 - blend));
             *inner_angle = blended.unwrap_or(inner_angle.min(*outer_angle));
         }
         light.color = block.get("color").and_then(Data::as_color).unwrap_or(light.color);
-        light.intensity = number("energy").unwrap_or(light.intensity).clamp(0.0, f32::MAX);
+        // Blender's watts spread over the whole sphere, even those of a spot.
+        let spread = if has_blender_units && light.kind != LightKind::Sun { 4.0 * PI } else { 1.0 };
+        light.intensity =
+            number("energy").map(|energy| energy / spread).unwrap_or(light.intensity).clamp(0.0, f32::MAX);
         light.range = number("range").filter(|&range| range > 0.0 && range.is_finite()).or(light.range);
         light.casts_shadows = block.get("castShadows").and_then(Data::as_bool).unwrap_or_default();
         Some(light)

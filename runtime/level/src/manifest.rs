@@ -7,8 +7,8 @@ use serde_json::value::RawValue;
 use crate::json::syntax_problem;
 use crate::level::MAX_ID_BYTES;
 use crate::{
-    AssetPath, Camera, Component, ComponentRegistry, Data, Field, FieldKind, Files, Light, Problem, Reader,
-    SceneSettings, Text, scene,
+    AssetPath, Camera, Component, ComponentRegistry, Data, Field, FieldKind, Files, Level, Light, Problem,
+    Reader, SceneSettings, Text, scene,
 };
 
 /// The newest version of Moonlet's own additions, the top-level `moonlet`, that this build reads.
@@ -78,16 +78,20 @@ impl<'a> Manifest<'a> {
         self.root.get("moonlet").is_some() || self.is_prefab()
     }
 
+    /// Whether its lamps are in Blender's watts.
+    pub(crate) fn has_blender_units(&self) -> bool {
+        self.root.get("moonlet").is_some()
+    }
+
     /// Everything at the top level but the rows.
     pub(crate) fn settings(&self, reader: &mut Reader) -> Data {
-        let fields = [
-            Field::optional("exporterVersion", FieldKind::Any, "Free text."),
-            Field::bool("debug", true, "Allows debug keys and overlays."),
-            SceneSettings::schema(),
-            scene::node_materials(),
-            scene::detail_maps(),
-        ];
-        reader.record(&fields, &self.root, &["version", "moonlet", "prefab", "glb", "entities"])
+        let others = ["version", "moonlet", "prefab", "exporterVersion", "stamp", "glb", "entities"];
+        reader.record(&Level::settings_schema(), &self.root, &others)
+    }
+
+    /// What the exporter wrote into both of the level's files, to tell that they belong together.
+    pub(crate) fn stamp(&self) -> Option<&Text> {
+        self.root.get("stamp")?.as_text()
     }
 
     /// The rows that say which object they are about.
@@ -114,22 +118,34 @@ fn split_rows(text: &str) -> Option<(Data, Vec<&RawValue>)> {
     Some((Data::record(fields?), rows))
 }
 
-/// The schema of a row, less its id, name and components.
-pub(crate) fn row_schema() -> Vec<Field> {
-    let animation = vec![
-        Field::bool("autoPlay", false, "Plays a clip from the start."),
-        Field::text("clip", "", "The clip to play."),
-        Field::bool("loop", true, "Whether it repeats."),
-        Field::float("speed", 1.0, "Playback rate."),
-        Field::list("clips", FieldKind::Text, "The names of the entity's clips."),
-    ];
-    vec![
-        Field::entity("parent", "The direct parent. Transforms follow the glb."),
-        Field::optional("visible", FieldKind::Bool, "False hides the entity and all below it."),
-        Light::schema(),
-        Camera::schema(),
-        Field::optional_record("animation", animation, "Autoplay settings."),
-    ]
+impl Level {
+    /// The schema of a manifest's settings: all of its top level that an author chooses, but the rows.
+    pub fn settings_schema() -> Vec<Field> {
+        vec![
+            Field::bool("debug", true, "Allows debug keys and overlays."),
+            SceneSettings::schema(),
+            scene::node_materials(),
+            scene::detail_maps(),
+        ]
+    }
+
+    /// The schema of a row, less its id, name and components.
+    pub fn row_schema() -> Vec<Field> {
+        let animation = vec![
+            Field::bool("autoPlay", false, "Plays a clip from the start."),
+            Field::text("clip", "", "The clip to play."),
+            Field::bool("loop", true, "Whether it repeats."),
+            Field::float("speed", 1.0, "Playback rate."),
+            Field::list("clips", FieldKind::Text, "The names of the entity's clips."),
+        ];
+        vec![
+            Field::entity("parent", "The direct parent. Transforms follow the glb."),
+            Field::optional("visible", FieldKind::Bool, "False hides the entity and all below it."),
+            Light::schema(),
+            Camera::schema(),
+            Field::optional_record("animation", animation, "Autoplay settings."),
+        ]
+    }
 }
 
 impl<'a> RowHead<'a> {

@@ -108,5 +108,5 @@ pub(crate) fn model(
         }
         depths.resize(nodes.len(), parent.map_or(0, |at| depths[at] + 1));
     }
-    Model { path: path.clone(), nodes }
+    Model { path: path.clone(), nodes, stamp: None }
 }

@@ -282,9 +282,10 @@ fn numbers<const COUNT: usize>(raw: &Data) -> Option<[f32; COUNT]> {
 }
 
 fn is_relevant(field: &Field, earlier: &[(Data, Data)]) -> bool {
-    let Some((key, values)) = &field.relevant_when else { return true };
-    let mode = earlier.iter().find(|(name, _)| name.as_text().is_some_and(|name| &**name == *key));
-    mode.is_none_or(|(_, mode)| values.contains(mode))
+    field.conditions.iter().all(|(key, values)| {
+        let mode = earlier.iter().find(|(name, _)| name.as_text().is_some_and(|name| &**name == *key));
+        mode.is_none_or(|(_, mode)| values.contains(mode))
+    })
 }
 
 fn likely_value(expected: &FieldKind, raw: &Data) -> Option<String> {

@@ -1,6 +1,7 @@
 //! Field schemas. One describes a component's field, a scene setting or an `@exposed` variable.
 
 use glam::{Quat, Vec2, Vec3};
+use serde::Serialize;
 
 use crate::{Color, Data, Text};
 
@@ -86,6 +87,29 @@ impl FieldKind {
     }
 }
 
+/// What a field's numbers stand for. An editor shows them so, and turns those that lie in space to its axes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Unit {
+    /// A length, or a point or an offset.
+    Metres,
+    /// An angle.
+    Degrees,
+    /// An angle.
+    Radians,
+    /// A mass.
+    Kilograms,
+    /// A time.
+    Seconds,
+    /// The sides of a box, in metres.
+    Extents,
+    /// A vector whose length is not in metres.
+    Direction,
+    /// Any of the letters x, y and z.
+    Axes,
+}
+
 /// A named, typed value with a default.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -102,8 +126,10 @@ pub struct Field {
     pub max: Option<f64>,
     /// The key that older files use.
     pub former_name: Option<&'static str>,
-    /// An earlier field of the same object, and its values with which this one has any effect.
-    pub relevant_when: Option<(&'static str, Vec<Data>)>,
+    /// Earlier fields of the same object, each with the values that it must have for this one to have any effect.
+    pub conditions: Vec<(&'static str, Vec<Data>)>,
+    /// What its numbers stand for.
+    pub unit: Option<Unit>,
     /// One sentence, with the unit.
     pub doc: Text,
 }
@@ -118,7 +144,8 @@ impl Field {
             min: None,
             max: None,
             former_name: None,
-            relevant_when: None,
+            conditions: Vec::new(),
+            unit: None,
             doc: doc.into(),
         }
     }
@@ -199,13 +226,19 @@ impl Field {
 
     /// Says that the field has an effect only while the earlier field `key` is one of `choices`.
     pub fn when(mut self, key: &'static str, choices: &[&str]) -> Self {
-        self.relevant_when = Some((key, choices.iter().map(|&choice| Data::Text(choice.into())).collect()));
+        self.conditions.push((key, choices.iter().map(|&choice| Data::Text(choice.into())).collect()));
         self
     }
 
     /// Says that the field has an effect only while the earlier switch `key` is `state`.
     pub fn when_switch(mut self, key: &'static str, state: bool) -> Self {
-        self.relevant_when = Some((key, vec![Data::Bool(state)]));
+        self.conditions.push((key, vec![Data::Bool(state)]));
+        self
+    }
+
+    /// Says what its numbers stand for.
+    pub fn unit(mut self, unit: Unit) -> Self {
+        self.unit = Some(unit);
         self
     }
 

@@ -9,12 +9,14 @@ const MAX_LINES: usize = 1000;
 const MAX_LINE_CHARACTERS: usize = 1000;
 const MAX_ERRORS: usize = 100;
 
-/// Both lists have the oldest first, and stay small whatever scripts say.
+/// The lists have the oldest first, and stay small whatever scripts say.
 #[derive(Default)]
 pub(crate) struct Journal {
     pub(crate) lines: VecDeque<Row>,
     /// Those that have been neither mended nor dismissed.
     pub(crate) errors: VecDeque<ShownError>,
+    /// For an editor: the errors and warnings that have not been mended.
+    pub(crate) standing: Vec<Problem>,
 }
 
 #[derive(PartialEq)]
@@ -36,6 +38,13 @@ impl Journal {
     }
 
     pub(crate) fn record(&mut self, problem: &Problem) {
+        self.standing.retain(|known| known != problem);
+        if self.standing.len() == MAX_ERRORS {
+            // Errors matter more, so a flood of warnings pushes none out.
+            self.standing
+                .remove(self.standing.iter().position(|it| it.severity == Severity::Warning).unwrap_or(0));
+        }
+        self.standing.push(problem.clone());
         let text = problem.to_string();
         if problem.severity == Severity::Warning {
             return self.write(Tone::Warning, &text);
@@ -52,6 +61,7 @@ impl Journal {
 
     pub(crate) fn forget_errors_of(&mut self, file: &str) {
         self.errors.retain(|error| error.file.as_deref() != Some(file));
+        self.standing.retain(|problem| problem.file.as_deref() != Some(file));
     }
 }
 

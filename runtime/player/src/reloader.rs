@@ -68,8 +68,11 @@ impl Reloader {
             |project: &Project| Vec::from_iter(project.mods.iter().map(|package| package.prefix.clone()));
         let is_anything = prefixes(&former) != prefixes(&self.project)
             || changed.iter().any(|path| extension_of(path) == "zip");
-        simulation
-            .reload((self.project.clone(), problems), &edited, &|name| is_anything || names.contains(name));
+        // On such a guess, reading the level again would undo what an editor has sent.
+        let level = simulation.level();
+        let is_spared = |name: &str| level.is_edited() && level.reads(&|own| own == name);
+        let is_changed = |name: &str| names.contains(name) || (is_anything && !is_spared(name));
+        simulation.reload((self.project.clone(), problems), &edited, &is_changed);
     }
 
     /// A settings file that cannot be read, as when it is half written, leaves things as they were.

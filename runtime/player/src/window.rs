@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use image::RgbaImage;
+use moonlet_bridge::Link;
 use moonlet_level::Problem;
 use moonlet_sim::{FIXED_STEP, Observer, Simulation, Span};
 use moonlet_view::View;
@@ -218,7 +219,11 @@ impl Player<'_> {
     }
 
     fn sync(&self, view: &mut View) -> Result<(), Box<Problem>> {
-        self.in_span("view sync", || view.sync(self.simulation, self.observer))
+        self.in_span("view sync", || view.sync(self.simulation, self.observer))?;
+        if let Some(viewpoint) = self.tools.borrow().link.as_ref().and_then(Link::viewpoint) {
+            view.look_from(viewpoint);
+        }
+        Ok(())
     }
 
     fn draw(&self, game: &mut Game) -> Result<(), Box<Problem>> {

@@ -33,7 +33,8 @@ pub use fields::MAX_MAGNITUDE;
 pub use hook::Hook;
 pub use host::{Behavior, Call, NoStorage, Observer, Script, ScriptHost, Span, Storage};
 pub use input::{
-    Binding, Control, Devices, Edge, Input, InputAction, InputActionId, InputEvent, InputMap, InputMapId,
+    BUILT_IN_INPUT, Binding, Control, Devices, Edge, Input, InputAction, InputActionId, InputEvent, InputMap,
+    InputMapId,
 };
 pub use meter::{Meter, Timekeeper};
 pub use overlay::{Line, Overlay};

@@ -107,6 +107,11 @@ impl View {
         Ok(())
     }
 
+    /// Takes the pictures from here and not from the game's camera, until the next [`sync`](Self::sync).
+    pub fn look_from(&mut self, viewpoint: Viewpoint) {
+        self.viewpoint = Some(viewpoint);
+    }
+
     /// Draws a picture with panels over it, and fills the window with it. An empty size draws nothing.
     pub fn draw(&mut self, grid: Grid, panels: &[Panel]) -> Result<(), Box<Problem>> {
         let ([width, height], limit) = (grid.size, self.canvas.max_side());

@@ -1,4 +1,4 @@
-use crate::{ComponentType, Field, FieldKind};
+use crate::{ComponentType, Field, FieldKind, Unit};
 
 pub(super) fn declare() -> ComponentType {
     let parameter = vec![
@@ -19,7 +19,9 @@ pub(super) fn declare() -> ComponentType {
     let transition = vec![
         Field::text("from", "", "The id of the state that it leaves."),
         Field::text("to", "", "The id of the state that it enters."),
-        Field::float("duration", 0.0, "How long the change takes, in seconds.").at_least(0.0),
+        Field::float("duration", 0.0, "How long the change takes, in seconds.")
+            .unit(Unit::Seconds)
+            .at_least(0.0),
         Field::rows("conditions", condition(), "What must all be true; with none it always passes."),
     ];
     let fields = vec![
@@ -44,6 +46,7 @@ fn condition() -> Vec<Field> {
         comparing(Field::optional("intValue", FieldKind::Int, "What an int is compared with.")),
         comparing(Field::optional("boolValue", FieldKind::Bool, "What a bool is compared with.")),
         Field::float("seconds", 0.0, "The least time spent in the state, in seconds.")
+            .unit(Unit::Seconds)
             .at_least(0.0)
             .when("kind", &["afterSeconds"]),
         Field::text("action", "", "An action of the default input map.").when("kind", &["input"]),

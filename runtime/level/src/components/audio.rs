@@ -1,4 +1,4 @@
-use crate::{ComponentType, Field};
+use crate::{ComponentType, Field, Unit};
 
 pub(super) fn declare() -> ComponentType {
     let fields = vec![
@@ -8,6 +8,7 @@ pub(super) fn declare() -> ComponentType {
         Field::bool("autoPlay", false, "Plays as the level starts."),
         Field::bool("spatial", true, "Comes from the entity's place, and fades with distance."),
         Field::float("maxDistance", 50.0, "How far it can be heard, in metres.")
+            .unit(Unit::Metres)
             .at_least(0.0)
             .when_switch("spatial", true),
         Field::float("playbackRate", 1.0, "Multiplies its speed and pitch.").at_least(0.0),

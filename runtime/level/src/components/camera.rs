@@ -1,4 +1,4 @@
-use crate::{ComponentType, Field};
+use crate::{ComponentType, Field, Unit};
 
 pub(super) fn declare() -> ComponentType {
     let kinds = ["ARC", "FREE", "UNIVERSAL", "FOLLOW", "GEOSPATIAL"];
@@ -18,14 +18,19 @@ pub(super) fn declare() -> ComponentType {
         flying(Field::bool("lockRoll", false, "Keeps the horizon level.")),
         Field::entity("target", "The entity to orbit or follow.").when("cameraType", &["ARC", "FOLLOW"]),
         Field::float("radius", 10.0, "How far ahead the pivot lies when there is no target, in metres.")
+            .unit(Unit::Metres)
             .at_least(0.0)
             .when("cameraType", &["ARC"]),
         Field::bool("trackTarget", false, "Moves the pivot with the target.").when("cameraType", &["ARC"]),
         orbiting(
-            Field::float("lowerRadius", 0.0, "The nearest zoom, in metres; 0 is no limit.").at_least(0.0),
+            Field::float("lowerRadius", 0.0, "The nearest zoom, in metres; 0 is no limit.")
+                .unit(Unit::Metres)
+                .at_least(0.0),
         ),
         orbiting(
-            Field::float("upperRadius", 0.0, "The farthest zoom, in metres; 0 is no limit.").at_least(0.0),
+            Field::float("upperRadius", 0.0, "The farthest zoom, in metres; 0 is no limit.")
+                .unit(Unit::Metres)
+                .at_least(0.0),
         ),
         orbiting(Field::float("orbitSpeed", 1.0, "Multiplies the speed of orbiting.")),
         orbiting(Field::float("zoomSpeed", 1.0, "Multiplies the speed of zooming.")),
@@ -41,11 +46,22 @@ pub(super) fn declare() -> ComponentType {
             "Takes the distance, height and angle from where the camera stands.",
         )),
         following(
-            Field::float("distance", 10.0, "How far from the target it stays, in metres.").at_least(0.0),
+            Field::float("distance", 10.0, "How far from the target it stays, in metres.")
+                .unit(Unit::Metres)
+                .at_least(0.0),
         ),
-        following(Field::float("height", 4.0, "How far above the target it stays, in metres.")),
-        following(Field::float("rotationOffset", 0.0, "Its angle round the target, in degrees.")),
-        global(Field::float("planetRadius", 1.0, "The globe's radius, in metres.").at_least(0.0)),
+        following(
+            Field::float("height", 4.0, "How far above the target it stays, in metres.").unit(Unit::Metres),
+        ),
+        following(
+            Field::float("rotationOffset", 0.0, "Its angle round the target, in degrees.")
+                .unit(Unit::Degrees),
+        ),
+        global(
+            Field::float("planetRadius", 1.0, "The globe's radius, in metres.")
+                .unit(Unit::Metres)
+                .at_least(0.0),
+        ),
         global(Field::bool("checkCollisions", false, "Stops the camera at surfaces.")),
     ];
     ComponentType::new("CAMERA", "Gives the entity's camera its controls.", fields)

@@ -1,6 +1,6 @@
 //! Buttons that stand in the world, and the panels that arrange those among their children.
 
-use crate::{ComponentType, Field};
+use crate::{ComponentType, Field, Unit};
 
 pub(super) fn declare() -> Vec<ComponentType> {
     let text = || Field::text("text", "", "The words on the button.");
@@ -10,7 +10,9 @@ pub(super) fn declare() -> Vec<ComponentType> {
     let holographic =
         || vec![text(), image(), Field::text("tooltip", "", "Shown while the pointer rests on it.")];
     let vertical = Field::bool("vertical", false, "Makes a column, not a row.");
-    let radius = || Field::float("radius", 5.0, "The radius of the curve, in metres.").at_least(0.0);
+    let radius = || {
+        Field::float("radius", 5.0, "The radius of the curve, in metres.").unit(Unit::Metres).at_least(0.0)
+    };
     let iterations = Field::int("iterations", 100, "How many rounds push the controls apart.").at_least(0.0);
     vec![
         control("GUI3D_BUTTON", "A solid button.", vec![text(), image(), resolution]),
@@ -45,5 +47,5 @@ fn grid(name: &str, doc: &'static str, extra: Option<Field>) -> ComponentType {
 }
 
 fn margin() -> Field {
-    Field::float("margin", 0.02, "The gap between controls, in metres.")
+    Field::float("margin", 0.02, "The gap between controls, in metres.").unit(Unit::Metres)
 }

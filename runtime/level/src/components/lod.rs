@@ -1,8 +1,9 @@
-use crate::{ComponentType, Field};
+use crate::{ComponentType, Field, Unit};
 
 pub(super) fn declare() -> ComponentType {
     let level = vec![
         Field::float("distance", 0.0, "How far from the camera this level takes over, in metres.")
+            .unit(Unit::Metres)
             .at_least(0.0),
         Field::bool("autoLod", false, "Simplifies the entity's own mesh, in place of showing a target."),
         Field::float("quality", 0.5, "The share of the triangles to keep.")

@@ -1,4 +1,4 @@
-use crate::{ComponentType, Field, FieldKind};
+use crate::{ComponentType, Field, FieldKind, Unit};
 
 pub(super) fn declare() -> ComponentType {
     let fields = vec![
@@ -14,9 +14,11 @@ pub(super) fn declare() -> ComponentType {
         Field::vec3(
             "influenceSize",
             [4.0; 3],
-            "That space's side lengths, in metres; X is a sphere's diameter.",
-        ),
-        Field::vec3("influenceOffset", [0.0; 3], "That space's middle, in metres from the entity."),
+            "That space's side lengths, in metres; the first is a sphere's diameter.",
+        )
+        .unit(Unit::Extents),
+        Field::vec3("influenceOffset", [0.0; 3], "That space's middle, in metres from the entity.")
+            .unit(Unit::Metres),
         Field::int("priority", 0, "Where probes overlap, the highest is used."),
         Field::bool("realTimeFiltering", true, "Blurs the capture to suit rough surfaces."),
         Field::choice("realTimeFilteringQuality", &["MEDIUM", "LOW", "HIGH"], "How finely it is blurred.")

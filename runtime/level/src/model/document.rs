@@ -10,8 +10,8 @@ use gltf::json;
 use serde::Deserialize;
 
 use super::materials::MaterialSource;
-use super::{At, Imported, lookup, refuse};
-use crate::{AssetPath, Files, Problem, text};
+use super::{At, Imported, KeptMaterials, lookup, refuse};
+use crate::{AssetPath, Data, Files, Problem, Text, text};
 
 /// The most bytes that a file's geometry and images may take once unpacked. Every allocation is
 /// charged before it is made, so a small file cannot ask for the machine's memory.
@@ -57,6 +57,8 @@ pub(super) struct Root {
 #[derive(Deserialize)]
 struct Asset {
     version: String,
+    #[serde(default)]
+    extras: Data,
 }
 
 #[derive(Default, Deserialize)]
@@ -82,6 +84,7 @@ pub(super) struct Document<'a> {
     files: &'a Files,
     pub(super) path: &'a AssetPath,
     pub(super) root: Root,
+    pub(super) kept_materials: Option<&'a KeptMaterials>,
     binary_chunk: Option<Vec<u8>>,
     /// Read on first use.
     buffers: Vec<OnceCell<Arc<Vec<u8>>>>,
@@ -112,6 +115,7 @@ impl<'a> Document<'a> {
             path,
             buffers: vec![OnceCell::new(); root.buffers.len()],
             root,
+            kept_materials: None,
             binary_chunk,
             side_files: RefCell::default(),
             missing_files: Cell::new(0),
@@ -119,6 +123,10 @@ impl<'a> Document<'a> {
             unpacked_bytes: Cell::new(0),
             warnings: RefCell::default(),
         })
+    }
+
+    pub(super) fn stamp(&self) -> Option<Text> {
+        self.root.asset.as_ref()?.extras.get("stamp")?.as_text().cloned()
     }
 
     /// Accounts for `count` items of `size` bytes that are about to be allocated.

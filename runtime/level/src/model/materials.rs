@@ -46,6 +46,11 @@ impl<'a> Materials<'a> {
         let material = match index {
             Some(index) => {
                 let source = lookup(&self.document.root.materials, index, "materials")?;
+                if let Some(kept) =
+                    source.name.as_ref().and_then(|name| self.document.kept_materials?.get(name))
+                {
+                    return Ok(kept.clone());
+                }
                 self.import(source).at(|| format!("materials[{index}]"))?
             }
             // glTF's default is a rough white metal; Blender shows such a mesh as matt grey, on both sides.

@@ -21,13 +21,21 @@ pub use material::{AlphaMode, Material, Texture, TextureFilter, TextureWrap};
 pub use mesh::{Mesh, Primitive, Shape};
 pub use solids::Solid;
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use crate::{AssetPath, Camera, Data, Files, Light, Pose, Problem, Text};
+
+/// Materials that have been imported already, by name.
+pub(crate) type KeptMaterials = HashMap<String, Arc<Material>>;
 
 /// The default scene of a `.glb` or `.gltf`.
 pub(crate) struct Model {
     pub(crate) path: AssetPath,
     /// Depth first, so a node's descendants follow it without a gap.
     pub(crate) nodes: Vec<Node>,
+    /// The same as its manifest's, if both have one.
+    pub(crate) stamp: Option<Text>,
 }
 
 #[derive(Clone)]
@@ -46,18 +54,23 @@ pub(crate) struct Node {
 impl Model {
     /// Broken structure or geometry refuses the whole file. A broken image only warns.
     pub(crate) fn load(files: &Files, path: &AssetPath, problems: &mut Vec<Problem>) -> Option<Self> {
-        let nodes = document::Document::open(files, path).and_then(|document| {
+        Self::load_keeping(files, path, None, problems)
+    }
+
+    /// The same, but any of its materials that has the name of a `kept` one is that one.
+    pub(crate) fn load_keeping(
+        files: &Files,
+        path: &AssetPath,
+        kept: Option<&KeptMaterials>,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Self> {
+        let model = document::Document::open(files, path).and_then(|mut document| {
+            document.kept_materials = kept;
             let nodes = nodes::import(&document);
             problems.append(&mut document.warnings.borrow_mut());
-            nodes
+            Ok(Self { path: path.clone(), nodes: nodes?, stamp: document.stamp() })
         });
-        match nodes {
-            Ok(nodes) => Some(Self { path: path.clone(), nodes }),
-            Err(problem) => {
-                problems.push(problem.in_file(path));
-                None
-            }
-        }
+        model.map_err(|problem| problems.push(problem.in_file(path))).ok()
     }
 }
 

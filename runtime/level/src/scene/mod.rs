@@ -7,7 +7,7 @@ mod sky;
 
 pub(crate) use materials::{detail_maps, node_materials};
 
-use crate::{Color, Data, Field, FieldKind};
+use crate::{Color, Data, Field, FieldKind, Unit};
 
 const DEFAULT_CLEAR_COLOR: Color = Color::rgb(0.05, 0.05, 0.08);
 
@@ -51,7 +51,8 @@ impl SceneSettings {
                 "gravity",
                 [0.0, -9.81, 0.0],
                 "What dynamic bodies fall by, in metres per second squared.",
-            ),
+            )
+            .unit(Unit::Direction),
             Field::optional_record("collisionLayers", layers, "Which colliders can touch which."),
             Field::bool("freezeShadows", false, "Draws shadows once and keeps them."),
             Field::int("lightBudget", 8, "How many lamps there may be before they are clustered.")
@@ -67,6 +68,7 @@ impl SceneSettings {
                 100_000.0,
                 "The radius of one physics region, in metres.",
             )
+            .unit(Unit::Metres)
             .at_least(0.0)
             .when_switch("largeWorldRendering", true),
         ];

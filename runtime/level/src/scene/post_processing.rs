@@ -1,14 +1,14 @@
 //! Effects on the finished picture.
 
-use crate::Field;
+use crate::{Field, Unit};
 
 pub(super) fn declare() -> Field {
     let curves = ["ACES", "STANDARD", "KHR_PBR_NEUTRAL"];
     let occlusion = vec![
-        amount("radius", 2.0, "How far it looks for nearby surfaces, in metres."),
+        amount("radius", 2.0, "How far it looks for nearby surfaces, in metres.").unit(Unit::Metres),
         amount("totalStrength", 1.0, "How dark it gets."),
         Field::int("samples", 8, "How many points each pixel tests.").at_least(1.0),
-        amount("maxZ", 10_000.0, "The farthest surface that it darkens, in metres."),
+        amount("maxZ", 10_000.0, "The farthest surface that it darkens, in metres.").unit(Unit::Metres),
     ];
     let mut fields = vec![
         Field::bool("defaultPipeline", true, "Turns on the effects other than ambient occlusion."),

@@ -1,13 +1,13 @@
 //! What surrounds a level.
 
-use crate::{Color, Field, FieldKind};
+use crate::{Color, Field, FieldKind, Unit};
 
 pub(super) fn environment() -> Field {
     let fields = vec![
         Field::file("file", "A panorama, as HDR, EXR, PNG, JPEG or `.env`."),
         Field::bool("useDefault", false, "Uses built-in studio light in place of a file."),
         Field::float("intensity", 1.0, "Multiplies its light.").at_least(0.0),
-        Field::float("rotationY", 0.0, "Turns it about the vertical, in radians."),
+        Field::float("rotationY", 0.0, "Turns it about the vertical, in radians.").unit(Unit::Radians),
         Field::bool("createSkybox", true, "Shows it as the background too."),
         Field::bool("skyboxIgnoreFog", true, "Keeps fog off the background."),
         Field::color("skyboxColor", Color::rgb(0.2, 0.2, 0.3), "Tints a built-in or `.env` sky, in sRGB."),
@@ -22,8 +22,12 @@ pub(super) fn fog() -> Field {
         Field::float("density", 0.01, "How thick it is, per metre.")
             .at_least(0.0)
             .when("mode", &["EXP2", "EXP"]),
-        Field::float("start", 10.0, "Where it begins, in metres.").when("mode", &["LINEAR"]),
-        Field::float("end", 100.0, "Where it hides everything, in metres.").when("mode", &["LINEAR"]),
+        Field::float("start", 10.0, "Where it begins, in metres.")
+            .unit(Unit::Metres)
+            .when("mode", &["LINEAR"]),
+        Field::float("end", 100.0, "Where it hides everything, in metres.")
+            .unit(Unit::Metres)
+            .when("mode", &["LINEAR"]),
     ];
     Field::optional_record("fog", fields, "Haze that hides far things.")
 }

@@ -185,7 +185,7 @@ fn every_field_has_a_sentence_and_depends_only_on_what_an_earlier_one_can_be() {
         for (index, field) in fields.iter().enumerate() {
             assert!(field.doc.ends_with('.'), "{}", field.name);
             assert!(fields[..index].iter().all(|earlier| earlier.name != field.name), "{}", field.name);
-            if let Some((key, values)) = &field.relevant_when {
+            for (key, values) in &field.conditions {
                 let mode = fields[..index].iter().find(|earlier| &*earlier.name == *key).unwrap();
                 let is_possible = |value: &Data| match (&mode.kind, value) {
                     (FieldKind::Enum(choices), Data::Text(choice)) => choices.contains(choice),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use moonlet_bindings::editor_files;
-use moonlet_level::{Problem, Project};
+use moonlet_level::{AssetPath, Problem, Project};
 use moonlet_sim::Observer;
 
 use super::Status;
@@ -39,11 +39,14 @@ pub(crate) struct Arguments {
     /// Writes a mod in place of a project; DIR is then usually mods/NAME
     #[arg(long = "mod")]
     is_mod: bool,
+    /// Writes only the settings, for a level of your own at this path in DIR, which may hold other files
+    #[arg(long, value_name = "FILE.scene.json", conflicts_with = "is_mod", value_parser = AssetPath::new)]
+    level: Option<AssetPath>,
 }
 
-pub(crate) fn execute(Arguments { folder, is_mod }: &Arguments) -> Status {
+pub(crate) fn execute(Arguments { folder, is_mod, level }: &Arguments) -> Status {
     let console = Console::default();
-    if let Err(error) = write_folder(folder, *is_mod) {
+    if let Err(error) = write_folder(folder, *is_mod, level.as_ref()) {
         let message = format!("no {} was made: {error}", if *is_mod { "mod" } else { "project" });
         console.problem(Problem::error("unwritable-file", message).in_file(folder.display()));
         return console.finish(false);
@@ -63,11 +66,14 @@ pub(crate) fn execute(Arguments { folder, is_mod }: &Arguments) -> Status {
     Status::Success
 }
 
-fn write_folder(folder: &Path, is_mod: bool) -> io::Result<()> {
+fn write_folder(folder: &Path, is_mod: bool, own_level: Option<&AssetPath>) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     // A folder that holds only a fresh repository is as good as empty.
-    if fs::read_dir(folder)?.flatten().any(|entry| entry.file_name() != ".git") {
+    if own_level.is_none() && fs::read_dir(folder)?.flatten().any(|entry| entry.file_name() != ".git") {
         return Err(io::Error::other("the folder is not empty"));
+    }
+    if folder.join("moonlet.toml").exists() {
+        return Err(io::Error::other("the folder is a project already"));
     }
     let name =
         folder.canonicalize()?.file_name().map_or("Game".into(), |name| name.to_string_lossy().into_owned());
@@ -77,16 +83,18 @@ fn write_folder(folder: &Path, is_mod: bool) -> io::Result<()> {
             .replace("ENGINE", concat!("\">=", env!("CARGO_PKG_VERSION"), "\""));
         ((MOD_FILE, template.replace("NAME", &name.to_string())), MOD_SCRIPTS)
     } else {
-        let settings =
-            format!("format = 1\nname = {name}\nversion = \"0.1.0\"\nlevel = \"levels/Main.scene.json\"\n");
-        (("moonlet.toml", settings), LEVEL_AND_SCRIPTS)
+        let level = toml::Value::from(own_level.map_or("levels/Main.scene.json", AssetPath::as_str));
+        let settings = format!("format = 1\nname = {name}\nversion = \"0.1.0\"\nlevel = {level}\n");
+        (("moonlet.toml", settings), if own_level.is_some() { &[] } else { LEVEL_AND_SCRIPTS })
     };
     let texts = Vec::from_iter(editor_files().into_iter().chain([settings]));
     for (path, bytes) in texts.iter().map(|(path, text)| (*path, text.as_bytes())).chain(rest.iter().copied())
     {
         let path = folder.join(path);
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(path, bytes)?;
+        if !path.exists() {
+            fs::write(path, bytes)?;
+        }
     }
     Ok(())
 }

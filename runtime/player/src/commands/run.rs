@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use moonlet_bindings::script_host;
+use moonlet_bridge::Link;
 use moonlet_level::{ComponentRegistry, Problem, Project};
 use moonlet_sim::{FIXED_STEP, Observer, Setup, Simulation, Span};
 
@@ -63,6 +64,9 @@ pub(crate) struct Arguments {
     /// Does not apply edits while the game runs
     #[arg(long)]
     no_watch: bool,
+    /// Lets Blender connect, on this machine only, and edit the level while it runs
+    #[arg(long, conflicts_with = "frames")]
+    link: bool,
     /// Keeps stores and settings here [default: the game's folder in the user's data]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
@@ -151,6 +155,10 @@ fn load(arguments: &Arguments, console: &Rc<Console>, tools: &mut Tools) -> Opti
         return None;
     };
 
+    if arguments.link {
+        let failed = |error| Problem::error("no-link", format!("the live link cannot be opened: {error}"));
+        tools.link = Link::open(&project.root).map_err(|error| problems.push(failed(error))).ok();
+    }
     let unrepeatable = || if arguments.frames.is_some() { 0 } else { getrandom::u64().unwrap_or_default() };
     let seed = arguments.seed.unwrap_or_else(unrepeatable);
     let title = format!("{}: {}", project.game.name, level.name);

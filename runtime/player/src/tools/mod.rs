@@ -13,6 +13,7 @@ mod scrollback;
 mod terminal;
 
 use glam::Vec2;
+use moonlet_bridge::Link;
 use moonlet_sim::{Control, InputEvent, Observer, Simulation};
 use moonlet_view::{Area, Grid, Panel, Row, Tone};
 
@@ -30,6 +31,9 @@ const ROWS_PER_NOTCH: f32 = 3.0;
 pub(crate) struct Tools<'a> {
     console: &'a Console,
     pub(crate) reloader: Option<Reloader>,
+    pub(crate) link: Option<Link>,
+    /// What was let go while the editor had the game paused.
+    releases: Vec<InputEvent>,
     terminal: Option<Terminal>,
     prompt: Prompt,
     /// Kept while it is closed, for its history.
@@ -55,6 +59,8 @@ impl<'a> Tools<'a> {
         Self {
             console,
             reloader: None,
+            link: None,
+            releases: Vec::new(),
             terminal: Terminal::listen(reads_any_stdin),
             prompt: Prompt::default(),
             scrollback: Scrollback::default(),
@@ -69,6 +75,11 @@ impl<'a> Tools<'a> {
     /// Applies edits, runs the lines that were entered, and then a frame with the events that are the game's.
     pub(crate) fn step(&mut self, simulation: &Simulation, seconds: f64, events: &[Event]) {
         self.reloader.iter_mut().for_each(|reloader| reloader.apply_edits(simulation));
+        let advance = self.link.as_mut().map_or(Some(seconds), |link| {
+            let advance = link.serve(simulation, seconds);
+            link.show_problems(&self.console.journal.borrow().standing);
+            advance
+        });
         for line in self.terminal.iter().flat_map(Terminal::lines) {
             if let Some(reply) = self.prompt.enter(simulation, &self.console.journal, &line) {
                 terminal::show(&reply);
@@ -83,6 +94,13 @@ impl<'a> Tools<'a> {
         if simulation.has_quit() {
             return;
         }
+        let Some(seconds) = advance else {
+            self.releases.extend(
+                passed.into_iter().filter(|event| matches!(event, InputEvent::Up(_) | InputEvent::FocusLost)),
+            );
+            return simulation.stand_still();
+        };
+        let passed = Vec::from_iter(self.releases.drain(..).chain(passed));
         self.console.in_frame(simulation, || simulation.step(seconds, &passed));
         self.inspector.iter_mut().for_each(Inspector::count_frame);
         self.meter.iter_mut().for_each(Meter::count_frame);

@@ -18,6 +18,9 @@ use crate::Fault;
 use crate::fields::Fields;
 use crate::value::fault;
 
+/// The `inputActions` of a level that has none, as JSON.
+pub const BUILT_IN_INPUT: &str = include_str!("built_in.json");
+
 /// A handle to an input map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct InputMapId(pub u32);
@@ -62,7 +65,7 @@ impl Input {
         self.maps.iter_mut().for_each(|map| map.exists = false);
         self.actions.iter_mut().for_each(|action| action.exists = false);
         self.captures_cursor = false;
-        let built_in = serde_json::from_str(include_str!("built_in.json")).unwrap_or_default();
+        let built_in = serde_json::from_str(BUILT_IN_INPUT).unwrap_or_default();
         let authored = level.scene.fields.get("inputActions").filter(|block| !block.rows("maps").is_empty());
         let maps = authored.unwrap_or(&built_in).rows("maps");
         for row in maps {

@@ -11,6 +11,7 @@ mod calls;
 mod changes;
 mod components;
 mod contacts;
+mod editing;
 mod frame;
 mod levels;
 mod lifecycle;

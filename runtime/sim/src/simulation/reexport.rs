@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use moonlet_level::{Component, Data, Level, LevelEntity, Pose, Text};
 
@@ -53,7 +54,7 @@ impl Simulation {
         }
     }
 
-    fn replace_running_level(&self, former: &Level, level: &Rc<Level>) {
+    pub(super) fn replace_running_level(&self, former: &Level, level: &Rc<Level>) {
         self.level.replace(level.clone());
         let differs = |key| former.scene.fields.get(key) != level.scene.fields.get(key);
         if differs("inputActions") || differs("defaultInputMap") {
@@ -70,7 +71,7 @@ impl Simulation {
         }
     }
 
-    fn apply_difference(&self, former: &Rc<Level>, level: &Rc<Level>) {
+    pub(super) fn apply_difference(&self, former: &Rc<Level>, level: &Rc<Level>) {
         let is_running = Rc::ptr_eq(level, &self.level());
         let survivors = self.world().made_from(former);
         let mut aftermath = Aftermath::default();
@@ -163,6 +164,14 @@ impl Simulation {
         }
         if !is_same_geometry(before, now) {
             aftermath.reshaped.insert(entity);
+        }
+        let hides = |it: &LevelEntity| it.components.iter().any(|row| row.fields.flag("makeInvisible"));
+        if hides(before) && !hides(now) {
+            let _ = self.world_mut().set_visible(entity, now.visible);
+        }
+        // A part that gains or loses its last component leaves or joins its parent's collider.
+        if before.components.is_empty() != now.components.is_empty() {
+            aftermath.reshaped.extend(parent);
         }
         self.update_rows(entity, before, now, aftermath);
     }
@@ -298,5 +307,5 @@ fn is_same_geometry(before: &LevelEntity, now: &LevelEntity) -> bool {
     };
     let [own, other] =
         [before, now].map(|shape| shape.mesh.primitives.iter().map(|it| (&it.positions, &it.triangles)));
-    before.instances == now.instances && own.eq(other)
+    before.instances == now.instances && (Arc::ptr_eq(&before.mesh, &now.mesh) || own.eq(other))
 }

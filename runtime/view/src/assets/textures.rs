@@ -43,10 +43,6 @@ impl Textures {
         Ok(Self { server, max_side, images: FxHashMap::default(), samplers: FxHashMap::default(), blank })
     }
 
-    pub(super) fn clear(&mut self) {
-        self.images.clear();
-    }
-
     pub(super) fn drop_unused(&mut self) {
         self.images.retain(|_, (image, _)| image.strong_count() > 0);
     }
