@@ -3,6 +3,7 @@
 //! Broken input is ordinary here: a reader loads what it can and adds the rest to a list of
 //! [`Problem`]s. This crate knows nothing of drawing, scripts or physics.
 
+mod advice;
 mod assemble;
 mod camera;
 mod components;

@@ -1,6 +1,7 @@
 //! Loads models, manifests and projects that are made in code, through the crate's public face.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod advice;
 mod builder;
 mod components;
 mod geometry;

@@ -141,6 +141,7 @@ impl<'a> Survey<'a> {
         }
         let level = self.project.load_level(package, path, &self.registry, self.problems).map(Rc::new);
         level.iter().for_each(|level| self.checker.check_level(package, level));
+        level.iter().for_each(|it| it.advise(&self.project.files_of(package), &self.registry, self.problems));
         self.problems.extend(level.iter().flat_map(|level| broken_images(level)));
         level.is_some()
     }
