@@ -14,9 +14,9 @@ use clap::ValueEnum;
 use self::measure::Subject;
 use self::report::Row;
 use self::workload::Workload;
-use crate::cargo;
 use crate::system::{self, needs};
 use crate::workspace::Workspace;
+use crate::{cargo, process, python};
 
 /// Entities in the small level and the large one.
 const SIZES: [usize; 2] = [10_000, 100_000];
@@ -26,6 +26,9 @@ pub struct Options {
     /// What to measure [default: everything]
     #[arg(value_name = "WORKLOAD")]
     workloads: Vec<Workload>,
+    /// Measures how soon an edit in Blender is applied, in place of any workload
+    #[arg(long, conflicts_with = "workloads")]
+    link: bool,
     /// How often to time each level. The best time counts
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
@@ -42,6 +45,11 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
             cargo::build_player(workspace)?
         }
     };
+    if options.link {
+        system::ensure(&[needs::BLENDER])?;
+        let mut python = python::with_player(workspace, &python::environment(workspace)?, &player)?;
+        return process::run(python.env("PYTHONPATH", &workspace.root).arg("xtask/bench/live_link.py"));
+    }
     let workloads = match options.workloads.as_slice() {
         [] => Workload::value_variants(),
         chosen => chosen,

@@ -50,7 +50,7 @@ fn python_files(workspace: &Workspace) -> Result<Vec<String>> {
 
 fn is_test(file: &str) -> bool {
     let name = file.rsplit('/').next();
-    name.is_some_and(|name| name.starts_with("test_"))
+    name.is_some_and(|name| name.starts_with("test_") || name == "conftest.py")
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Developer commands: `cargo xtask --help`.
 
+mod addon;
 mod bench;
 mod cargo;
 mod generate;
@@ -30,10 +31,12 @@ enum Task {
     },
     /// Run every test
     Test {
-        /// Arguments for `cargo test`
+        /// Arguments for `cargo test`, or `addon` and then arguments for pytest
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
+    /// Build the Blender add-on's zip, with the player inside
+    Addon,
     /// Check the style, format and types of the Python files
     Lint,
     /// Rewrite the generated files
@@ -58,6 +61,7 @@ fn run(task: Task) -> Result<()> {
         Task::Play { flags } => play::run(&workspace, &flags),
         // Taken as typed, because clap drops a leading `--`, which means something to `cargo test`.
         Task::Test { .. } => test::run(&workspace, std::env::args_os().skip(2)),
+        Task::Addon => addon::run(&workspace),
         Task::Lint => lint::run(&workspace),
         Task::Generate => generate::run(&workspace),
         Task::Bench(options) => bench::run(&workspace, &options),

@@ -1,5 +1,7 @@
 //! The Python environment that holds Blender and the linters.
 
+use std::env;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -47,6 +49,18 @@ pub fn environment(workspace: &Workspace) -> Result<PathBuf> {
     // Written last, so that an interrupted installation is never taken for a whole one.
     fs::write(receipt, wanted)?;
     Ok(python)
+}
+
+/// Python, for what drives the add-on and has it find this player.
+pub fn with_player(workspace: &Workspace, python: &Path, player: &Path) -> Result<Command> {
+    let mut command = Command::new(python);
+    command.current_dir(&workspace.root).env("PATH", path_with(player)?).env("PYTHONDONTWRITEBYTECODE", "1");
+    Ok(command)
+}
+
+pub fn path_with(player: &Path) -> Result<OsString> {
+    let (player, path) = (std::path::absolute(player)?, env::var_os("PATH").unwrap_or_default());
+    Ok(env::join_paths(player.parent().map(Path::to_owned).into_iter().chain(env::split_paths(&path)))?)
 }
 
 fn create(folder: &Path, target: &Path) -> Result<()> {

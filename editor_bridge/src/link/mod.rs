@@ -59,12 +59,8 @@ impl Link {
             }
         }
         self.admit();
+        self.notice_level(simulation);
         let Some(editor) = &mut self.editor else { return Some(seconds) };
-        if editor.generation.replace(self.generation) != Some(self.generation) {
-            let level = simulation.level();
-            let (generation, edited) = (self.generation, level.is_edited());
-            editor.peer.send(&Notice::Level { path: level.file(), generation, edited });
-        }
         let (paused, frame) = (editor.is_paused, simulation.clock().frame);
         let pause = Some((paused, if paused { frame } else { 0 }));
         if std::mem::replace(&mut editor.pause, pause) != pause {
@@ -108,9 +104,17 @@ impl Link {
     }
 
     fn notice_level(&mut self, simulation: &Simulation) {
-        let level = Rc::downgrade(&simulation.level());
-        if !self.level.ptr_eq(&level) {
-            (self.level, self.generation) = (level, self.generation + 1);
+        let level = simulation.level();
+        if self.level.as_ptr() != Rc::as_ptr(&level) {
+            (self.level, self.generation) = (Rc::downgrade(&level), self.generation + 1);
+        }
+        let generation = self.generation;
+        if self
+            .editor
+            .as_mut()
+            .is_some_and(|editor| editor.generation.replace(generation) != Some(generation))
+        {
+            self.send(&Notice::Level { path: level.file(), generation, edited: level.is_edited() });
         }
     }
 

@@ -35,8 +35,7 @@ def build_scene(level: Level) -> None:
 
 
 def _add_camera_and_sun(level: Level) -> None:
-    level.clear_color = linear(0x2B2A5E)
-    level.ambient_color = (0.27, 0.25, 0.4)
+    level.set_colors(linear(0x2B2A5E), ambient=(0.27, 0.25, 0.4))
 
     scene = bpy.context.scene
     scene.render.resolution_x, scene.render.resolution_y = 1920, 1080
@@ -63,7 +62,6 @@ def _add_sky(level: Level, paint: Palette) -> None:
         level.attach(sky[-1], script("Bob", sway=[0.6, 0, 0], period=14 + 3 * index))
 
     for obj in sky:
-        obj["bjs_cast_shadows"] = 0
         obj.visible_shadow = False
 
 
@@ -105,7 +103,7 @@ def _add_path(level: Level, paint: Palette) -> None:
             )
 
     lantern = level.add("Lantern", models.lantern(paint), (3.9, -1.1, 0), parent=path)
-    level.add("LanternLight", _point_light("LanternLight", 5, 5), (0, 0, 1.38), parent=lantern)
+    level.add("LanternLight", _point_light("LanternLight", 63, 5), (0, 0, 1.38), parent=lantern)
 
 
 def _add_windmill(level: Level, paint: Palette) -> bpy.types.Object:
@@ -119,7 +117,7 @@ def _add_lighthouse(level: Level, paint: Palette, sails: bpy.types.Object) -> bp
     knoll = level.add("Knoll", models.knoll(paint), (-3.9, 1.6, 0), turn=25)
     lighthouse = level.add("Lighthouse", models.lighthouse(paint), (0, 0, 0.6), parent=knoll)
     lamp = level.add("Lamp", models.lamp(paint), (0, 0, 4.45), parent=lighthouse)
-    level.add("LampLight", _point_light("LampLight", 6, 7), (0, 0, 4.5), parent=lighthouse)
+    level.add("LampLight", _point_light("LampLight", 75, 7), (0, 0, 4.5), parent=lighthouse)
     level.attach(lighthouse, script("Lighthouse", lamp=lamp, sails=sails, capacity=len(STOPS)))
     return lighthouse
 

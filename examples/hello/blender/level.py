@@ -1,16 +1,25 @@
-"""A Blender scene with components on its objects, and its export as a glb and a manifest."""
+"""A Blender scene with components on its objects, which the add-on stores and exports."""
 
-import json
+import argparse
 import math
+import sys
 import uuid
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import bpy
 from mathutils import Vector
 
 from shapes import ORIGIN, Triple
 
-Component = dict[str, object]
+sys.path.append(str(Path(__file__).resolve().parents[3]))
+
+import blender_addon
+from blender_addon.authoring import components
+from blender_addon.project import remember_level
+
+Component = dict[str, Any]
 
 ID_NAMESPACE = uuid.uuid5(uuid.NAMESPACE_OID, "moonlet.hello")
 
@@ -24,17 +33,7 @@ def script(name: str, **variables: object) -> Component:
     return {"type": "SCRIPT", "script": name, "vars": variables}
 
 
-def entity_id(obj: bpy.types.Object) -> str:
-    """Derived from the name, so that references and saves survive a rebuild."""
-    return uuid.uuid5(ID_NAMESPACE, obj.name).hex
-
-
 class Level:
-    def __init__(self) -> None:
-        self.clear_color: Triple = ORIGIN
-        self.ambient_color: Triple = ORIGIN
-        self._components: dict[str, list[Component]] = {}
-
     def add(
         self,
         name: str,
@@ -51,7 +50,8 @@ class Level:
         obj.location = at
         obj.rotation_euler.z = math.radians(turn)
         obj.scale = (scale, scale, scale)
-        obj["bjs_id"] = entity_id(obj)
+        # The same whichever file the scene is saved as.
+        obj["bjs_id"] = uuid.uuid5(ID_NAMESPACE, obj.name).hex
         bpy.context.scene.collection.objects.link(obj)
         return obj
 
@@ -60,67 +60,30 @@ class Level:
         obj.rotation_euler = (Vector(target) - Vector(at)).to_track_quat("-Z", "Y").to_euler()
         return obj
 
-    def attach(self, obj: bpy.types.Object, *components: Component) -> None:
-        self._components.setdefault(obj.name, []).extend(components)
+    def attach(self, obj: bpy.types.Object, *rows: Component) -> None:
+        for row in rows:
+            components.add(obj, row["type"], **{key: value for key, value in row.items() if key != "type"})
 
-    def export(self, folder: Path, name: str) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        bpy.ops.export_scene.gltf(
-            filepath=str(folder / f"{name}.glb"),
-            export_extras=True,
-            export_cameras=True,
-            export_lights=True,
-            export_animations=False,
-        )
-        objects = sorted(bpy.context.scene.objects, key=lambda obj: obj.name)
-        manifest = {
-            "version": 5,
-            "glb": f"{name}.glb",
-            "scene": {
-                "clearColor": [*_rounded(self.clear_color), 1],
-                "ambientColor": _rounded(self.ambient_color),
-            },
-            "entities": [self._row(obj) for obj in objects],
-        }
-        text = json.dumps(manifest, indent=2, default=entity_id)
-        (folder / f"{name}.scene.json").write_text(text + "\n", encoding="utf-8", newline="\n")
-
-    def _row(self, obj: bpy.types.Object) -> dict[str, object]:
-        row = {
-            "id": entity_id(obj),
-            "name": obj.name,
-            "parent": obj.parent,
-            "components": self._components.get(obj.name, []),
-        }
-        if obj.type == "LIGHT":
-            row["light"] = _light_block(obj.data)
-        elif obj.type == "CAMERA":
-            row["camera"] = _camera_block(obj.data, active=obj == bpy.context.scene.camera)
-        return row
+    def set_colors(self, background: Triple, ambient: Triple) -> None:
+        settings = bpy.context.scene.moonlet.settings
+        settings.clearColor, settings.ambientColor = background, ambient
 
 
-def _light_block(light: bpy.types.Light) -> dict[str, object]:
-    block = {
-        "type": light.type,
-        "color": _rounded(light.color),
-        "energy": round(light.energy, 4),
-        "castShadows": light.use_shadow,
-    }
-    if light.use_custom_distance:
-        block["range"] = round(light.cutoff_distance, 4)
-    return block
+def build(example: Path, build_scene: Callable[[Level], None]) -> None:
+    """The command line of an example's build script."""
+    parser = argparse.ArgumentParser(description="Build the level. Needs `bpy`, and `moonlet` on the PATH.")
+    parser.add_argument("project", nargs="?", type=Path, default=example, help="where to export it to")
+    parser.add_argument("--blend", action="store_true", help="also save Main.blend there, to edit by hand")
+    arguments = parser.parse_args()
+    level = Path("levels", "Main.scene.json")
 
-
-def _camera_block(camera: bpy.types.Camera, *, active: bool) -> dict[str, object]:
-    return {
-        "type": camera.type,
-        "fov": round(camera.angle_y, 4),
-        "clipStart": round(camera.clip_start, 4),
-        "clipEnd": round(camera.clip_end, 4),
-        "active": active,
-    }
-
-
-def _rounded(values: Triple) -> list[float]:
-    """Drops the noise of Blender's 32-bit floats."""
-    return [round(value, 4) for value in values]
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    blender_addon.register()
+    # That is where the scripts are, whose variables the rows set.
+    remember_level(bpy.context.scene, example / level)
+    build_scene(Level())
+    bpy.context.scene.moonlet.level = ""
+    bpy.ops.moonlet.export_level(filepath=str(arguments.project.resolve() / level))
+    if arguments.blend:
+        bpy.context.scene.moonlet.level = f"//{level.as_posix()}"
+        bpy.ops.wm.save_as_mainfile(filepath=str(arguments.project.resolve() / "Main.blend"))

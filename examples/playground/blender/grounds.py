@@ -53,8 +53,7 @@ def build_scene(level: Level) -> None:
 
 
 def _add_sky(level: Level, paint: Palette) -> None:
-    level.clear_color = linear(0x8FCBF0)
-    level.ambient_color = (0.36, 0.38, 0.5)
+    level.set_colors(linear(0x8FCBF0), ambient=(0.36, 0.38, 0.5))
     sun = bpy.data.lights.new("Sun", "SUN")
     sun.color, sun.energy = (1, 0.88, 0.7), 2.4
     level.add_aimed("Sun", sun, (-12, -14, 18), (0, 0, 0))
@@ -67,7 +66,7 @@ def _add_sky(level: Level, paint: Palette) -> None:
         distance, height = 42 + 9 * (index % 3), (-9, 7, -2, 12)[index % 4]
         at = (distance * math.cos(angle), distance * math.sin(angle), height)
         obj = level.add("Cloud", cloud, at, turn=math.degrees(angle) + 90, scale=3.2 + index % 2)
-        obj["bjs_cast_shadows"] = 0
+        obj.visible_shadow = False
 
     void = level.add("Void", None, (0, 0, -28))
     void.scale = (200, 200, 10)
@@ -195,7 +194,7 @@ def _add_car(level: Level, paint: Palette, robot: bpy.types.Mesh) -> None:
         )
 
     dummy = level.add("Dummy", robot, (0, -0.25, -0.05), parent=car)
-    dummy["bjs_visible"] = 0
+    dummy.hide_set(True)
     camera = level.add_aimed("CarCamera", _lens(), (6, -16, 3.6), car.location)
     follow = {"cameraType": "FOLLOW", "followMode": "ORBIT", "target": car, "useBlenderTransform": True}
     level.attach(camera, {"type": "CAMERA", "attachControl": False, **follow})

@@ -36,7 +36,10 @@ pub fn check_level(level: &Level, find_script: &FindScript, problems: &mut Vec<P
             if !acts_on(&component.type_name) {
                 note(format!("the {} component", component.type_name), place);
             } else if &*component.type_name == "SCRIPT" {
-                place.visit(reader, entity, |reader| check_script_row(reader, component, find_script));
+                place.visit(reader, entity, |reader| {
+                    check_script_row(reader, component, find_script);
+                    check_input_map(reader, level, component, find_script);
+                });
             } else if &*component.type_name == "CAMERA" {
                 place.visit(reader, entity, |reader| check_camera_row(reader, entity, component));
             }
@@ -180,6 +183,17 @@ pub(crate) fn check_script_row(reader: &mut Reader, component: &Component, find_
             reader.at_key(key.clone(), |reader| reader.report(problem));
         }
     });
+}
+
+fn check_input_map(reader: &mut Reader, level: &Level, component: &Component, find_script: &FindScript) {
+    let Ok(Some(script)) = find_script(script_name(component)) else { return };
+    let Some(wanted) = &script.input_map else { return };
+    let maps = level.scene.fields.get("inputActions").map_or(&[][..], |block| block.rows("maps"));
+    let names = || maps.iter().map(|map| map.text("name")).chain(maps.is_empty().then_some("Player"));
+    if !names().any(|name| name == &**wanted) {
+        let message = format!("{} reads the input map \"{wanted}\", which this level lacks", script.file);
+        reader.report(Problem::warning("unknown-action", message).with_hint(did_you_mean(wanted, names())));
+    }
 }
 
 pub(crate) fn script_name(component: &Component) -> &str {

@@ -20,7 +20,6 @@ use self::advisor::Advisor;
 use self::place::Place;
 use self::subject::{Subject, relatives};
 use self::written::Written;
-use crate::manifest::row_schema;
 use crate::scene::{detail_maps, node_materials};
 use crate::{ComponentRegistry, Files, Level, Problem, SceneSettings};
 
@@ -43,7 +42,7 @@ impl Level {
 
 fn advise_rows(advisor: &mut Advisor, written: &Written, registry: &ComponentRegistry) {
     let level = advisor.level;
-    let (schema, layers) = (row_schema(), layers::names(level));
+    let (schema, layers) = (Level::row_schema(), layers::names(level));
     let mut priorities = probes::Priorities::new();
     for (entity, relatives) in level.entities.iter().zip(relatives(level)) {
         let is_plain = entity.components.is_empty() && entity.blocks.fields().next().is_none();

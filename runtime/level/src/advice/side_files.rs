@@ -61,7 +61,7 @@ fn holds_files(kind: &FieldKind) -> bool {
 fn is_in_use(field: &Field, owner: &Place) -> bool {
     // An environment's switch comes after its file, where the schema cannot tie the two.
     let is_replaced = &*field.name == "file" && owner.flag("useDefault");
-    let is_relevant = (field.relevant_when.as_ref())
-        .is_none_or(|(key, modes)| owner.value.get(key).is_none_or(|mode| modes.contains(mode)));
+    let is_relevant = (field.conditions.iter())
+        .all(|(key, modes)| owner.value.get(key).is_none_or(|mode| modes.contains(mode)));
     is_relevant && !is_replaced
 }

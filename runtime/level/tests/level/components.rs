@@ -125,7 +125,11 @@ fn odd_numbers_stale_values_and_null_paths_raise_no_alarm() {
 #[test]
 fn a_stale_value_is_reported_once_its_mode_is_chosen_or_if_its_type_is_wrong() {
     let codes = |component| load_components(json!([component])).codes().join(" ");
-    assert_eq!(codes(json!({"type": "COLLIDER", "shape": "SPHERE", "radius": -1})), "out-of-range");
+    assert_eq!(codes(json!({"type": "COLLIDER", "shape": "SPHERE", "radius": -1})), "");
+    assert_eq!(
+        codes(json!({"type": "COLLIDER", "shape": "SPHERE", "autoFit": false, "radius": -1})),
+        "out-of-range"
+    );
     assert_eq!(codes(json!({"type": "COLLIDER", "shape": "BOX", "radius": "wide"})), "wrong-type");
     assert_eq!(codes(json!({"type": "CAMERA", "target": "deleted"})), "dangling-reference");
 }

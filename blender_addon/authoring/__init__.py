@@ -1,0 +1,1 @@
+"""What authors store in a .blend, and how it is changed."""

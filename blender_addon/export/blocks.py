@@ -1,0 +1,103 @@
+"""A row's `light`, `camera` and `animation` blocks, and custom properties."""
+
+import math
+from typing import Any
+
+import bpy
+
+from ..authoring.clips import clip_names
+from ..authoring.stored import ANIMATION, LIGHT, settings_of
+from ..authoring.values import Writer, short, to_json
+from ..problems import Problem
+from ..properties import peek
+from ..schema import Json
+
+# The rate at which Blender's own glTF exporter converts.
+_LUMENS_PER_WATT = 683
+# What Blender and its add-ons keep among custom properties.
+_NOT_CUSTOM = ("cycles", "cycles_visibility", "_RNA_UI")
+
+
+def light(lamp: bpy.types.Light, writer: Writer) -> tuple[Json, Json | None]:
+    """The block, and glTF's lamp."""
+    tint = lamp.temperature_color if getattr(lamp, "use_temperature", False) else (1, 1, 1)
+    color = [short(own * other) for own, other in zip(lamp.color, tint, strict=True)]
+    energy = short(lamp.energy * 2 ** getattr(lamp, "exposure", 0))
+    block = {"type": lamp.type, "color": color, "energy": energy, "castShadows": lamp.use_shadow}
+    block |= to_json(settings_of(lamp), LIGHT.fields, writer)
+    if lamp.type == "SUN":
+        return block | {"sunAngle": short(lamp.angle)}, _gltf_lamp("directional", color, energy)
+    if lamp.use_custom_distance and lamp.cutoff_distance > 0:
+        block["range"] = short(lamp.cutoff_distance)
+    if lamp.type == "AREA":
+        return block, None
+    gltf = _gltf_lamp(lamp.type.lower(), color, energy / (4 * math.pi))
+    if lamp.type == "SPOT":
+        block |= {"spotSize": short(lamp.spot_size), "spotBlend": short(lamp.spot_blend)}
+        outer = min(lamp.spot_size, math.pi) / 2
+        gltf["spot"] = {"innerConeAngle": outer * min(1 - lamp.spot_blend, 0.999), "outerConeAngle": outer}
+    return block, gltf | ({"range": block["range"]} if "range" in block else {})
+
+
+def _gltf_lamp(kind: str, color: list[float], strength: float) -> Json:
+    intensity = max(strength, 0) * _LUMENS_PER_WATT
+    return {"type": kind, "color": [min(channel, 1.0) for channel in color], "intensity": intensity}
+
+
+def camera(obj: bpy.types.Object, scene: bpy.types.Scene, *, is_active: bool) -> tuple[Json, Json]:
+    """The block, and glTF's camera. Its height is that of the scene's render."""
+    lens = obj.data
+    top_right, bottom_right, bottom_left, _ = lens.view_frame(scene=scene)
+    half_width, half_height = (top_right.x - bottom_left.x) / 2, (top_right.y - bottom_right.y) / 2
+    near, far = short(lens.clip_start), short(lens.clip_end)
+    block = {"type": lens.type, "clipStart": near, "clipEnd": far, "active": is_active}
+    depths = {"znear": near, "zfar": far}
+    if lens.type == "ORTHO":
+        sizes = {"xmag": half_width, "ymag": half_height, **depths}
+        return block | {"orthoScale": short(lens.ortho_scale)}, {
+            "type": "orthographic",
+            "orthographic": sizes,
+        }
+    fov = short(2 * math.atan2(half_height, -top_right.z))
+    block |= {"type": "PERSP" if lens.type == "PERSP" else "PANO", "fov": fov}
+    return block, {"type": "perspective", "perspective": {"yfov": fov, **depths}}
+
+
+def animation(obj: bpy.types.Object, writer: Writer) -> Json | None:
+    settings, clips = peek(peek(obj, "moonlet"), "animation"), clip_names(obj)
+    is_animator = any(it.type == "ANIMATOR" for it in peek(obj, "moonlet").components)
+    if not (clips or settings.autoPlay or is_animator):
+        return None
+    below = (name for child in obj.children_recursive for name in clip_names(child))
+    # Finding children takes a pass over the file, so it is done only where their clips can be asked for.
+    clips = sorted({*clips, *below}) if settings.autoPlay or is_animator else clips
+    return to_json(settings, ANIMATION.fields, writer) | {"clips": clips}
+
+
+def custom_properties(obj: bpy.types.Object, writer: Writer) -> Json:
+    def is_custom(key: str) -> bool:
+        registered = obj.bl_rna.properties.get(key)
+        return not (key.startswith("bjs_") or key in _NOT_CUSTOM or (registered and registered.is_runtime))
+
+    return {key: _plain(key, value, writer) for key, value in sorted(obj.items()) if is_custom(key)}
+
+
+def _plain(key: str, value: Any, writer: Writer) -> Any:
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            writer.report(
+                Problem("out-of-range", f'the custom property "{key}" is {value}, so it is left out')
+            )
+            return None
+        return value
+    if isinstance(value, bpy.types.Object):
+        return writer.reference(value)
+    if isinstance(value, bpy.types.ID):
+        return value.name
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if hasattr(value, "to_dict"):
+        return {name: _plain(key, item, writer) for name, item in value.items()}
+    if hasattr(value, "to_list") or isinstance(value, list):
+        return [_plain(key, item, writer) for item in value]
+    return value

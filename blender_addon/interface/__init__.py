@@ -1,0 +1,17 @@
+"""Panels, operators and previews."""
+
+from . import (
+    component_operators,
+    level_operators,
+    level_panels,
+    list_operators,
+    object_panels,
+    problem_list,
+    scene_panels,
+    script_operators,
+)
+
+_MODULES = [problem_list, component_operators, list_operators, script_operators, level_operators]
+# In the order that the panels are shown in.
+_MODULES += [level_panels, object_panels, scene_panels]
+CLASSES: list[type] = [each for module in _MODULES for each in module.CLASSES]

@@ -1,0 +1,147 @@
+"""Panels for the active object."""
+
+from typing import Any
+
+import bpy
+
+from ..authoring.clips import clip_names
+from ..authoring.stored import ANIMATION, DETAIL_MAP, LIGHT, NODE_MATERIAL
+from ..properties import peek
+from ..schema import COMPONENTS
+from . import script_form
+from .base import ClosedPanel, Panel, paragraph
+from .forms import draw_expander, draw_fields
+
+_ICONS = {"SCRIPT": "SCRIPT", "COLLIDER": "MESH_CUBE", "RIGIDBODY": "RIGID_BODY", "CONSTRAINT": "CONSTRAINT"}
+_ICONS |= {"CHARACTER": "USER", "TAG": "BOOKMARKS", "CAMERA": "CAMERA_DATA", "AUDIO": "SPEAKER"}
+
+
+class ComponentsPanel(Panel):
+    bl_idname = "MOONLET_PT_components"
+    bl_label = "Components"
+
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        self.layout.prop(context.window_manager, "moonlet_previews", text="", icon_only=True, emboss=False)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        if not context.object:
+            self.layout.label(text="Select an object")
+            return
+        self.layout.operator_menu_enum("moonlet.add_component", "type", icon="ADD")
+        for index, component in enumerate(peek(context.object, "moonlet").components):
+            _draw_component(self.layout.box(), component, index)
+
+
+def _draw_component(box: bpy.types.UILayout, component: Any, index: int) -> None:
+    record = COMPONENTS.get(component.type)
+    script = component.SCRIPT.script if component.type == "SCRIPT" else ""
+    header = box.row(align=True)
+    draw_expander(header, component)
+    title = component.name or script or (record.label if record else component.type)
+    header.label(text=title, icon=_ICONS.get(component.type, "PROPERTIES"), translate=False)
+    header.prop(component, "is_enabled", text="")
+    header.context_pointer_set("moonlet_component", component)
+    header.menu(ComponentMenu.bl_idname, text="", icon="DOWNARROW_HLT")
+    header.operator("moonlet.remove_component", text="", icon="X", emboss=False).index = index
+    if not component.is_expanded:
+        return
+    body = box.column()
+    body.use_property_split, body.use_property_decorate, body.active = True, False, component.is_enabled
+    if not record:
+        paragraph(body, "This type is from a newer add-on", "ERROR")
+    elif component.type == "SCRIPT":
+        script_form.draw(body, component, index)
+    else:
+        draw_fields(body, component.fields, record.fields)
+
+
+class ComponentMenu(bpy.types.Menu):
+    bl_idname = "MOONLET_MT_component"
+    bl_label = "Component"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        component = context.moonlet_component
+        index = list(context.object.moonlet.components).index(component)
+        self.layout.prop(component, "name", text="", placeholder="Name")
+        self.layout.operator("moonlet.copy_component", icon="COPYDOWN").index = index
+        for text, icon, step in (("Move Up", "TRIA_UP", -1), ("Move Down", "TRIA_DOWN", 1)):
+            button = self.layout.operator("moonlet.move_component", text=text, icon=icon)
+            button.index, button.step = index, step
+
+
+class LightPanel(Panel):
+    bl_idname = "MOONLET_PT_light"
+    bl_label = "Light"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(context.object and context.object.type == "LIGHT")
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, lamp = self.form(), context.object.data
+        names = [
+            "type",
+            "color",
+            "energy",
+            *{"SUN": ["angle"], "SPOT": ["spot_size", "spot_blend"]}.get(lamp.type, []),
+        ]
+        names += (
+            []
+            if lamp.type == "SUN"
+            else ["use_custom_distance", *["cutoff_distance"] * lamp.use_custom_distance]
+        )
+        for name in (*names, "use_shadow"):
+            layout.prop(lamp, name)
+        draw_fields(layout, lamp.moonlet, (LIGHT if lamp.use_shadow else LIGHT.without("shadow")).fields)
+
+
+class CameraPanel(Panel):
+    bl_idname = "MOONLET_PT_camera"
+    bl_label = "Camera"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(context.object and context.object.type == "CAMERA")
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, lens = self.form(), context.object.data
+        layout.prop(context.scene, "camera", text="Starts With")
+        for name in ("type", "ortho_scale" if lens.type == "ORTHO" else "lens", "clip_start", "clip_end"):
+            layout.prop(lens, name)
+
+
+class AutoplayPanel(Panel):
+    bl_idname = "MOONLET_PT_autoplay"
+    bl_label = "Animation"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        obj = context.object
+        is_on = obj and peek(peek(obj, "moonlet"), "animation").autoPlay
+        return bool(is_on or (obj and any(map(clip_names, (obj, *obj.children_recursive)))))
+
+    def draw(self, context: bpy.types.Context) -> None:
+        draw_fields(self.form(), context.object.moonlet.animation, ANIMATION.fields)
+
+
+class SurfacePanel(ClosedPanel):
+    bl_idname = "MOONLET_PT_surface"
+    bl_label = "Surface"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(context.object and hasattr(context.object.data, "materials"))
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.form()
+        layout.prop(context.object, "visible_shadow", text="Casts Shadows")
+        if not (material := context.object.active_material):
+            return
+        layout.label(text=material.name, icon="MATERIAL", translate=False)
+        for record in (NODE_MATERIAL, DETAIL_MAP):
+            layout.prop(material.moonlet, f"use_{record.name}")
+            if getattr(material.moonlet, f"use_{record.name}"):
+                draw_fields(layout.box(), getattr(material.moonlet, record.name), record.fields)
+
+
+CLASSES = [ComponentMenu, ComponentsPanel, LightPanel, CameraPanel, AutoplayPanel, SurfacePanel]

@@ -1,0 +1,92 @@
+"""Draws the previews in the 3D viewport."""
+
+from contextlib import suppress
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.props import EnumProperty
+
+from ..authoring import components
+from ..changes import changes
+from ..export.geometry import Array
+from ..previews import outlines_of
+from ..problems import MoonletError
+
+_COLORS = {
+    "collider": (0.3, 1.0, 0.4, 0.9),
+    "trigger": (1.0, 0.8, 0.15, 0.9),
+    "mass": (1.0, 0.25, 0.3, 1.0),
+    "joint": (0.3, 0.7, 1.0, 1.0),
+    "probe": (0.8, 0.45, 1.0, 0.9),
+}
+_MODES = [
+    ("NONE", "No Previews", "", "HIDE_ON", 0),
+    ("SELECTED", "Preview Selected", "", "RESTRICT_SELECT_OFF", 1),
+    ("ALL", "Preview All", "", "HIDE_OFF", 2),
+]
+
+
+class _Drawn:
+    handle: object = None
+    state: object = None
+    batches: tuple[tuple[str, Any], ...] = ()
+
+
+def lines_to_draw(context: bpy.types.Context) -> dict[str, Array]:
+    mode = context.window_manager.moonlet_previews
+    objects = {"SELECTED": context.selected_objects, "ALL": context.visible_objects}.get(mode, ())
+    kinds: dict[str, list[Array]] = {}
+    for obj in objects:
+        with suppress(MoonletError):
+            outlines = outlines_of(obj, context.evaluated_depsgraph_get()) if components.enabled(obj) else ()
+            for kind, lines in outlines:
+                kinds.setdefault(kind, []).append(lines)
+    return {kind: np.concatenate(lines).astype(np.float32) for kind, lines in kinds.items()}
+
+
+def _draw() -> None:
+    # These cannot be imported without a window.
+    import gpu
+    from gpu_extras.batch import batch_for_shader
+
+    context, shader = bpy.context, gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+    if not context.space_data.overlay.show_overlays:
+        return
+    selection = [it.session_uid for it in context.selected_objects]
+    state = (
+        changes.revision,
+        context.scene.frame_current,
+        context.window_manager.moonlet_previews,
+        selection,
+    )
+    if state != _Drawn.state:
+        _Drawn.state, lines = state, lines_to_draw(context)
+        _Drawn.batches = tuple(
+            (kind, batch_for_shader(shader, "LINES", {"pos": lines[kind]})) for kind in lines
+        )
+    gpu.state.blend_set("ALPHA")
+    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+    shader.uniform_float("lineWidth", 1.5 * context.preferences.system.ui_scale)
+    for kind, batch in _Drawn.batches:
+        shader.uniform_float("color", _COLORS[kind])
+        batch.draw(shader)
+    gpu.state.blend_set("NONE")
+
+
+def register() -> None:
+    bpy.types.WindowManager.moonlet_previews = EnumProperty(
+        name="Previews",
+        description="Outlines colliders, centres of mass, joints and probes as the game builds them",
+        items=_MODES,
+        default="SELECTED",
+    )
+    if not bpy.app.background:
+        _Drawn.handle = bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW")
+
+
+def unregister() -> None:
+    if _Drawn.handle:
+        bpy.types.SpaceView3D.draw_handler_remove(_Drawn.handle, "WINDOW")
+    _Drawn.handle, _Drawn.state, _Drawn.batches = None, None, ()
+    del bpy.types.WindowManager.moonlet_previews

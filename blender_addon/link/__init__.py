@@ -1,0 +1,1 @@
+"""The live link. `docs/live-link.md` has the protocol."""

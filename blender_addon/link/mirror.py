@@ -1,0 +1,120 @@
+"""Keeps the game's level the same as the scene."""
+
+import time
+from pathlib import Path
+
+import bpy
+
+from ..changes import Dirty, changes
+from ..export.level import Export, export
+from ..export.meshes import Surface
+from ..export.snapshot import Snapshot
+from ..export.writing import replace_all
+from ..project import level_name
+from . import difference
+from .connection import Connection
+
+# More would only queue up behind a slow game. With fewer, each would wait for the last one's answer.
+_MAX_UNANSWERED = 2
+# Work that takes longer is followed by as long a rest, so that Blender stays responsive under a drag.
+_SLOW_SECONDS = 0.05
+
+
+class Mirror:
+    """Of one scene. The game holds the last export, and the edits that were sent since it read that."""
+
+    def __init__(self, manifest: Path) -> None:
+        self.manifest = manifest
+        self.scene = _scene_key()
+        self.last: Export | None = None
+        self._stamps: object = None
+        # What the game has, unless that is not known.
+        self._sent: Snapshot | None = None
+        self._surfaces: dict[int | None, Surface] = {}
+        self._generation = self._serial = 0
+        self._unanswered: set[int] = set()
+        self._is_due = self._has_failed = False
+        self._rest_until = 0.0
+
+    @property
+    def is_of_current_scene(self) -> bool:
+        return self.scene == _scene_key()
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the game has applied every change so far."""
+        return bool(self._sent) and not (self._unanswered or self._is_due or changes.dirty)
+
+    @property
+    def latest(self) -> Snapshot | None:
+        return self._sent or (self.last.snapshot if self.last else None)
+
+    def export(self) -> Export:
+        """A running game reads it as it would any saved file, and then says so."""
+        self.last = export(self.manifest)
+        self._stamps, self._is_due = self._file_stamps(), True
+        changes.take()
+        return self.last
+
+    def forget_game(self) -> None:
+        self._sent = None
+        self._unanswered.clear()
+
+    def start_over(self, connection: Connection) -> None:
+        self.forget_game()
+        self.export()
+        connection.send({"type": "reload"})
+
+    def follow(self, connection: Connection, generation: int, *, is_edited: bool) -> None:
+        """Takes in that the game has read this level, or is newly connected."""
+        if is_edited or not self.last or self._stamps != self._file_stamps():
+            self.start_over(connection)
+            return
+        self.forget_game()
+        self._sent, self._surfaces = self.last.snapshot, dict(self.last.surfaces)
+        self._generation, self._is_due = generation, True
+
+    def take_answer(self, serial: int) -> bool:
+        """Gives whether that edit was one that still matters."""
+        matters = serial in self._unanswered
+        self._unanswered.discard(serial)
+        return matters
+
+    def send_changes(self, connection: Connection) -> None:
+        is_wanted = self._is_due or changes.dirty
+        is_able = len(self._unanswered) < _MAX_UNANSWERED and time.monotonic() >= self._rest_until
+        if not (self.last and self._sent and is_wanted and is_able):
+            return
+        started, dirty = time.monotonic(), changes.take() or Dirty()
+        # A scan that broke off has left the scanner unsure of what it has seen.
+        dirty.everything |= self._has_failed
+        self._is_due, self._has_failed = False, True
+        now = self.last.scanner.scan(dirty)
+        if edit := difference.between(self._sent, now, self._surfaces):
+            fresh = now.files.items() - self._sent.files.items()
+            replace_all({self.manifest.parent / name: source for name, source in fresh})
+            self._serial += 1
+            message = {
+                "type": "edit",
+                "serial": self._serial,
+                "generation": self._generation,
+                "edit": edit.message,
+            }
+            if connection.send(message, edit.model):
+                self._unanswered.add(self._serial)
+                self._sent, self._surfaces = now, self._surfaces | edit.surfaces
+            else:
+                self.start_over(connection)
+        else:
+            self._sent = now
+        self._has_failed = False
+        if (took := time.monotonic() - started) > _SLOW_SECONDS:
+            self._rest_until = time.monotonic() + min(took, 1)
+
+    def _file_stamps(self) -> object:
+        files = (self.manifest, self.manifest.with_name(f"{level_name(self.manifest)}.glb"))
+        return [(it.stat().st_mtime_ns, it.stat().st_size) for it in files if it.is_file()]
+
+
+def _scene_key() -> tuple[int, str]:
+    return bpy.context.scene.session_uid, bpy.context.view_layer.name

@@ -1,0 +1,33 @@
+"""Outlines of what the game builds from components. They are worked out from the rows as exported."""
+
+from collections.abc import Iterator
+
+import bpy
+import numpy as np
+
+from ..authoring import components
+from ..authoring.values import Writer
+from ..axes import TO_BLENDER, keeps_own_axes
+from ..export.geometry import Array
+from . import markers, solids
+from .subject import Subject, transformed
+
+
+def outlines_of(obj: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> list[tuple[str, Array]]:
+    """Each kind of thing with its lines, as pairs of points in Blender's world."""
+    writer = Writer(keeps_own_axes=keeps_own_axes(obj))
+    rows = [(components.to_json(it, writer), it) for it in components.enabled(obj)]
+    subject = Subject(obj, depsgraph, [row for row, _ in rows if row])
+
+    def outlines() -> Iterator[tuple[str, Array]]:
+        shapes = solids.of(subject)
+        yield from (("trigger" if shape.is_trigger else "collider", shape.lines) for shape in shapes)
+        if (center := markers.center_of_mass(subject, shapes)) is not None:
+            yield "mass", markers.cross(center)
+        for row, component in rows:
+            if row and row["type"] == "CONSTRAINT":
+                yield "joint", markers.joint(subject, row, component.fields.target)
+            elif row and row["type"] == "REFLECTION_PROBE":
+                yield "probe", markers.probe(subject, row)
+
+    return [(kind, transformed(np.array(TO_BLENDER.copy()), lines)) for kind, lines in outlines()]

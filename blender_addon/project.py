@@ -1,0 +1,76 @@
+"""Where a scene's level goes, and which project that is in."""
+
+import os
+from pathlib import Path
+
+import bpy
+
+from .properties import peek
+
+SUFFIX = ".scene.json"
+
+
+def absolute(path: str, library: bpy.types.Library | None = None) -> Path:
+    # Not `resolve`: a link inside a project belongs to it, wherever it leads.
+    return Path(os.path.normpath(Path(bpy.path.abspath(path, library=library)).expanduser().absolute()))
+
+
+def manifest_path(path: str) -> Path:
+    """What the user typed, with the ending that a manifest has."""
+    full = absolute(path)
+    if path.endswith(("/", "\\")) or not full.name:
+        return full / f"Main{SUFFIX}"
+    return full.with_name(level_name(full) + SUFFIX)
+
+
+def level_name(manifest: Path) -> str:
+    return manifest.name.removesuffix(".glb").removesuffix(".json").removesuffix(".scene") or "Main"
+
+
+def project_around(path: Path) -> Path | None:
+    return next((folder for folder in path.parents if (folder / "moonlet.toml").is_file()), None)
+
+
+def root_of(manifest: Path) -> Path:
+    """The folder that the player takes for a level's project."""
+    return project_around(manifest) or manifest.parent
+
+
+def default_level(project: Path) -> Path:
+    return project / "levels" / ((Path(bpy.data.filepath).stem or "Main") + SUFFIX)
+
+
+def chosen_level(scene: bpy.types.Scene) -> Path | None:
+    chosen = peek(scene, "moonlet").level
+    # Until the file is saved, there is nothing for a path to be relative to.
+    return manifest_path(chosen) if chosen and (bpy.data.filepath or not chosen.startswith("//")) else None
+
+
+def level_of(scene: bpy.types.Scene) -> Path | None:
+    """The scene's own choice, or else a place in the project that its file is in."""
+    if chosen := chosen_level(scene):
+        return chosen
+    project = project_around(Path(bpy.data.filepath)) if bpy.data.filepath else None
+    return default_level(project) if project else None
+
+
+def project_of(scene: bpy.types.Scene) -> Path | None:
+    level = level_of(scene)
+    return root_of(level) if level else None
+
+
+def remember_level(scene: bpy.types.Scene, manifest: Path) -> None:
+    """Relative to the .blend where it can be, so that the two may be moved together."""
+    try:
+        scene.moonlet.level = bpy.path.relpath(str(manifest)) if bpy.data.filepath else str(manifest)
+    except ValueError:
+        scene.moonlet.level = str(manifest)
+
+
+def local_folder(project: Path) -> Path:
+    """For what belongs to this machine alone."""
+    folder = project / ".moonlet" / "local"
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (folder / ".gitignore").exists():
+        (folder / ".gitignore").write_text("*\n", encoding="utf-8")
+    return folder

@@ -1,0 +1,174 @@
+"""This Blender draws no panels, so they are drawn on a layout that checks what they name."""
+
+import ast
+from types import SimpleNamespace
+
+import bpy
+from scenes import add_rigged_post
+from support import REPOSITORY, add_cube, add_material, add_object, select, wait_until
+from test_scripts import EVERY_TYPE
+
+from blender_addon import interface, preferences
+from blender_addon.authoring import components, stored
+from blender_addon.authoring.groups import BLANK
+from blender_addon.authoring.suggestions import SUGGESTIONS
+from blender_addon.link.session import session
+from blender_addon.schema import COMPONENTS
+
+FUNCTIONS = bpy.types.UILayout.bl_rna.functions
+ICONS = FUNCTIONS["label"].parameters["icon"].enum_items.keys()
+
+
+class Button:
+    def __init__(self, name):
+        group, operator = name.split(".")
+        self.__dict__["known"] = getattr(getattr(bpy.ops, group), operator).get_rna_type().properties
+
+    def __setattr__(self, name, value):
+        assert isinstance(value, {"INT": int, "STRING": str}[self.known[name].type])
+
+
+class Layout:
+    def __init__(self):
+        self.__dict__.update(shown=set(), operators=set())
+
+    def __setattr__(self, name, value):
+        assert name in bpy.types.UILayout.bl_rna.properties
+
+    def __getattr__(self, function):
+        def call(*arguments, **options):
+            assert set(options) <= set(FUNCTIONS[function].parameters.keys())
+            assert options.get("icon", "NONE") in ICONS
+            if function == "prop":
+                arguments[0].path_resolve(arguments[1])
+                self.shown.add((arguments[0].bl_rna.identifier, arguments[1]))
+            elif function == "template_list":
+                assert hasattr(bpy.types, arguments[0])
+                arguments[2].path_resolve(arguments[3])
+                arguments[4].path_resolve(arguments[5])
+            elif function == "menu":
+                assert hasattr(bpy.types, arguments[0])
+            elif function.startswith("operator"):
+                self.operators.add(arguments[0])
+                button = Button(arguments[0])
+                assert all(name in button.known for name in arguments[1:])
+                return button
+            return self
+
+        return call
+
+
+def draw_everything(layout):
+    for panel in (it for it in interface.CLASSES if issubclass(it, bpy.types.Panel)):
+        if not hasattr(panel, "poll") or panel.poll(bpy.context):
+            own = SimpleNamespace(layout=layout, form=lambda: layout, record=getattr(panel, "record", None))
+            for name in ("draw_header", "draw_header_preset", "draw"):
+                getattr(panel, name, lambda *_: None)(own, bpy.context)
+
+
+def unfold(group, record, draw):
+    """Draws with every list filled, every switch on, and each choice in turn."""
+    for field in record.fields:
+        if field.switch:
+            setattr(group, field.switch, True)
+        modes = {key: values[0] for key, values in field.when if hasattr(group, key)}
+        for key, value in modes.items():
+            setattr(group, key, value)
+        value = getattr(group, field.name)
+        inner = value.add() if field.lists else value
+        for kind in ("1DAXIS", "2DVECTOR") if field.name == "parts" else (None,):
+            if kind:
+                group.composite = kind
+            if field.kind == "record":
+                unfold(inner, field, draw)
+            if modes or kind:
+                draw()
+        if field.name == "parts":
+            group.composite = BLANK
+    draw()
+
+
+def every_property(group, record):
+    for field in record.fields:
+        # An effect's switch and a binding's composite stand in for these.
+        if field.kind == "record":
+            yield from every_property(group.properties[field.name].fixed_type, field)
+        elif not field.lists and field.name != "enabled":
+            yield group.identifier, field.name
+
+
+def test_every_field_is_on_a_panel(project):
+    layout, scene = Layout(), bpy.context.scene.moonlet
+    lamp = add_object("Lamp", bpy.data.lights.new("Lamp", "SPOT"))
+    rig, post = add_rigged_post()
+    post.data.materials.append(material := add_material("Paint"))
+    material.moonlet.use_materials = material.moonlet.use_detailMaps = True
+    cases = [
+        (lamp, scene.settings, stored.SCENE),
+        (lamp, lamp.data.moonlet, stored.LIGHT),
+        (rig, rig.moonlet.animation, stored.ANIMATION),
+        (post, material.moonlet.materials, stored.NODE_MATERIAL),
+        (post, material.moonlet.detailMaps, stored.DETAIL_MAP),
+    ]
+    for name in COMPONENTS.keys() - {"SCRIPT"}:
+        cases.append((obj := add_cube(name), components.add(obj, name).fields, COMPONENTS[name]))
+    for obj, group, record in cases:
+        select(obj)
+        unfold(group, record, lambda: draw_everything(layout))
+        assert set(every_property(group.bl_rna, record)) - layout.shown == set()
+
+
+def test_every_operator_is_on_a_panel_in_some_state(project, monkeypatch):
+    layout = Layout()
+    draw_everything(layout)
+    project.write(
+        "scripts/All.lua", EVERY_TYPE.replace("return T", "function T:OnStart() error('boom') end return T")
+    )
+    project.adopt_scene()
+    select(camera := add_object("Camera", bpy.data.cameras.new("Camera")))
+    component = components.add(camera, "SCRIPT", script="All", vars={"speed": 1, "stops": [camera]})
+    bpy.ops.moonlet.add_layer()
+    project.play()
+    wait_until(lambda: session.problems)
+    bpy.context.window_manager.moonlet_problem_index = 0
+    draw_everything(layout)
+    monkeypatch.setenv("PATH", "")
+    bpy.ops.moonlet.refresh_scripts()
+    component.variables["speed"].is_gone = True
+    draw_everything(layout)
+    with bpy.context.temp_override(moonlet_component=component):
+        bpy.types.MOONLET_MT_component.draw(SimpleNamespace(layout=layout), bpy.context)
+
+    operators = {it.bl_idname for it in interface.CLASSES if issubclass(it, bpy.types.Operator)}
+    # Play opens the first, and the second is in the search menu.
+    assert operators - layout.operators == {"moonlet.create_project", "moonlet.refresh_scripts"}
+    assert all(it.__doc__ for it in interface.CLASSES if issubclass(it, bpy.types.Operator))
+
+
+def test_every_icon_in_the_source_exists():
+    trees = (ast.parse(file.read_text()) for file in (REPOSITORY / "blender_addon/interface").glob("*.py"))
+    keywords = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.keyword))
+    icons = {it.value.value for it in keywords if it.arg == "icon" and isinstance(it.value, ast.Constant)}
+    assert set() < icons | set(interface.object_panels._ICONS.values()) <= set(ICONS)
+    assert set(preferences.Preferences.bl_rna.properties.keys()) >= {"player", "flags", "editor"}
+
+
+def test_text_fields_suggest_what_the_scene_has():
+    rig, _ = add_rigged_post()
+    components.add(rig, "TAG", tag="Knight")
+    bpy.ops.moonlet.add_layer(name="Ghosts")
+    bpy.ops.moonlet.customize_input()
+    settings = bpy.context.scene.moonlet.settings
+    cases = [
+        ("TAG.tag", None, "Knight"),
+        ("COLLISION_LAYER.layer", None, "Ghosts"),
+        ("animation.clip", rig.moonlet.animation, "Bow"),
+        ("scene.defaultInputMap", settings, "Player"),
+        (
+            "scene.inputActions.maps.actions.bindings.control",
+            settings.inputActions.maps[0].actions[1].bindings[0],
+            "rightstick",
+        ),
+    ]
+    for path, group, expected in cases:
+        assert expected in SUGGESTIONS[path](group, bpy.context, "")
