@@ -6,42 +6,56 @@ from dataclasses import dataclass, field
 
 import bpy
 
+_SHADED = (bpy.types.Object, bpy.types.Mesh)
+
 
 @dataclass
 class Dirty:
     edited: set[int] = field(default_factory=set)
-    # Objects of which only the transform has changed.
+    # Objects of which only the transform, or only the evaluated geometry, may have changed.
     moved: set[int] = field(default_factory=set)
+    reshaped: set[int] = field(default_factory=set)
     everything: bool = False
 
 
 class Changes:
     def __init__(self) -> None:
         self.dirty: Dirty | None = None
-        # Goes up with each change, for whatever only needs to know that there was one.
-        self.revision = 0
+        # These go up with each change, and with each that is more than a move, for the previews.
+        self.revision = self.edit_revision = 0
         self._is_muted = False
 
     def note(self, block: bpy.types.ID) -> None:
         self._touch().edited.add(block.session_uid)
+        self.edit_revision += 1
 
     def note_everything(self) -> None:
         self._touch().everything = True
+        self.edit_revision += 1
 
     def note_updates(self, depsgraph: bpy.types.Depsgraph) -> None:
         if self._is_muted:
             return
-        dirty, updates = self._touch(), list(depsgraph.updates)
-        has_material = any(isinstance(update.id, bpy.types.Material) for update in updates)
-        for update in updates:
-            uid = update.id.original.session_uid
-            if isinstance(update.id, bpy.types.Object) and update.is_updated_geometry:
-                dirty.edited.add(uid)
-            elif isinstance(update.id, bpy.types.Object) and update.is_updated_transform:
-                dirty.moved.add(uid)
-            # A material marks all the meshes and objects that use it, which are none the different.
-            elif not (has_material and update.is_updated_shading and _only_shows_materials(update)):
-                dirty.edited.add(uid)
+        dirty, is_alone = self._touch(), len(depsgraph.updates) == 1
+        for update in depsgraph.updates:
+            block, reshaped, moved = update.id, update.is_updated_geometry, update.is_updated_transform
+            # Any change to a material or to the hierarchy marks the shading of objects wholesale.
+            if (
+                not (reshaped or moved or is_alone)
+                and isinstance(block, _SHADED)
+                and update.is_updated_shading
+            ):
+                continue
+            is_object = isinstance(block, bpy.types.Object)
+            kind = (
+                dirty.edited
+                if reshaped == moved or not is_object
+                else dirty.moved
+                if moved
+                else dirty.reshaped
+            )
+            kind.add(block.original.session_uid)
+            self.edit_revision += is_object and reshaped
 
     def take(self) -> Dirty | None:
         dirty, self.dirty = self.dirty, None
@@ -63,10 +77,6 @@ class Changes:
         self.revision += 1
         self.dirty = self.dirty or Dirty()
         return self.dirty
-
-
-def _only_shows_materials(update: bpy.types.DepsgraphUpdate) -> bool:
-    return isinstance(update.id, bpy.types.Object | bpy.types.Mesh) and not update.is_updated_geometry
 
 
 changes = Changes()

@@ -2,6 +2,7 @@
 
 import time
 import traceback
+from pathlib import Path
 
 import bpy
 from bpy.app import handlers
@@ -13,7 +14,7 @@ from .changes import changes
 from .interface import problem_list
 from .link.session import session
 from .problems import MoonletError
-from .project import level_name, project_of
+from .project import chosen_level, level_name, project_of, remember_level, root_of
 
 _LINKED_SECONDS, _IDLE_SECONDS, _SCRIPT_SECONDS = 0.005, 0.1, 0.5
 
@@ -49,7 +50,7 @@ def _follow_scripts() -> None:
 
 
 def _show_news() -> None:
-    problem_list.show_game(session.problems)
+    problem_list.follow_session()
     game = (session.is_connected, session.is_in_this_level, session.is_paused, session.frame, session.process)
     if (state := (game, session.trouble, session.problems, catalog.scripts)) != _Clock.shown:
         _Clock.shown = state
@@ -69,13 +70,21 @@ def _on_undo(*_: object) -> None:
 
 def _before_load(*_: object) -> None:
     session.reset()
+    problem_list.show_findings([])
     ids.forget()
     _on_undo()
 
 
-def _before_save(*_: object) -> None:
+def _before_save(file: str, *_: object) -> None:
     """Ids that were handed out only after the save would be lost with Blender."""
     level = session.level()
+    # Before the first save there was nothing for the level's path to be relative to.
+    if (
+        not bpy.data.filepath
+        and (chosen := chosen_level(bpy.context.scene))
+        and Path(file).is_relative_to(root_of(chosen))
+    ):
+        remember_level(bpy.context.scene, chosen, file)
     identities = ids.Identities(level_name(level) if level else "")
     for obj in bpy.context.scene.objects:
         if obj.library is None and (level or (obj.is_property_set("moonlet") and obj.moonlet.components)):

@@ -30,7 +30,7 @@ class Identities:
 
     def __init__(self, level_name: str = "", exported_names: Callable[[], dict[str, str]] = dict) -> None:
         """`exported_names` gives each id's name in the last export, and is asked only when in doubt."""
-        self._level_name = level_name
+        self._level_name, self._uids = level_name, all_uids()
         self._ids: dict[int, str] = {}
         self._spent: set[str] | None = None
         claims: dict[str, list[bpy.types.Object]] = {}
@@ -48,6 +48,16 @@ class Identities:
         _remembered.update(self._ids)
         for obj in (obj for rivals in shared.values() for obj in rivals[1:]):
             self.of(obj)
+
+    def is_current(self, edited: set[int]) -> bool:
+        """Whether no object has come or gone since, and no edited one has another id."""
+        if (uids := all_uids()) != self._uids:
+            return False
+        objects = (bpy.data.objects[uids.index(uid)] for uid in edited & self._ids.keys())
+        return all(obj.get(KEY) == self._ids[obj.session_uid] for obj in objects if _can_store(obj))
+
+    def differences(self, earlier: "Identities") -> set[int]:
+        return {uid for uid, own in self._ids.items() if earlier._ids.get(uid, own) != own}
 
     def of(self, obj: bpy.types.Object) -> str:
         """Gives the object an id if it has none."""
@@ -70,6 +80,12 @@ class Identities:
         """Not random, since an id must be the same next time even if it is never saved."""
         file = bpy.path.basename(obj.library.filepath if obj.library else bpy.data.filepath)
         return (derived(Path(file).stem or self._level_name, obj.name, count) for count in itertools.count())
+
+
+def all_uids() -> list[int]:
+    uids = [0] * len(bpy.data.objects)
+    bpy.data.objects.foreach_get("session_uid", uids)
+    return uids
 
 
 def _can_store(obj: bpy.types.Object) -> bool:

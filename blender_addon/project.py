@@ -59,12 +59,12 @@ def project_of(scene: bpy.types.Scene) -> Path | None:
     return root_of(level) if level else None
 
 
-def remember_level(scene: bpy.types.Scene, manifest: Path) -> None:
+def remember_level(scene: bpy.types.Scene, manifest: Path, blend: str = "") -> None:
     """Relative to the .blend where it can be, so that the two may be moved together."""
-    try:
-        scene.moonlet.level = bpy.path.relpath(str(manifest)) if bpy.data.filepath else str(manifest)
-    except ValueError:
-        scene.moonlet.level = str(manifest)
+    scene.moonlet.level, blend = str(manifest), blend or bpy.data.filepath
+    # Windows has no relative path to another drive.
+    if blend and Path(blend).drive == manifest.drive:
+        scene.moonlet.level = "//" + Path(os.path.relpath(manifest, Path(blend).parent)).as_posix()
 
 
 def local_folder(project: Path) -> Path:

@@ -10,6 +10,7 @@ Json = dict[str, Any]
 
 _WORDS = {"gui": "GUI", "gui3d": "3D GUI", "lod": "LOD", "msdf": "MSDF", "gpu": "GPU", "uv": "UV", "id": "ID"}
 _WORDS |= {word: word.upper() for word in ("fxaa", "msaa", "ssao", "pbr", "pcf", "pcss", "esm", "aces")}
+_WORDS |= {"xy": "X, Y", "xz": "X, Z", "yz": "Y, Z", "xyz": "X, Y, Z", "of": "of"}
 _WORDS |= {"1daxis": "Axis", "2dvector": "Vector", "rigidbody": "Rigid Body"}
 
 
@@ -43,8 +44,13 @@ class Field:
     def switch(self) -> str | None:
         """The property that says whether to write it, if no value of its own can mean "left out"."""
         # A binding has its parts exactly while it is a composite.
-        has_blank = self.kind in ("string", "enum", "entity", "file", "any") or self.name == "parts"
+        has_blank = self.kind in ("bool", "string", "enum", "entity", "file", "any") or self.name == "parts"
         return None if self.default is not None or has_blank else f"use_{self.name}"
+
+    @property
+    def is_three_way(self) -> bool:
+        """A switch that may also be left out."""
+        return self.kind == "bool" and self.default is None
 
     @property
     def is_mask(self) -> bool:

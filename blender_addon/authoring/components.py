@@ -68,6 +68,9 @@ def to_json(component: Any, writer: values.Writer) -> Json | None:
         return None
     row: Json = {"type": component.type, **({"name": component.name} if component.name else {})}
     fields = peek(component, component.type)
+    if component.type == "SCRIPT" and not fields.script:
+        writer.report(Problem("empty-field", "a Script has no script, so it is left out", "pick one"))
+        return None
     if component.type == "SCRIPT":
         return row | {"script": fields.script, "vars": variables.to_json(component.variables, writer)}
     return row | values.to_json(fields, COMPONENTS[component.type].fields, writer)

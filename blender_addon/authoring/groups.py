@@ -45,6 +45,8 @@ def choices(names: Iterable[str]) -> list[tuple[str, str, str, int]]:
 def stored_form(field: Field, value: Any) -> Any:
     """A manifest's value, as its property holds it."""
     match field.kind, field.unit:
+        case "bool", _ if field.is_three_way:
+            return "on" if value else "off"
         case "enum", "axes":
             return axes.letters(value) or BLANK
         case "enum", _:
@@ -92,6 +94,8 @@ def _property(path: str, field: Field) -> object:
 def _widget(field: Field) -> tuple[Any, dict[str, Any]]:
     unit = _UNITS.get(field.unit or "", "NONE")
     match field.kind:
+        case "bool" if field.is_three_way:
+            return props.EnumProperty, {"items": [(BLANK, "Not Set", "", 0), *choices(["on", "off"])]}
         case "bool":
             return props.BoolProperty, {}
         case "int" if field.is_mask:

@@ -9,6 +9,7 @@ from typing import Any
 import bpy
 
 from .. import player
+from ..ids import all_uids
 from ..problems import MoonletError
 from ..project import project_of
 from ..schema import Json
@@ -35,7 +36,7 @@ class Catalog:
         # Whether every row in the file has been brought into line with these scripts.
         self.is_synced = False
         self._state: object = None
-        self._object_count = 0
+        self._newest = 0
 
     def refresh(self, scene: bpy.types.Scene) -> None:
         """Asks the player again if any script has changed."""
@@ -71,10 +72,11 @@ class Catalog:
             follow_script(component.variables, script.variables)
 
     def sync_file(self) -> None:
-        # Objects that were appended may have rows from before a change.
-        if not self.is_synced or self._object_count != len(bpy.data.objects):
-            self.is_synced, self._object_count = True, len(bpy.data.objects)
-            self.sync_all(bpy.data.objects)
+        # Objects that were appended may have rows from before a change. They have the highest numbers.
+        after = self._newest if self.is_synced else 0
+        self.is_synced, self._newest = True, max(all_uids(), default=0)
+        if self._newest > after:
+            self.sync_all(obj for obj in bpy.data.objects if obj.session_uid > after)
 
     def sync_all(self, objects: Iterable[bpy.types.Object]) -> None:
         for obj in objects:

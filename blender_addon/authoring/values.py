@@ -69,6 +69,8 @@ def _written(field: Field, value: Any, lists: int, writer: Writer) -> Any:
             return writer.file(value) if value else None
         case "any":
             return _parsed(field, value, writer) if value.strip() else None
+        case "bool" if field.is_three_way:
+            return {"on": True, "off": False}.get(value)
         case "string":
             return value or (None if field.default is None else "")
         case "enum" if value in (BLANK, ""):

@@ -8,7 +8,7 @@ import bpy
 from mathutils import Matrix
 
 from ..authoring import components
-from ..changes import changes
+from ..changes import Dirty, changes
 from . import geometry, poses
 from .geometry import Geometry
 from .snapshot import Shape
@@ -44,14 +44,20 @@ class Looks:
     def __getitem__(self, obj: bpy.types.Object) -> Look:
         return self._looks[obj.session_uid]
 
-    def forget(self, edited: set[int], moved: set[int]) -> None:
-        for uid in edited:
-            look = self._looks.pop(uid, None)
-            self._geometries.pop(look.data if look and look.data else uid, None)
-        for uid in [
-            uid for uid, it in self._looks.items() if it.data in edited or (it.world and uid in moved)
-        ]:
+    def forget(self, dirty: Dirty) -> dict[int, Look]:
+        """Gives the looks that it drops. Many turn out to be the same when they are read again."""
+        changed = dirty.edited | dirty.reshaped
+        dropped = {
+            uid: look
+            for uid, look in self._looks.items()
+            if uid in changed or look.data in changed or (look.world and uid in dirty.moved)
+        }
+        for uid in dirty.edited:
+            self._geometries.pop(uid, None)
+        for uid, look in dropped.items():
             del self._looks[uid]
+            self._geometries.pop(look.data or 0, None)
+        return dropped
 
     def read(self, objects: Iterable[bpy.types.Object], shown: set[int]) -> None:
         """`shown` are the objects that the viewport evaluates in full."""

@@ -16,7 +16,7 @@ from ..ids import Identities, derived
 from ..problems import Problem
 from ..schema import Json
 from . import blocks, poses, scopes
-from .looks import Looks
+from .looks import Look, Looks
 from .placement import Placement, Scope, place
 from .side_files import SideFiles, folder_for
 from .snapshot import IDENTITY, Entity, Files, Shape, Source
@@ -33,6 +33,25 @@ class Piece:
     # Any change to one of these makes it stale, while those others must come, go or be renamed.
     parts: set[int] = field(default_factory=set)
     neighbours: set[int] = field(default_factory=set)
+
+    def reshaped(self, uid: int, former: Look, look: Look) -> "Piece | None":
+        """A short cut for when only the object's own mesh differs, which a thousand objects may share."""
+        old, new = former.shape, look.shape
+        if not (
+            old
+            and new
+            and old.geometry.is_finite
+            and new.geometry.is_finite
+            and replace(former, shape=new) == look
+        ):
+            return None
+        entities = [
+            replace(it, shape=replace(it.shape, geometry=new.geometry, materials=new.materials))
+            if it.shape and it.source == Source(None, uid)
+            else it
+            for it in self.entities
+        ]
+        return replace(self, entities=entities)
 
 
 @dataclass
@@ -60,7 +79,9 @@ class _Maker:
 
     def add(self, obj: bpy.types.Object, scope: Scope, placement: Placement) -> None:
         look, own_id = self.shop.looks[obj], scope.id_of(obj)
-        self.piece.parts |= {it.session_uid for it in (obj.data, obj.instance_collection) if it}
+        # Other data has its say through the look.
+        data = obj.data if keeps_own_axes(obj) else None
+        self.piece.parts |= {it.session_uid for it in (data, obj.instance_collection) if it}
         self.piece.neighbours |= placement.ancestors
         parent = placement.parent
         if placement.anchor:

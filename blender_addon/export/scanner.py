@@ -48,17 +48,19 @@ class Scanner:
         self._looks = Looks()
         self._pieces: dict[int, Piece] = {}
         self._needs: dict[int, frozenset[int]] = {}
+        self._identities: Identities | None = None
         self._standings: dict[int, object] = {}
         self._materials: dict[int, _KnownMaterial] = {}
 
     def scan(self, dirty: Dirty, collection: bpy.types.Collection | None = None) -> Snapshot:
         if dirty.everything:
             self._clear()
-        self._looks.forget(dirty.edited, dirty.moved)
         for uid in dirty.edited:
             self._needs.pop(uid, None)
 
-        scene, identities = bpy.context.scene, Identities(level_name(self.manifest), self._exported_names)
+        scene, identities = bpy.context.scene, self._identities
+        if not (identities and identities.is_current(dirty.edited)):
+            identities = Identities(level_name(self.manifest), self._exported_names)
         members = scopes.of_scene(bpy.context.view_layer)
         shown = members.shown
         if collection:
@@ -75,7 +77,8 @@ class Scanner:
 
         snapshot = Snapshot({}, {}, {}, {}, [])
         for piece in self._pieces.values():
-            snapshot.entities.update((entity.id, entity) for entity in piece.entities)
+            for entity in piece.entities:
+                snapshot.entities[entity.id] = entity
             snapshot.files |= piece.files
             snapshot.problems += piece.problems
         if not collection:
@@ -87,30 +90,43 @@ class Scanner:
         return snapshot
 
     def _renew_pieces(self, shop: Workshop, scope: Scope, shown: set[int], dirty: Dirty) -> None:
-        objects = scope.members.objects
-        # Blender does not report all of these as updates.
-        standings: dict[int, object] = {uid: _standing(obj, scope, shop) for uid, obj in objects.items()}
-        restood = {
-            uid
-            for uid in standings.keys() | self._standings.keys()
-            if standings.get(uid) != self._standings.get(uid)
+        objects, former_looks = scope.members.objects, self._looks.forget(dirty)
+        restood = self._restood(shop, scope)
+        touched, changed = dirty.edited | restood, dirty.edited | dirty.moved | former_looks.keys()
+        pieces = self._pieces = {
+            uid: it
+            for uid, it in self._pieces.items()
+            if uid in objects
+            and uid not in touched
+            and it.parts.isdisjoint(changed)
+            and it.neighbours.isdisjoint(restood)
         }
-        self._standings = standings
-        touched, changed = dirty.edited | restood, dirty.edited | dirty.moved
+        suspects = {uid: obj for uid, obj in objects.items() if uid not in pieces or uid in changed}
+        self._read_looks(list(suspects.values()), shop, shown)
+        for uid, obj in suspects.items():
+            piece, look = pieces.get(uid), self._looks[obj]
+            if piece and uid in dirty.moved and place(obj, scope, self._looks) != piece.placement:
+                piece = None
+            if piece and (former := former_looks.get(uid, look)) != look:
+                piece = piece.reshaped(uid, former, look)
+            pieces[uid] = piece or shop.make(obj, scope)
 
-        def is_stale(uid: int) -> bool:
-            piece = self._pieces.get(uid)
-            is_fresh = piece and uid not in touched and piece.parts.isdisjoint(changed)
-            return not (piece and is_fresh and piece.neighbours.isdisjoint(restood))
-
-        stale = {uid for uid in objects if is_stale(uid)}
-        suspects = [obj for uid, obj in objects.items() if uid in stale or uid in dirty.moved]
-        self._read_looks(suspects, shop, shown)
-        for obj in suspects:
-            uid = obj.session_uid
-            if uid in stale or place(obj, scope, self._looks) != self._pieces[uid].placement:
-                self._pieces[uid] = shop.make(obj, scope)
-        self._pieces = {uid: self._pieces[uid] for uid in objects}
+    def _restood(self, shop: Workshop, scope: Scope) -> set[int]:
+        """The objects that have changed in ways that Blender does not report."""
+        members, before, earlier = scope.members, self._standings, self._identities
+        now = {
+            uid: (
+                obj.name,
+                obj.visible_shadow,
+                (uid not in members.shown or obj.type == "CAMERA") and _standing(obj, scope, shop),
+            )
+            for uid, obj in members.objects.items()
+        }
+        self._standings, self._identities = now, shop.identities
+        renumbered = (
+            shop.identities.differences(earlier) if earlier and earlier is not shop.identities else set()
+        )
+        return renumbered | {uid for uid, _ in now.items() ^ before.items()}
 
     def _read_looks(self, objects: list[bpy.types.Object], shop: Workshop, shown: set[int]) -> None:
         """Of these objects and all that their pieces draw on. Together, since evaluating has a fixed cost."""
@@ -189,15 +205,12 @@ class Scanner:
 
 
 def _standing(obj: bpy.types.Object, scope: Scope, shop: Workshop) -> object:
-    parent, common = (
-        obj.parent,
-        (scope.id_of(obj), obj.name, scope.members.is_visible(obj), obj.visible_shadow),
-    )
-    if obj.type != "CAMERA":
-        return (*common, parent and parent.session_uid)
+    """A hidden object may not be evaluated, and then none of its changes is reported."""
     render = bpy.context.scene.render
     aspect = render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y)
-    return (*common, parent and parent.session_uid, obj == shop.active_camera, aspect)
+    view = (obj == shop.active_camera, aspect) if obj.type == "CAMERA" else None
+    pose = None if obj.session_uid in scope.members.shown else obj.matrix_basis.copy().freeze()
+    return scope.members.is_visible(obj), obj.parent and obj.parent.session_uid, view, pose
 
 
 def _needs_of_scene(scene: bpy.types.Scene) -> Iterator[int]:

@@ -72,11 +72,11 @@ def _export(batch: Sequence[bpy.types.Material], uv_maps: tuple[str, ...]) -> Do
         made.append(collection := bpy.data.collections.new("Swatches"))
         collection.objects.link(obj)
         bpy.context.scene.collection.children.link(collection)
-        # With the collection's hierarchy, the exporter does not walk the rest of the scene.
+        # With the collection's hierarchy, the exporter does not walk the scene. An older one loses it.
         return stock.export(
             bpy.context.scene,
             collection=collection.name,
-            export_hierarchy_full_collections=True,
+            export_hierarchy_full_collections=bpy.app.version >= (4, 5),
             export_animations=False,
             export_current_frame=True,
         )

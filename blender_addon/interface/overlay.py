@@ -1,7 +1,7 @@
 """Draws the previews in the 3D viewport."""
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, ClassVar
 
 import bpy
 import numpy as np
@@ -30,17 +30,26 @@ _MODES = [
 class _Drawn:
     handle: object = None
     state: object = None
+    outlines: ClassVar[dict[object, list[tuple[str, Array]]]] = {}
     batches: tuple[tuple[str, Any], ...] = ()
 
 
 def lines_to_draw(context: bpy.types.Context) -> dict[str, Array]:
     mode = context.window_manager.moonlet_previews
     objects = {"SELECTED": context.selected_objects, "ALL": context.visible_objects}.get(mode, ())
+    parents = {obj.parent for obj in context.scene.objects}
+    known, _Drawn.outlines = _Drawn.outlines, {}
     kinds: dict[str, list[Array]] = {}
     for obj in objects:
         with suppress(MoonletError):
-            outlines = outlines_of(obj, context.evaluated_depsgraph_get()) if components.enabled(obj) else ()
-            for kind, lines in outlines:
+            if not (types := [component.type for component in components.enabled(obj)]):
+                continue
+            # A move of one object should not outline all the others again.
+            depends_on_others = obj in parents or "CONSTRAINT" in types or obj.instance_type != "NONE"
+            revision = changes.revision if depends_on_others else changes.edit_revision
+            key = (obj.session_uid, revision, context.scene.frame_current, obj.matrix_world.copy().freeze())
+            _Drawn.outlines[key] = known.get(key) or outlines_of(obj, context.evaluated_depsgraph_get())
+            for kind, lines in _Drawn.outlines[key]:
                 kinds.setdefault(kind, []).append(lines)
     return {kind: np.concatenate(lines).astype(np.float32) for kind, lines in kinds.items()}
 

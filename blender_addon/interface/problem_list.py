@@ -1,6 +1,6 @@
 """The list of problems: the game's, and those of the last export or validation. It is not saved."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, StringProperty
@@ -41,7 +41,8 @@ class ProblemList(bpy.types.UIList):
 
 class _Shown:
     of_game: list[Problem] | None = None
-    of_scene: Findings = []  # noqa: RUF012
+    of_exporter: list[Problem] | None = None
+    of_scene: ClassVar[Findings] = []
 
 
 def show_findings(findings: Findings) -> None:
@@ -50,12 +51,16 @@ def show_findings(findings: Findings) -> None:
 
 
 def show_export(snapshot: Snapshot) -> None:
+    _Shown.of_exporter = snapshot.problems
     show_findings(with_owners(snapshot.problems, snapshot))
 
 
-def show_game(problems: list[Problem]) -> None:
-    if problems != (_Shown.of_game or []):
-        _Shown.of_game = problems
+def follow_session() -> None:
+    latest = session.mirror.latest if session.mirror and session.is_connected else None
+    if latest and latest.problems != (_Shown.of_exporter or []):
+        show_export(latest)
+    if session.problems != (_Shown.of_game or []):
+        _Shown.of_game = session.problems
         _fill()
 
 

@@ -46,7 +46,7 @@ def between(before: Snapshot, now: Snapshot, surfaces: dict[int | None, Surface]
     lenders = _lenders(before, [it for it in changed if not has_rebuilt_material(it)])
     reshaped = {it.id: it.shape for it in changed if it.shape and it.id not in lenders}
     used = {uid for shape in reshaped.values() for uid in shape.materials if uid in now.materials and uid}
-    kept = sorted((used - rebuilt) & _drawn(before))
+    kept = sorted((used - rebuilt) & _drawn(before)) if used else []
     model = Model(now)
     model.convert_materials(used.difference(kept))
     for uid in kept:

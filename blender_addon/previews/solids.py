@@ -87,15 +87,17 @@ def _hull(points: Array) -> Solid:
         mesh.verts.new(point)
     bmesh.ops.convex_hull(mesh, input=mesh.verts)
     corners = np.array([loop.vert.co for triangle in mesh.calc_loop_triangles() for loop in triangle])
+    creases = [it for it in mesh.edges if it.link_faces and it.calc_face_angle(math.pi) > _TOLERANCE]
+    lines = np.array([vertex.co for edge in creases for vertex in edge.verts])
     mesh.free()
     inside = points.mean(0)
     # Points in one plane have no hull.
-    if not len(corners):
+    if not len(lines):
         return Solid(wireframes.edges_of(points), inside, 0)
     cones = corners.reshape(-1, 3, 3) - inside
     volumes = np.abs(np.linalg.det(cones)) / 6
     center = inside + (volumes @ cones.sum(1) / 4 / volumes.sum() if volumes.sum() else 0)
-    return Solid(wireframes.edges_of(corners), center, volumes.sum())
+    return Solid(lines, center, volumes.sum())
 
 
 def _character(subject: Subject, row: Json) -> Solid:

@@ -334,6 +334,17 @@ def test_errors_come_back_with_file_line_and_object_until_they_are_mended(projec
     wait_until(lambda: not problems())
 
 
+def test_a_problem_of_a_row_goes_when_the_row_is_mended(project):
+    rows = [components.add(add_cube(name), "SCRIPT", script="Nowhere") for name in "AB"]
+    project.play()
+    wait_until(lambda: len(session.problems) == 2)
+    rows[0].SCRIPT.script = "Rotator"
+    wait_until(lambda: [it.entity for it in session.problems] == ["B"])
+    rows[0].SCRIPT.script = "Elsewhere"
+    bpy.data.objects.remove(bpy.data.objects["B"])
+    wait_until(lambda: [it.entity for it in session.problems] == ["A"])
+
+
 def test_pause_and_step(project):
     cube, game = add_cube("Cube"), project.play()
     bpy.ops.moonlet.pause()

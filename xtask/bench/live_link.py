@@ -28,7 +28,7 @@ dice = random.Random(1)
 
 
 def build(count: int, folder: Path) -> None:
-    """Each object has a mesh of its own with 960 triangles, a collider and a behavior."""
+    """Each object has 960 triangles, a collider and a behavior. Half of them share one mesh."""
     bpy.ops.wm.read_factory_settings(use_empty=True)
     (folder / "moonlet.toml").write_text('level = "Main.scene.json"')
     bpy.context.scene.moonlet.level = str(folder / "Main.scene.json")
@@ -41,7 +41,10 @@ def build(count: int, folder: Path) -> None:
     for number in range(1, count):
         copy = duplicate(ball)
         copy.location = (number % 32 * 3, number // 32 * 3, 0)
-        reshape(copy)
+        if number % 2:
+            copy.data = ball.data
+        else:
+            reshape(copy)
     bpy.context.scene.collection.objects.link(bpy.data.objects.new("Sun", bpy.data.lights.new("Sun", "SUN")))
 
 
@@ -82,7 +85,7 @@ EDITS: dict[str, Edit] = {
     "Mesh edit": reshape,
     "Reparent": lambda obj: setattr(obj, "parent", None if obj.parent else bpy.data.objects["Sun"]),
     "Duplicate": duplicate,
-    "Delete": bpy.data.objects.remove,
+    "Delete": lambda obj: bpy.data.objects.remove(obj),
     "New mesh": add_new,
 }
 

@@ -1,6 +1,6 @@
-//! The reference of component types, which are also what `GetAttachment` gives.
+//! The reference of component types, which are also what `GetAttachment` gives, and of a manifest's settings.
 
-use moonlet_level::{ComponentRegistry, Field, FieldKind};
+use moonlet_level::{ComponentRegistry, Field, FieldKind, Level};
 
 use super::{Lines, NOTICE, join};
 
@@ -24,6 +24,31 @@ pub(super) fn page() -> String {
     out.0
 }
 
+pub(super) fn settings_page() -> String {
+    let mut out = Lines::default();
+    out.add(format!("<!-- {NOTICE} -->"));
+    out.add("# Settings\n");
+    out.add("The blocks of a [manifest](levels.md), and of its rows. One with no default may be left out, or be `null`.");
+    for block in Level::settings_schema().into_iter().chain(Level::row_schema()) {
+        if let Some(fields) = inner_fields(&block.kind) {
+            out.add(format!(
+                "\n## {}\n\n{}\n\n| Field | Type | Default | |\n|---|---|---|---|",
+                block.name, block.doc
+            ));
+            rows(&mut out, "", fields);
+        }
+    }
+    out.0
+}
+
+fn inner_fields(kind: &FieldKind) -> Option<&[Field]> {
+    match kind {
+        FieldKind::Record(fields) => Some(fields),
+        FieldKind::List(item) => inner_fields(item),
+        _ => None,
+    }
+}
+
 fn rows(out: &mut Lines, prefix: &str, fields: &[Field]) {
     for field in fields {
         let name = format!("{prefix}{}", field.name);
@@ -32,17 +57,14 @@ fn rows(out: &mut Lines, prefix: &str, fields: &[Field]) {
             (Some(min), None) => format!(", from {min}"),
             (None, _) => String::new(),
         };
-        let default = if field.default.is_nil() { String::new() } else { format!("`{}`", field.default) };
+        let default = if field.default.is_nil() || matches!(field.kind, FieldKind::Record(_)) {
+            String::new()
+        } else {
+            format!("`{}`", field.default)
+        };
         out.add(format!("| `{name}` | {}{range} | {default} | {} |", kind_text(&field.kind), field.doc));
-        match &field.kind {
-            FieldKind::Record(inner) => rows(out, &format!("{name}."), inner),
-            FieldKind::List(item) => {
-                if let FieldKind::Record(inner) = &**item {
-                    rows(out, &format!("{name}[]."), inner);
-                }
-            }
-            _ => {}
-        }
+        let step = if matches!(field.kind, FieldKind::List(_)) { "[]." } else { "." };
+        rows(out, &format!("{name}{step}"), inner_fields(&field.kind).unwrap_or_default());
     }
 }
 

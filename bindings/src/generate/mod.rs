@@ -21,6 +21,7 @@ pub fn generated_files() -> Vec<(&'static str, String)> {
         ("scripts/types/moonlet.d.rhai", rhai::definitions(&api)),
         ("docs/api.md", reference::page(&api)),
         ("docs/components.md", components::page()),
+        ("docs/settings.md", components::settings_page()),
         ("blender_addon/schema.json", addon::schema()),
     ]
 }

@@ -119,6 +119,10 @@ impl Observer for Console {
         self.settle_counts();
     }
 
+    fn withdrawn(&self, problem: &Problem) {
+        self.journal.borrow_mut().withdraw(problem);
+    }
+
     fn wants_spans(&self) -> bool {
         self.keeps_stats || self.is_metered.get() || self.trace.is_some()
     }

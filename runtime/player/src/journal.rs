@@ -26,6 +26,13 @@ pub(crate) struct ShownError {
     pub(crate) lines: Vec<String>,
 }
 
+impl ShownError {
+    fn of(problem: &Problem) -> Self {
+        let lines = problem.to_string().lines().take(MAX_LINES / 10).map(shortened).collect();
+        Self { file: problem.file.clone(), lines }
+    }
+}
+
 impl Journal {
     pub(crate) fn write(&mut self, tone: Tone, text: &str) {
         let last_lines: Vec<&str> = text.rsplit('\n').take(MAX_LINES).collect();
@@ -50,13 +57,18 @@ impl Journal {
             return self.write(Tone::Warning, &text);
         }
         self.write(Tone::Error, &text);
-        let lines = text.lines().take(MAX_LINES / 10).map(shortened).collect();
-        let error = ShownError { file: problem.file.clone(), lines };
+        let error = ShownError::of(problem);
         self.errors.retain(|known| *known != error);
         if self.errors.len() == MAX_ERRORS {
             self.errors.pop_front();
         }
         self.errors.push_back(error);
+    }
+
+    pub(crate) fn withdraw(&mut self, problem: &Problem) {
+        let error = ShownError::of(problem);
+        self.errors.retain(|known| *known != error);
+        self.standing.retain(|known| known != problem);
     }
 
     pub(crate) fn forget_errors_of(&mut self, file: &str) {

@@ -198,6 +198,9 @@ pub trait Observer {
     /// A changed file is about to be read again. Its problems are told anew if they remain.
     fn reloaded(&self, _file: &str) {}
 
+    /// An editor has changed the place of this problem, which will be told again if it still holds.
+    fn withdrawn(&self, _problem: &Problem) {}
+
     /// Whether to call [`enter`](Self::enter) and [`exit`](Self::exit) from the start.
     fn wants_spans(&self) -> bool {
         false

@@ -33,11 +33,7 @@ fn binding() -> Vec<Field> {
 fn control() -> Vec<Field> {
     let on_pad = |field: Field| field.when("device", &["GAMEPAD"]);
     vec![
-        Field::optional(
-            "device",
-            FieldKind::choice(&["KEYBOARD", "GAMEPAD", "MOUSE"]),
-            "Where the control is.",
-        ),
+        Field::choice("device", &["KEYBOARD", "GAMEPAD", "MOUSE"], "Where the control is."),
         Field::optional(
             "control",
             FieldKind::Text,

@@ -13,8 +13,8 @@ const MAX_REPORTS_PER_MOD: usize = 100;
 
 #[derive(Default)]
 pub(super) struct Reported {
-    /// Each with its file, its code and its mod.
-    told: HashMap<String, (String, &'static str, Option<String>)>,
+    /// Each with the mod that it counts against.
+    told: HashMap<String, (Problem, Option<String>)>,
     counts: HashMap<String, usize>,
 }
 
@@ -71,7 +71,7 @@ impl Simulation {
                 self.observer.problem(Problem::warning("too-many-problems", message));
             }
         }
-        reported.told.insert(key, (file.clone().unwrap_or_default(), code, culprit));
+        reported.told.insert(key, (problem.clone(), culprit));
         true
     }
 
@@ -79,15 +79,26 @@ impl Simulation {
     ///
     /// Gives whether there were any.
     pub fn forget_problems(&self, test: impl Fn(&str, &str) -> bool) -> bool {
-        let mut files = BTreeSet::new();
-        {
-            let Reported { told, counts } = &mut *self.reported.borrow_mut();
-            for (_, (file, _, culprit)) in told.extract_if(|_, (file, code, _)| test(file, code)) {
-                culprit.and_then(|name| counts.get_mut(&name)).into_iter().for_each(|count| *count -= 1);
-                files.insert(file);
-            }
-        }
+        let forgotten = self.take_told(|it| test(it.file.as_deref().unwrap_or_default(), it.code));
+        let files = BTreeSet::from_iter(forgotten.into_iter().map(|it| it.file.unwrap_or_default()));
         files.iter().for_each(|file| self.observer.reloaded(file));
         !files.is_empty()
+    }
+
+    /// The same for the problems at or below these places of a manifest.
+    pub(super) fn withdraw_problems(&self, file: &str, places: &[String]) {
+        let is_there = |path: &str| places.iter().any(|place| path.starts_with(place));
+        let withdrawn =
+            self.take_told(|it| it.file.as_deref() == Some(file) && it.path.as_deref().is_some_and(is_there));
+        withdrawn.iter().for_each(|problem| self.observer.withdrawn(problem));
+    }
+
+    fn take_told(&self, test: impl Fn(&Problem) -> bool) -> Vec<Problem> {
+        let Reported { told, counts } = &mut *self.reported.borrow_mut();
+        let take = |(_, (problem, culprit)): (String, (Problem, Option<String>))| {
+            culprit.and_then(|name| counts.get_mut(&name)).into_iter().for_each(|count| *count -= 1);
+            problem
+        };
+        told.extract_if(|_, (problem, _)| test(problem)).map(take).collect()
     }
 }
