@@ -47,6 +47,7 @@ def _draw_component(box: bpy.types.UILayout, component: Any, index: int) -> None
         return
     body = box.column()
     body.use_property_split, body.use_property_decorate, body.active = True, False, component.is_enabled
+    body.prop(component, "name", placeholder="Optional")
     if not record:
         paragraph(body, "This type is from a newer add-on", "ERROR")
     elif component.type == "SCRIPT":
@@ -62,7 +63,6 @@ class ComponentMenu(bpy.types.Menu):
     def draw(self, context: bpy.types.Context) -> None:
         component = context.moonlet_component
         index = list(context.object.moonlet.components).index(component)
-        self.layout.prop(component, "name", text="", placeholder="Name")
         self.layout.operator("moonlet.copy_component", icon="COPYDOWN").index = index
         for text, icon, step in (("Move Up", "TRIA_UP", -1), ("Move Down", "TRIA_DOWN", 1)):
             button = self.layout.operator("moonlet.move_component", text=text, icon=icon)
