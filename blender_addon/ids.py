@@ -7,6 +7,8 @@ from pathlib import Path
 
 import bpy
 
+from .properties import peek
+
 KEY = "bjs_id"
 
 # Saves and scripts rely on derived ids, so this recipe must never change.
@@ -35,8 +37,8 @@ class Identities:
         self._spent: set[str] | None = None
         claims: dict[str, list[bpy.types.Object]] = {}
         for obj in bpy.data.objects:
-            if own := obj.get(KEY):
-                claims.setdefault(str(own), []).append(obj)
+            if stored := _stored(obj):
+                claims.setdefault(str(stored), []).append(obj)
         self._taken = set(claims)
 
         shared = {own: rivals for own, rivals in claims.items() if len(rivals) > 1}
@@ -54,7 +56,7 @@ class Identities:
         if (uids := all_uids()) != self._uids:
             return False
         objects = (bpy.data.objects[uids.index(uid)] for uid in edited & self._ids.keys())
-        return all(obj.get(KEY) == self._ids[obj.session_uid] for obj in objects if _can_store(obj))
+        return all(_stored(obj) == self._ids[obj.session_uid] for obj in objects if _can_store(obj))
 
     def differences(self, earlier: "Identities") -> set[int]:
         return {uid for uid, own in self._ids.items() if earlier._ids.get(uid, own) != own}
@@ -67,7 +69,9 @@ class Identities:
             fresh = former if former and former not in self._taken else self._unused(obj)
             self._ids[uid] = _remembered[uid] = fresh
             self._taken.add(fresh)
-            if _can_store(obj):
+            if obj.override_library and _can_store(obj):
+                obj.moonlet.override_id = fresh
+            elif _can_store(obj):
                 obj[KEY] = fresh
         return self._ids[uid]
 
@@ -89,7 +93,12 @@ def all_uids() -> list[int]:
 
 
 def _can_store(obj: bpy.types.Object) -> bool:
-    return obj.library is None and obj.override_library is None
+    return obj.library is None
+
+
+def _stored(obj: bpy.types.Object) -> object:
+    """An override's custom properties are the library's, and changes to them are not saved."""
+    return peek(obj, "moonlet").override_id if obj.override_library else obj.get(KEY)
 
 
 def _rank(obj: bpy.types.Object, own: str, names: dict[str, str]) -> tuple[bool, bool, bool, int]:

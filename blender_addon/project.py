@@ -37,13 +37,20 @@ def root_of(manifest: Path) -> Path:
 
 
 def default_level(project: Path) -> Path:
-    return project / "levels" / ((Path(bpy.data.filepath).stem or "Main") + SUFFIX)
+    name, scene = Path(bpy.data.filepath).stem or "Main", bpy.context.scene
+    others = {chosen_level(it) for it in bpy.data.scenes if it != scene}
+    is_taken = project / "levels" / (name + SUFFIX) in others
+    return project / "levels" / ((f"{name} {bpy.path.clean_name(scene.name)}" if is_taken else name) + SUFFIX)
 
 
 def chosen_level(scene: bpy.types.Scene) -> Path | None:
     chosen = peek(scene, "moonlet").level
     # Until the file is saved, there is nothing for a path to be relative to.
-    return manifest_path(chosen) if chosen and (bpy.data.filepath or not chosen.startswith("//")) else None
+    if not chosen or (chosen.startswith("//") and not bpy.data.filepath):
+        return None
+    # A copy of a scene has its path too, and must not write over the original's level.
+    older = (it for it in bpy.data.scenes if it.session_uid < scene.session_uid and not it.library)
+    return None if any(peek(it, "moonlet").level == chosen for it in older) else manifest_path(chosen)
 
 
 def level_of(scene: bpy.types.Scene) -> Path | None:

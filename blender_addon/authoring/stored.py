@@ -73,6 +73,7 @@ class Component(bpy.types.PropertyGroup):
 
 @with_properties(
     format=_format(),
+    override_id=authored(props.StringProperty),
     components=authored_rows(Component),
     animation=authored_group(make_group("animation", ANIMATION.fields)),
 )

@@ -38,6 +38,12 @@ def export(
 
     With `instead`, the glb and the manifest go there, and the level's own are left alone.
     """
+    if unusable := set(manifest.name) & set(':*?"<>|\\'):
+        raise MoonletError(
+            f"A level's name cannot hold {' or '.join(sorted(unusable))}, which some systems refuse"
+        )
+    if blocker := next((it for it in manifest.parents if it.is_file()), None):
+        raise MoonletError(f"The level was not exported: {blocker} is a file, and not a folder")
     try:
         bpy.context.view_layer.update()
         scanner = Scanner(instead or manifest, manifest)
@@ -54,7 +60,8 @@ def export(
         side_files = {target.parent / name: source for name, source in snapshot.files.items()}
         has_changed = replace_all(side_files | {glb: model.finish(stamp), target: text})
     except OSError as error:
-        raise MoonletError(f"The level was not exported: {error}") from error
+        file = error.filename2 or error.filename or manifest
+        raise MoonletError(f"The level was not exported: {file}: {error.strerror}") from error
     return Export(scanner, snapshot, model.surfaces, [it for it in entities if it.row], has_changed)
 
 

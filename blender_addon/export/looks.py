@@ -61,7 +61,7 @@ class Looks:
 
     def read(self, objects: Iterable[bpy.types.Object], shown: set[int]) -> None:
         """`shown` are the objects that the viewport evaluates in full."""
-        unread = {obj.session_uid: obj for obj in objects if obj.session_uid not in self._looks}
+        unread = {obj.session_uid: obj for obj in objects if not self._is_known(obj)}
         absent = [obj for uid, obj in unread.items() if uid not in shown and _needs_evaluation(obj)]
         with _stand_ins(absent) as stand_ins:
             depsgraph = bpy.context.evaluated_depsgraph_get()
@@ -74,6 +74,11 @@ class Looks:
                     instancers[acting.session_uid] = (obj, self._looks[uid])
             if instancers:
                 _read_instances(depsgraph, instancers)
+
+    def _is_known(self, obj: bpy.types.Object) -> bool:
+        # Adding a constraint is reported as a mere move.
+        look = self._looks.get(obj.session_uid)
+        return look is not None and (look.world is None) == poses.is_plain(obj)
 
     def _look(self, obj: bpy.types.Object, evaluated: bpy.types.Object) -> Look:
         look = Look(data=obj.data and obj.data.session_uid)

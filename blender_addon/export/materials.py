@@ -29,7 +29,10 @@ _EXPORTED = (
     "UVMAP",
 )
 _EXPORTED_TOO = ("MAPPING", "NORMAL_MAP", "SEPARATE_COLOR", "SEPRGB", "GROUP", "VECT_MATH", "CLAMP")
-_EXPORTED_MATH = ("MULTIPLY", "ROUND", "LESS_THAN", "GREATER_THAN", "SUBTRACT")
+# Its importer wraps textures with these.
+_WRAPPING = ("SEPXYZ", "COMBXYZ")
+_EXPORTED_MATH = ("MULTIPLY", "ROUND", "LESS_THAN", "GREATER_THAN", "SUBTRACT", "WRAP", "PINGPONG")
+_UNDRAWN = ("Transmission", "Subsurface", "Coat", "Sheen")
 _BAKE = "bake it to an image"
 
 
@@ -80,6 +83,11 @@ def problems_of(material: bpy.types.Material) -> Iterator[Problem]:
     for node in nodes:
         if not _is_exported(node):
             yield problem("unexported-node", f'has a node that cannot be exported: "{node.name}"', _BAKE)
+        elif node.type == "BSDF_PRINCIPLED":
+            weights = {name: node.inputs[f"{name} Weight"] for name in _UNDRAWN}
+            for name in (name for name, it in weights.items() if it.is_linked or it.default_value):
+                hint = "for glass, lower its Alpha" if name == "Transmission" else None
+                yield problem("not-supported", f"has {name}, which the game does not draw", hint)
         elif node.type == "TEX_IMAGE" and is_missing(node.image):
             where = f': "{node.image.filepath}"' if node.image else ""
             yield problem("missing-file", f'lacks the image of "{node.name}"{where}', None)
@@ -105,7 +113,7 @@ def _is_exported(node: bpy.types.Node) -> bool:
             return bool(node.blend_type == "MULTIPLY")
         case "TEX_COORD":
             return all(output.name == "UV" for output in node.outputs if output.is_linked)
-    return node.type in _EXPORTED or node.type in _EXPORTED_TOO
+    return node.type in (*_EXPORTED, *_EXPORTED_TOO, *_WRAPPING)
 
 
 def _tint(material: bpy.types.Material) -> tuple[Json, set[bpy.types.NodeSocket]]:

@@ -166,6 +166,18 @@ class _Maker:
         ):
             message = f'Blender shows it, but in the game its hidden parent "{parent.name}" hides it'
             self._warn(obj, "hidden-by-parent", message, "show the parent, or hide this too")
+        for lost in (it for it in (obj, obj.data, instanced_collection(obj)) if it and it.is_missing):
+            message = f'"{lost.name}" is missing from "{lost.library.filepath}", so it is exported empty'
+            self._warn(obj, "missing-file", message, "relocate the library in the Outliner")
+        if (
+            obj.type == "MESH"
+            and obj.data.shape_keys
+            and any(it.type != "ARMATURE" and it.show_viewport for it in obj.modifiers)
+        ):
+            message = "its shape keys are baked as they stand, since it has modifiers"
+            self._warn(
+                obj, "unexported-rig", message, "apply the modifiers, or turn them off in the viewport"
+            )
         if obj.type in _UNEXPORTED_TYPES:
             self._warn(obj, "not-supported", "it is no mesh, so it is exported empty", "convert it to a mesh")
         if not np.isfinite(obj.matrix_basis).all():

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import bpy
 
-from ..authoring.clips import clip_names
+from ..authoring.clips import clip_names, spare_actions
 from ..problems import Problem
 from ..schema import Json
 from . import stock, unkeyed
@@ -63,6 +63,7 @@ def _export_copies(movers: list[bpy.types.Object]) -> tuple[Document, dict[str, 
         made.append(no_mesh := bpy.data.meshes.new("Nothing"))
         for obj in (it for it in objects if it.mode == "EDIT"):
             obj.update_from_editmode()
+        spares = {obj: spare_actions(obj) for obj in objects}
         copies = {obj: obj.copy() for obj in objects}
         made += copies.values()
         for obj, copy in copies.items():
@@ -73,6 +74,10 @@ def _export_copies(movers: list[bpy.types.Object]) -> tuple[Document, dict[str, 
             elif obj.type == "MESH" and not _deforms(obj):
                 copy.modifiers.clear()
                 copy.data = no_mesh
+            for action in spares[obj]:
+                track = (copy.animation_data or copy.animation_data_create()).nla_tracks.new()
+                track.strips.new(action.name, 0, action)
+                track.name, track.mute = action.name, True
             _retarget(copy, copies)
             scene.collection.objects.link(copy)
         originals = {copy.name: obj.session_uid for obj, copy in copies.items()}

@@ -114,10 +114,12 @@ class Scanner:
     def _restood(self, shop: Workshop, scope: Scope) -> set[int]:
         """The objects that have changed in ways that Blender does not report."""
         members, before, earlier = scope.members, self._standings, self._identities
-        now = {
+        now: dict[int, object] = {
             uid: (
                 obj.name,
                 obj.visible_shadow,
+                obj.instance_type != "NONE"
+                and (obj.instance_type, obj.instance_collection and obj.instance_collection.session_uid),
                 (uid not in members.shown or obj.type == "CAMERA") and _standing(obj, scope, shop),
             )
             for uid, obj in members.objects.items()

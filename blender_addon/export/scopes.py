@@ -72,6 +72,9 @@ def of_scene(view_layer: bpy.types.ViewLayer) -> Members:
 
     visit(view_layer.layer_collection, renders=True, shows=True)
     members.shown = {uid for uid in members.shown if not members.objects[uid].hide_get(view_layer=view_layer)}
+    background = view_layer.id_data
+    while background := background.background_set:
+        members.consider(background.objects, renders=True, shows=True)
     return members
 
 

@@ -6,6 +6,8 @@ from typing import Any
 
 import bpy
 
+from ..authoring.clips import curves_of
+
 _ANIMATED = (
     "objects",
     "shape_keys",
@@ -40,14 +42,7 @@ def _animated() -> Iterator[bpy.types.ID]:
 def _keyed_paths(block: bpy.types.ID) -> set[str]:
     animation = block.animation_data
     actions = {animation.action, *(strip.action for track in animation.nla_tracks for strip in track.strips)}
-    return {curve.data_path for action in actions if action for curve in _curves(action)}
-
-
-def _curves(action: bpy.types.Action) -> list[bpy.types.FCurve]:
-    if bpy.app.version < (4, 4):
-        return list(action.fcurves)
-    bags = (bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags)
-    return [curve for bag in bags for curve in bag.fcurves]
+    return {curve.data_path for action in actions if action for curve in curves_of(action)}
 
 
 def _read(block: bpy.types.ID, path: str) -> Any:

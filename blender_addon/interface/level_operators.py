@@ -12,12 +12,12 @@ from ..export.validate import validate
 from ..link.session import session
 from ..preferences import preference
 from ..problems import MoonletError
-from ..properties import with_properties
+from ..properties import PATH_OPTIONS, with_properties
 from . import problem_list
 from .base import Operator
 
 _FILE_PROPERTIES = {
-    "filepath": StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE"}),
+    "filepath": StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE", *PATH_OPTIONS}),
     "filter_glob": StringProperty(default="*.json", options={"HIDDEN"}),
     "is_chosen": BoolProperty(options={"HIDDEN", "SKIP_SAVE"}),
 }

@@ -3,6 +3,7 @@
 import bpy
 
 from ..link.session import session
+from ..project import chosen_level
 from . import problem_list
 from .base import ClosedPanel, Panel, paragraph
 
@@ -53,6 +54,8 @@ class ExportPanel(ClosedPanel):
     def draw(self, context: bpy.types.Context) -> None:
         settings = context.scene.moonlet
         self.layout.prop(settings, "level", text="")
+        if settings.level and not chosen_level(context.scene):
+            paragraph(self.layout, "Not used: another scene has this path, or the file is not saved", "ERROR")
         self.layout.prop(settings, "exports_on_save")
         self.layout.prop(settings, "debug")
         self.layout.operator(

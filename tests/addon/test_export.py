@@ -267,3 +267,26 @@ def test_saving_exports_a_level_but_not_any_file_in_the_project(project):
     saved = project.run(exports=False)[0]["id"]
     bpy.ops.wm.revert_mainfile()
     assert bpy.data.objects["Cube"]["bjs_id"] == saved
+
+
+def test_a_copy_of_a_scene_has_a_level_of_its_own(project):
+    add_cube("Original")
+    project.adopt_scene()
+    bpy.ops.wm.save_as_mainfile(filepath=str(project.root / "Main.blend"))
+    before = project.level.read_bytes()
+    bpy.ops.scene.new(type="FULL_COPY")
+    bpy.ops.wm.save_mainfile()
+    bpy.ops.moonlet.export_level()
+    assert project.level.read_bytes() == before
+    assert "Original.001" in project.level.with_name("Main Scene_001.scene.json").read_text()
+
+
+def test_a_background_scene_and_spare_actions_are_exported(project):
+    rig, _ = add_rigged_post()
+    spare = rig.animation_data.action.copy()
+    spare.name, spare.use_fake_user = "Wave", True
+    background = bpy.context.scene.background_set = bpy.data.scenes.new("Hills")
+    add_cube("Hill", collection=background.collection).modifiers.new("Array", "ARRAY")
+    assert by_name(project.run())["Hill"]["triangles"] == 24
+    clips = sorted(it["name"] for it in project.model().root["animations"])
+    assert clips == project.rows()["Rig"]["animation"]["clips"] == ["Bow", "Wave"]

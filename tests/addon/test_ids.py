@@ -128,3 +128,22 @@ def test_an_instance_may_refer_to_an_object_of_the_scene(project):
     add_instance("Gate", door)
     rows = project.rows()
     assert rows["Leaf"]["components"][0]["vars"] == {"handle": rows["Leaf"]["id"], "alarm": alarm["bjs_id"]}
+
+
+def test_library_overrides_keep_ids_of_their_own(project):
+    door = new_collection("Door")
+    add_cube("Leaf", collection=door)["bjs_id"] = "leaf"
+    bpy.data.libraries.write(str(project.root / "door.blend"), {door})
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    with bpy.data.libraries.load(str(project.root / "door.blend"), link=True) as (_, linked):
+        linked.collections = ["Door"]
+    for _ in range(3):
+        linked.collections[0].override_hierarchy_create(bpy.context.scene, bpy.context.view_layer)
+    first = ids(project)
+    save_and_reopen(project.root / "level.blend")
+    assert ids(project) == first
+    bpy.data.objects["Leaf.001"].name = "Gate"
+    bpy.data.collections.remove(bpy.data.collections["Door", None])
+    save_and_reopen(project.root / "level.blend")
+    assert ids(project) == {"Gate": first["Leaf.001"], "Leaf.002": first["Leaf.002"]}
+    assert len(set(first.values())) == 3

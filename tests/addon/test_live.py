@@ -345,6 +345,17 @@ def test_a_problem_of_a_row_goes_when_the_row_is_mended(project):
     wait_until(lambda: [it.entity for it in session.problems] == ["A"])
 
 
+def test_a_new_constraint_and_another_collection_arrive(project):
+    leader, follower = add_cube("Leader", (0, 0, 3)), add_cube("Follower", (4, 0, 0))
+    add_cube("Tree", collection=(trees := new_collection("Trees")))
+    add_cube("Rock", (0, 5, 0), collection=(rocks := new_collection("Rocks")))
+    instance, game = add_instance("Instance", trees), project.play()
+    follower.constraints.new("COPY_LOCATION").target = leader
+    instance.instance_collection = rocks
+    settle()
+    assert_as_in_blender(game.quit())
+
+
 def test_pause_and_step(project):
     cube, game = add_cube("Cube"), project.play()
     bpy.ops.moonlet.pause()

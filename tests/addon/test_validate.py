@@ -92,3 +92,20 @@ def test_without_a_player_it_says_that_it_is_incomplete(monkeypatch):
     monkeypatch.setenv("PATH", "")
     select(add_cube("Cube"))
     assert validate() == [("no-player", None)]
+
+
+def test_what_would_be_lost_without_a_word(project):
+    add_cube("Leaf", collection=(door := new_collection("Door")))
+    bpy.data.libraries.write(str(library := project.root / "door.blend"), {door})
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    with bpy.data.libraries.load(str(library), link=True) as (_, linked):
+        linked.collections = ["Door"]
+    add_instance("Gate", linked.collections[0])
+    add_camera()
+    add_cube("Pane").data.materials.append(add_material("Glass", Transmission_Weight=1))
+    (face := add_cube("Face")).shape_key_add()
+    face.modifiers.new("Smooth", "SUBSURF")
+    bpy.ops.wm.save_as_mainfile(filepath=str(project.root / "level.blend"))
+    library.unlink()
+    bpy.ops.wm.revert_mainfile()
+    assert validate() == [("missing-file", "Gate"), ("not-supported", "Pane"), ("unexported-rig", "Face")]
