@@ -11,7 +11,7 @@ Json = dict[str, Any]
 _WORDS = {"gui": "GUI", "gui3d": "3D GUI", "lod": "LOD", "msdf": "MSDF", "gpu": "GPU", "uv": "UV", "id": "ID"}
 _WORDS |= {word: word.upper() for word in ("fxaa", "msaa", "ssao", "pbr", "pcf", "pcss", "esm", "aces")}
 _WORDS |= {"xy": "X, Y", "xz": "X, Z", "yz": "Y, Z", "xyz": "X, Y, Z", "of": "of"}
-_WORDS |= {"1daxis": "Axis", "2dvector": "Vector", "rigidbody": "Rigid Body"}
+_WORDS |= {"1daxis": "Axis", "2dvector": "Vector", "rigidbody": "Rigid Body", "agx": "AgX"}
 
 
 @dataclass(frozen=True, eq=False)

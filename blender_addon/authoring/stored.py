@@ -1,4 +1,4 @@
-"""The `moonlet` property of objects, lamps, materials and scenes. `docs/blender.md` has its layout."""
+"""The `moonlet` property of each kind of data-block. `docs/blender.md` has its layout."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from bpy import props
 
 from ..problems import MoonletError
 from ..properties import PATH_OPTIONS, authored, authored_group, authored_rows, peek, touch, with_properties
-from ..schema import COMPONENTS, LEVEL, ROW
+from ..schema import COMPONENTS, LEVEL, ROW, Field
 from . import groups
 from .groups import make_group
 from .layers import Layer
@@ -19,7 +19,8 @@ FORMAT = 1
 
 # These are the parts of the schema that Blender has no settings of its own for.
 _BLENDERS_LIGHT = ("type", "color", "energy", "range", "spotSize", "spotBlend", "sunAngle", "castShadows")
-LIGHT = ROW["light"].without(*_BLENDERS_LIGHT)
+LIGHT = ROW["light"].without(*_BLENDERS_LIGHT, "radius", "areaSize")
+CAMERA = ROW["camera"].without("type", "active", "clipStart", "clipEnd", "fov", "orthoScale")
 ANIMATION = ROW["animation"].without("clips")
 SCENE = LEVEL["scene"].without("collisionLayers", "gravity")
 NODE_MATERIAL = LEVEL["materials"].without("name")
@@ -82,6 +83,7 @@ class ObjectSettings(bpy.types.PropertyGroup):
 
 
 LightSettings = make_group("light", LIGHT.fields, format=_format())
+CameraSettings = make_group("camera", CAMERA.fields, format=_format())
 
 
 @with_properties(
@@ -135,6 +137,7 @@ CLASSES.append(type("MOONLET_PG_blanks", (bpy.types.PropertyGroup,), {"__annotat
 _OWNERS = {
     bpy.types.Object: ObjectSettings,
     bpy.types.Light: LightSettings,
+    bpy.types.Camera: CameraSettings,
     bpy.types.Material: MaterialSettings,
     bpy.types.Scene: SceneSettings,
 }
@@ -146,6 +149,11 @@ def settings_of(owner: bpy.types.ID) -> Any:
     if settings.format > FORMAT:
         raise MoonletError(f'"{owner.name}" was set up with a newer Moonlet add-on. Update this one')
     return settings
+
+
+def light_fields(lamp: bpy.types.Light) -> Field:
+    """Only a spot throws a mask, which the schema's conditions do not say."""
+    return LIGHT if lamp.type == "SPOT" else LIGHT.without("mask")
 
 
 def register() -> None:

@@ -6,12 +6,14 @@ from typing import Any
 import bpy
 
 from ..authoring.clips import clip_names
-from ..authoring.stored import ANIMATION, LIGHT, settings_of
+from ..authoring.stored import ANIMATION, CAMERA, light_fields, settings_of
 from ..authoring.values import Writer, short, to_json
 from ..problems import Problem
 from ..properties import peek
 from ..schema import Json
 
+# The shapes of area lamp that have a second side.
+OBLONG_SHAPES = ("RECTANGLE", "ELLIPSE")
 # The rate at which Blender's own glTF exporter converts.
 _LUMENS_PER_WATT = 683
 # What Blender and its add-ons keep among custom properties.
@@ -24,13 +26,15 @@ def light(lamp: bpy.types.Light, writer: Writer) -> tuple[Json, Json | None]:
     color = [short(own * other) for own, other in zip(lamp.color, tint, strict=True)]
     energy = short(lamp.energy * 2 ** getattr(lamp, "exposure", 0))
     block = {"type": lamp.type, "color": color, "energy": energy, "castShadows": lamp.use_shadow}
-    block |= to_json(settings_of(lamp), LIGHT.fields, writer)
+    block |= to_json(settings_of(lamp), light_fields(lamp).fields, writer)
     if lamp.type == "SUN":
         return block | {"sunAngle": short(lamp.angle)}, _gltf_lamp("directional", color, energy)
     if lamp.use_custom_distance and lamp.cutoff_distance > 0:
         block["range"] = short(lamp.cutoff_distance)
     if lamp.type == "AREA":
-        return block, None
+        depth = lamp.size_y if lamp.shape in OBLONG_SHAPES else lamp.size
+        return block | {"areaSize": [short(lamp.size), short(depth)]}, None
+    block["radius"] = short(lamp.shadow_soft_size)
     gltf = _gltf_lamp(lamp.type.lower(), color, energy / (4 * math.pi))
     if lamp.type == "SPOT":
         block |= {"spotSize": short(lamp.spot_size), "spotBlend": short(lamp.spot_blend)}
@@ -51,6 +55,7 @@ def camera(obj: bpy.types.Object, scene: bpy.types.Scene, *, is_active: bool) ->
     half_width, half_height = (top_right.x - bottom_left.x) / 2, (top_right.y - bottom_right.y) / 2
     near, far = short(lens.clip_start), short(lens.clip_end)
     block = {"type": lens.type, "clipStart": near, "clipEnd": far, "active": is_active}
+    block |= to_json(settings_of(lens), CAMERA.fields, Writer())
     depths = {"znear": near, "zfar": far}
     if lens.type == "ORTHO":
         sizes = {"xmag": half_width, "ymag": half_height, **depths}

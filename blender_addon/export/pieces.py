@@ -120,13 +120,13 @@ class _Maker:
         return replace(shape, skew=skew, casts_shadows=obj.visible_shadow)
 
     def _described(self, entity: Entity, obj: bpy.types.Object, scope: Scope) -> Entity:
-        def writer(folder: str) -> Writer:
+        def writer(folder: str, owner: bpy.types.ID = obj) -> Writer:
             def report(problem: Problem) -> None:
                 self.piece.problems.append(replace(problem, entity=obj.name))
 
             return Writer(
                 reference=lambda target: self._reference(obj, target, scope),
-                file=lambda path: self.shop.side_files.claim(path, obj, folder, self.piece.files, report),
+                file=lambda path: self.shop.side_files.claim(path, owner, folder, self.piece.files, report),
                 report=report,
                 keeps_own_axes=keeps_own_axes(obj),
             )
@@ -135,7 +135,7 @@ class _Maker:
         row: Json = {"components": [it for it in rows if it]}
         general, lamp, lens = writer("post"), None, None
         if obj.type == "LIGHT":
-            row["light"], lamp = blocks.light(obj.data, general)
+            row["light"], lamp = blocks.light(obj.data, writer("lights", obj.data))
         elif obj.type == "CAMERA":
             is_active = obj == self.shop.active_camera and not scope.instance
             row["camera"], lens = blocks.camera(obj, bpy.context.scene, is_active=is_active)

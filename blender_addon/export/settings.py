@@ -19,6 +19,8 @@ from .shaders import source_of, surface_of, upstream, uses_nodes
 Writers = Callable[[bpy.types.ID, str], Writer]
 
 _EXPORTED_WORLD_NODES = ("BACKGROUND", "TEX_ENVIRONMENT", "MAPPING", "TEX_COORD", "RGB")
+# Blender's view transforms that the game has. "Standard" is plain sRGB, unlike the game's curve of that name.
+_TONE_MAPS = {"Standard": None, "AgX": "AGX", "Khronos PBR Neutral": "KHR_PBR_NEUTRAL"}
 
 
 def of_scene(scene: bpy.types.Scene, writers: Writers, pack: Callable[[bytes, str], str]) -> Json:
@@ -33,6 +35,8 @@ def of_scene(scene: bpy.types.Scene, writers: Writers, pack: Callable[[bytes, st
         block["collisionLayers"] = layers.to_json(own.layers)
     if own.use_world and scene.world:
         block |= _of_world(scene.world, block.get("environment"), writers, pack)
+    if "postProcessing" not in block:
+        block |= _of_view(scene.view_settings, writers(scene, "post"))
     return {"debug": own.debug, "scene": block}
 
 
@@ -44,6 +48,19 @@ def of_material(material: bpy.types.Material, writers: Writers) -> Json:
         for record in (NODE_MATERIAL, DETAIL_MAP)
         if getattr(own, f"use_{record.name}")
     }
+
+
+def _of_view(view: bpy.types.ColorManagedViewSettings, writer: Writer) -> Json:
+    if view.view_transform not in _TONE_MAPS:
+        message = f'the game lacks the view transform "{view.view_transform}", so it uses AgX'
+        hint = "choose AgX, Standard or Khronos PBR Neutral, or turn on Post Processing"
+        writer.report(Problem("unexported-view", message, hint))
+    curve = _TONE_MAPS.get(view.view_transform, "AGX")
+    if not (curve or view.exposure):
+        return {}
+    tones = {"toneMapping": True, "toneMappingType": curve} if curve else {"toneMapping": False}
+    # Blender counts in stops.
+    return {"postProcessing": tones | {"exposure": short(2**view.exposure)}}
 
 
 def _of_world(
@@ -79,4 +96,6 @@ def _of_world(
     # A mapping turns the directions that look the image up, and so turns the sky the other way.
     turn = -found["MAPPING"].inputs["Rotation"].default_value.z if "MAPPING" in found else 0
     sky = {"file": file, "useDefault": False, "intensity": short(strength), "rotationY": short(turn)}
-    return colors | {"ambientColor": [0, 0, 0], "environment": (environment or {}) | sky}
+    # Faces would be used in place of the world's image.
+    kept = {key: value for key, value in (environment or {}).items() if key != "faces"}
+    return colors | {"ambientColor": [0, 0, 0], "environment": kept | sky}

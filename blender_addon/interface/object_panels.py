@@ -5,7 +5,8 @@ from typing import Any
 import bpy
 
 from ..authoring.clips import clip_names
-from ..authoring.stored import ANIMATION, DETAIL_MAP, LIGHT, NODE_MATERIAL
+from ..authoring.stored import ANIMATION, CAMERA, DETAIL_MAP, NODE_MATERIAL, light_fields
+from ..export.blocks import OBLONG_SHAPES
 from ..properties import peek
 from ..schema import COMPONENTS
 from . import script_form
@@ -79,20 +80,17 @@ class LightPanel(Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, lamp = self.form(), context.object.data
-        names = [
-            "type",
-            "color",
-            "energy",
-            *{"SUN": ["angle"], "SPOT": ["spot_size", "spot_blend"]}.get(lamp.type, []),
-        ]
-        names += (
-            []
-            if lamp.type == "SUN"
-            else ["use_custom_distance", *["cutoff_distance"] * lamp.use_custom_distance]
-        )
+        area = ["shape", "size", *["size_y"] * (lamp.type == "AREA" and lamp.shape in OBLONG_SHAPES)]
+        sizes = {"SUN": ["angle"], "AREA": area}.get(lamp.type, ["shadow_soft_size"])
+        names = ["type", "color", "energy", *sizes]
+        if lamp.type == "SPOT":
+            names += ["spot_size", "spot_blend"]
+        if lamp.type != "SUN":
+            names += ["use_custom_distance", *["cutoff_distance"] * lamp.use_custom_distance]
         for name in (*names, "use_shadow"):
             layout.prop(lamp, name)
-        draw_fields(layout, lamp.moonlet, (LIGHT if lamp.use_shadow else LIGHT.without("shadow")).fields)
+        own = light_fields(lamp)
+        draw_fields(layout, lamp.moonlet, (own if lamp.use_shadow else own.without("shadow")).fields)
 
 
 class CameraPanel(Panel):
@@ -108,6 +106,7 @@ class CameraPanel(Panel):
         layout.prop(context.scene, "camera", text="Starts With")
         for name in ("type", "ortho_scale" if lens.type == "ORTHO" else "lens", "clip_start", "clip_end"):
             layout.prop(lens, name)
+        draw_fields(layout, lens.moonlet, CAMERA.fields)
 
 
 class AutoplayPanel(Panel):

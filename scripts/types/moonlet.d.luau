@@ -70,6 +70,10 @@ declare extern type Entity with
     character: Character?
     --- Its camera, or else the first below it.
     camera: Camera?
+    --- Its lamp, or else the first below it.
+    light: Light?
+    --- Nil unless it has a mesh of its own.
+    material: Material?
     --- Its behaviors, in the order of its SCRIPT rows.
     behaviors: { Behavior }
     --- As writing `parent`. With `keepWorldPose` false it keeps its local pose instead.
@@ -96,6 +100,10 @@ declare extern type Entity with
     function LocalToWorldDirection(self, direction: Vec3): Vec3
     --- A direction of the world, in its own space. The length stays.
     function WorldToLocalDirection(self, direction: Vec3): Vec3
+    --- Gives it a "point", "sun", "spot" or "area" lamp, in place of any that it has.
+    function AddLight(self, kind: string): Light
+    --- Has its REFLECTION_PROBE capture again.
+    function RefreshProbe(self): ()
     --- Its first behavior of that script, by path or by stem. Lua gets a Lua behavior itself, and otherwise this is a proxy that reads and writes variables and calls methods.
     function GetBehavior(self, script: string): Behavior?
     --- Suspends that behavior and its timers, as `active` does with all of them.
@@ -484,10 +492,70 @@ declare extern type Camera with
     near: number
     --- Nothing farther is drawn.
     far: number
+    --- It sees the meshes that share one of these 32 bits.
+    layerMask: number
+    --- Whether it draws what it sees over the active camera's picture.
+    overlay: boolean
     --- The pixel that shows a point, or nil if that is behind it.
     function WorldToScreen(self, point: Vec3): Vec2?
     --- The ray that a pixel shows.
     function ScreenToRay(self, pixel: Vec2): { origin: Vec3, direction: Vec3 }
+end
+
+--- A lamp, in Blender's units. It shines along its entity's −Z, and is off while that is hidden.
+declare extern type Light with
+    --- Whose lamp it is.
+    entity: Entity
+    --- "point", "sun", "spot" or "area".
+    kind: string
+    --- Linear.
+    color: Color
+    --- In watts, or for a sun in watts a square metre.
+    energy: number
+    --- Where its light is cut off; 0 is nowhere.
+    range: number
+    --- Its size, which softens its shadows. A sun's is an angle.
+    radius: number
+    --- Whether meshes block it.
+    castsShadows: boolean
+    --- A spot's full angle, in radians.
+    angle: number
+    --- The share of a spot's cone that fades.
+    blend: number
+    --- An area lamp's sides.
+    size: Vec2
+    --- Has a spot throw an image's alpha, or else its brightness, in place of its cone. Its angle is then the picture's height. With no file the cone is back.
+    function SetMask(self, file: string?): ()
+    --- The same with numbers from 0 to 1, row by row from the top.
+    function SetMaskPixels(self, width: number, values: { number }): ()
+end
+
+--- One entity's surface. It reads as its mesh's first material, and a write changes all of its materials and no other entity's. Textures still multiply what is written.
+declare extern type Material with
+    --- Whose surface it is.
+    entity: Entity
+    --- Linear. An alpha below 1 makes it see-through.
+    color: Color
+    --- The light that it gives off, which may be over 1.
+    emission: Color
+    --- From 0 to 1.
+    metallic: number
+    --- From 0 to 1.
+    roughness: number
+    --- How much of the sun comes through from behind, as with a leaf.
+    transmission: number
+    --- Undoes all of these writes.
+    function Reset(self): ()
+end
+
+--- The level's [settings](settings.md#scene) for its picture. Each level starts with its own.
+declare extern type Graphics with
+    --- A copy of a setting or a block, such as "fog.density", or nil while it is off.
+    function Get(self, path: string): any
+    --- Changes a setting, and turns on the blocks that it is in. A table changes only the keys that it has, true turns a block on, and false turns it off. Files are named as prefabs are.
+    function Set(self, path: string, value: any?): ()
+    --- Draws frozen shadows again.
+    function RefreshShadows(self): ()
 end
 
 --- Plays the game from a [test](testing.md), and checks what comes of it. Only `moonlet test` can.
@@ -694,6 +762,9 @@ declare input: Input
 
 --- The level's physics. Queries are in the world, and see each write at once.
 declare physics: Physics
+
+--- The level's [settings](settings.md#scene) for its picture. Each level starts with its own.
+declare graphics: Graphics
 
 --- Plays the game from a [test](testing.md), and checks what comes of it. Only `moonlet test` can.
 declare test: Test

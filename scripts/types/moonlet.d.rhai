@@ -130,6 +130,12 @@ fn get character(owner: Entity) -> Character;
 /// Its camera, or else the first below it.
 fn get camera(owner: Entity) -> Camera;
 
+/// Its lamp, or else the first below it.
+fn get light(owner: Entity) -> Light;
+
+/// Nil unless it has a mesh of its own.
+fn get material(owner: Entity) -> Material;
+
 /// Its behaviors, in the order of its SCRIPT rows.
 fn get behaviors(owner: Entity) -> Array;
 
@@ -180,6 +186,12 @@ fn LocalToWorldDirection(self: Entity, direction: Vec3) -> Vec3;
 
 /// A direction of the world, in its own space. The length stays.
 fn WorldToLocalDirection(self: Entity, direction: Vec3) -> Vec3;
+
+/// Gives it a "point", "sun", "spot" or "area" lamp, in place of any that it has.
+fn AddLight(self: Entity, kind: String) -> Light;
+
+/// Has its REFLECTION_PROBE capture again.
+fn RefreshProbe(self: Entity) -> ();
 
 /// Its first behavior of that script, by path or by stem. Lua gets a Lua behavior itself, and otherwise this is a proxy that reads and writes variables and calls methods.
 fn GetBehavior(self: Entity, script: String) -> Behavior;
@@ -913,11 +925,137 @@ fn get far(owner: Camera) -> float;
 /// Nothing farther is drawn.
 fn set far(owner: Camera, value: float) -> ();
 
+/// It sees the meshes that share one of these 32 bits.
+fn get layerMask(owner: Camera) -> int;
+
+/// It sees the meshes that share one of these 32 bits.
+fn set layerMask(owner: Camera, value: int) -> ();
+
+/// Whether it draws what it sees over the active camera's picture.
+fn get overlay(owner: Camera) -> bool;
+
+/// Whether it draws what it sees over the active camera's picture.
+fn set overlay(owner: Camera, value: bool) -> ();
+
 /// The pixel that shows a point, or nil if that is behind it.
 fn WorldToScreen(self: Camera, point: Vec3) -> Vec2;
 
 /// The ray that a pixel shows.
 fn ScreenToRay(self: Camera, pixel: Vec2) -> Map;
+
+/// Whose lamp it is.
+fn get entity(owner: Light) -> Entity;
+
+/// "point", "sun", "spot" or "area".
+fn get kind(owner: Light) -> String;
+
+/// Linear.
+fn get color(owner: Light) -> Color;
+
+/// Linear.
+fn set color(owner: Light, value: Color) -> ();
+
+/// In watts, or for a sun in watts a square metre.
+fn get energy(owner: Light) -> float;
+
+/// In watts, or for a sun in watts a square metre.
+fn set energy(owner: Light, value: float) -> ();
+
+/// Where its light is cut off; 0 is nowhere.
+fn get range(owner: Light) -> float;
+
+/// Where its light is cut off; 0 is nowhere.
+fn set range(owner: Light, value: float) -> ();
+
+/// Its size, which softens its shadows. A sun's is an angle.
+fn get radius(owner: Light) -> float;
+
+/// Its size, which softens its shadows. A sun's is an angle.
+fn set radius(owner: Light, value: float) -> ();
+
+/// Whether meshes block it.
+fn get castsShadows(owner: Light) -> bool;
+
+/// Whether meshes block it.
+fn set castsShadows(owner: Light, value: bool) -> ();
+
+/// A spot's full angle, in radians.
+fn get angle(owner: Light) -> float;
+
+/// A spot's full angle, in radians.
+fn set angle(owner: Light, value: float) -> ();
+
+/// The share of a spot's cone that fades.
+fn get blend(owner: Light) -> float;
+
+/// The share of a spot's cone that fades.
+fn set blend(owner: Light, value: float) -> ();
+
+/// An area lamp's sides.
+fn get size(owner: Light) -> Vec2;
+
+/// An area lamp's sides.
+fn set size(owner: Light, value: Vec2) -> ();
+
+/// Has a spot throw an image's alpha, or else its brightness, in place of its cone. Its angle is then the picture's height. With no file the cone is back.
+fn SetMask(self: Light) -> ();
+
+/// Has a spot throw an image's alpha, or else its brightness, in place of its cone. Its angle is then the picture's height. With no file the cone is back.
+fn SetMask(self: Light, file: String) -> ();
+
+/// The same with numbers from 0 to 1, row by row from the top.
+fn SetMaskPixels(self: Light, width: int, values: Array) -> ();
+
+/// Whose surface it is.
+fn get entity(owner: Material) -> Entity;
+
+/// Linear. An alpha below 1 makes it see-through.
+fn get color(owner: Material) -> Color;
+
+/// Linear. An alpha below 1 makes it see-through.
+fn set color(owner: Material, value: Color) -> ();
+
+/// The light that it gives off, which may be over 1.
+fn get emission(owner: Material) -> Color;
+
+/// The light that it gives off, which may be over 1.
+fn set emission(owner: Material, value: Color) -> ();
+
+/// From 0 to 1.
+fn get metallic(owner: Material) -> float;
+
+/// From 0 to 1.
+fn set metallic(owner: Material, value: float) -> ();
+
+/// From 0 to 1.
+fn get roughness(owner: Material) -> float;
+
+/// From 0 to 1.
+fn set roughness(owner: Material, value: float) -> ();
+
+/// How much of the sun comes through from behind, as with a leaf.
+fn get transmission(owner: Material) -> float;
+
+/// How much of the sun comes through from behind, as with a leaf.
+fn set transmission(owner: Material, value: float) -> ();
+
+/// Undoes all of these writes.
+fn Reset(self: Material) -> ();
+
+/// A copy of a setting or a block, such as "fog.density", or nil while it is off.
+fn Get(self: Graphics, path: String) -> ?;
+
+/// Changes a setting, and turns on the blocks that it is in. A table changes only the keys that it has, true turns a block on, and false turns it off. Files are named as prefabs are.
+fn Set(self: Graphics, path: String) -> ();
+
+/// Changes a setting, and turns on the blocks that it is in. A table changes only the keys that it has, true turns a block on, and false turns it off. Files are named as prefabs are.
+fn Set(self: Graphics, path: String, value: ?) -> ();
+
+/// Draws frozen shadows again.
+fn RefreshShadows(self: Graphics) -> ();
+
+/// The level's [settings](settings.md#scene) for its picture. Each level starts with its own.
+const graphics: Graphics;
 
 /// Enters a level at once, as `level:Load` names it, or else the project's first.
 fn Load(self: Test) -> ();

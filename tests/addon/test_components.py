@@ -104,7 +104,7 @@ def test_every_field_reaches_the_manifest_and_survives_saving(project, target_an
 
 
 def test_every_setting_of_scenes_lamps_materials_and_autoplay_reaches_the_manifest(project, target_and_file):
-    cube, lamp = add_cube("Cube"), add_object("Lamp", bpy.data.lights.new("Lamp", "SUN")).data
+    cube, lamp = add_cube("Cube"), add_object("Lamp", bpy.data.lights.new("Lamp", "SPOT")).data
     cube.data.materials.append(material := bpy.data.materials.new("Paint"))
     material.moonlet.use_materials = material.moonlet.use_detailMaps = cube.moonlet.animation.autoPlay = True
     places = [

@@ -220,6 +220,58 @@ def test_lamps_and_materials_are_what_blenders_own_exporter_writes(project, tmp_
     )
 
 
+def test_lamps_have_their_sizes_and_a_spot_its_mask(project):
+    lamps = {kind: bpy.data.lights.new(kind, kind) for kind in ("POINT", "SPOT")}
+    for lamp in lamps.values():
+        lamp.shadow_soft_size, lamp.moonlet.mask = 0.25, str(project.write("art/leaves.png", "leaves"))
+    for shape in ("SQUARE", "DISK", "RECTANGLE", "ELLIPSE"):
+        lamp = lamps[shape] = bpy.data.lights.new(shape, "AREA")
+        lamp.shape, lamp.size, lamp.size_y = shape, 2, 3
+    for name, lamp in lamps.items():
+        add_object(name, lamp)
+    blocks = {name: row["light"] for name, row in project.rows().items()}
+    assert blocks["POINT"]["radius"] == blocks["SPOT"]["radius"] == 0.25
+    assert blocks["SQUARE"]["areaSize"] == blocks["DISK"]["areaSize"] == [2, 2]
+    assert blocks["RECTANGLE"]["areaSize"] == blocks["ELLIPSE"]["areaSize"] == [2, 3]
+    assert (blocks["POINT"].get("mask"), blocks["SPOT"]["mask"]) == (None, "lights/leaves.png")
+    assert (project.level.parent / "lights/leaves.png").read_text() == "leaves"
+
+
+def test_a_camera_has_all_32_layers_and_may_be_an_overlay(project):
+    lens = add_object("Camera", bpy.data.cameras.new("Camera")).data
+    block = project.rows()["Camera"]["camera"]
+    assert (block["layerMask"], block["overlay"]) == (0x0FFFFFFF, False)
+    lens.moonlet.layerMask, lens.moonlet.overlay = [bit in (0, 31) for bit in range(32)], True
+    block = project.rows()["Camera"]["camera"]
+    assert (block["layerMask"], block["overlay"]) == (0x80000001, True)
+
+
+@pytest.mark.parametrize(
+    ("transform", "stops", "expected"),
+    [
+        ("AgX", 0, {"toneMapping": True, "toneMappingType": "AGX", "exposure": 1}),
+        ("Standard", 0, None),
+        ("Standard", -1, {"toneMapping": False, "exposure": 0.5}),
+        (
+            "Khronos PBR Neutral",
+            2,
+            {"toneMapping": True, "toneMappingType": "KHR_PBR_NEUTRAL", "exposure": 4},
+        ),
+        ("Filmic", 0, {"toneMapping": True, "toneMappingType": "AGX", "exposure": 1}),
+    ],
+)
+def test_the_view_transform_is_the_tone_map_unless_the_author_has_their_own(
+    project, transform, stops, expected
+):
+    scene = bpy.context.scene
+    scene.view_settings.view_transform, scene.view_settings.exposure = transform, stops
+    assert project.export()["scene"].get("postProcessing") == expected
+    assert [it.code for it in problems()] == ["unexported-view"] * (transform == "Filmic")
+    scene.moonlet.settings.use_postProcessing = True
+    own = project.export()["scene"]["postProcessing"]
+    assert (own["toneMappingType"], own["exposure"], problems()) == ("ACES", 1, [])
+
+
 def test_the_world_gives_the_background_or_the_sky(project):
     world = bpy.context.scene.world = bpy.data.worlds.new("World")
     if bpy.app.version < (5, 0):

@@ -100,12 +100,14 @@ def every_property(group, record):
 def test_every_field_is_on_a_panel(project):
     layout, scene = Layout(), bpy.context.scene.moonlet
     lamp = add_object("Lamp", bpy.data.lights.new("Lamp", "SPOT"))
+    camera = add_object("Camera", bpy.data.cameras.new("Camera"))
     rig, post = add_rigged_post()
     post.data.materials.append(material := add_material("Paint"))
     material.moonlet.use_materials = material.moonlet.use_detailMaps = True
     cases = [
         (lamp, scene.settings, stored.SCENE),
         (lamp, lamp.data.moonlet, stored.LIGHT),
+        (camera, camera.data.moonlet, stored.CAMERA),
         (rig, rig.moonlet.animation, stored.ANIMATION),
         (post, material.moonlet.materials, stored.NODE_MATERIAL),
         (post, material.moonlet.detailMaps, stored.DETAIL_MAP),

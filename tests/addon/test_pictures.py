@@ -40,7 +40,8 @@ def last_picture(project, game):
 
 
 def add_stage():
-    """A white cube, 4 m below a camera."""
+    """A white cube, 4 m below a camera, seen in plain sRGB."""
+    bpy.context.scene.view_settings.view_transform = "Standard"
     bpy.context.scene.camera = add_object("Camera", bpy.data.cameras.new("Camera"), (0, 0, 4.5))
     bpy.context.scene.render.resolution_x = bpy.context.scene.render.resolution_y
     add_cube("Cube").data.materials.append(
@@ -63,6 +64,15 @@ def test_a_colour_a_lamp_and_the_background_change_while_the_game_is_paused(proj
     # Cycles shows a matt surface under P watts at a distance d as its colour times P / (4 π² d²).
     assert picture[32, 32] == pytest.approx(np.array([0.8, 0.2, 0]) * 100 / (4 * math.pi**2 * 4), abs=0.03)
     assert picture[1, 1] == pytest.approx([0, 0, 0.5], abs=0.01)
+
+
+def test_the_exposure_follows_blenders(project):
+    add_stage()
+    bpy.context.scene.moonlet.settings.clearColor = (0, 0, 0.2)
+    game = start(project)
+    bpy.context.scene.view_settings.exposure = 1
+    settle()
+    assert last_picture(project, game)[1, 1] == pytest.approx([0, 0, 0.4], abs=0.01)
 
 
 def test_a_new_texture_arrives_and_stays_through_a_mesh_edit(project):

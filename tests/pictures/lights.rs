@@ -89,7 +89,10 @@ fn the_sun_shadows_ground_both_near_and_far() {
     scene.camera(lens, [0.0, 1.0, 0.0]);
     let face_up = json!([-(0.5_f64.sqrt()), 0, 0, 0.5_f64.sqrt()]);
     scene.lamp("Sun", [0.0; 3], casting("SUN", 2.0))["rotation"] = face_up.clone();
-    scene.square("Ground", [0.0; 3], 1000.0, matt(WHITE))["rotation"] = face_up.clone();
+    // With no gloss, which would take light from far ground that is seen edge on.
+    let mut ground = matt(WHITE);
+    ground["extensions"] = json!({"KHR_materials_specular": {"specularFactor": 0}});
+    scene.square("Ground", [0.0; 3], 1000.0, ground)["rotation"] = face_up.clone();
     for (depth, side) in [(1.5, 0.5), (5.0, 3.0), (20.0, 16.0)] {
         scene.square("Roof", [0.0, 50.0, -depth], side, matt(WHITE))["rotation"] = face_up.clone();
     }
@@ -143,4 +146,100 @@ fn only_a_level_with_no_light_at_all_gets_a_sun() {
     assert!(scene.play(0).at([0.0, 0.0])[0] > 128);
     scene.lamp("Lamp", [0.0; 3], json!({"type": "SUN", "energy": 0}));
     scene.play(0).expect([0.0, 0.0], BLACK);
+}
+
+#[test]
+fn a_small_area_lamp_shines_as_a_lambertian_disc_on_one_side() {
+    let mut scene = wall().in_blender_units();
+    scene.lamp("Panel", [0.0, 0.0, 2.0], json!({"type": "AREA", "energy": 20, "areaSize": [0.1, 0.1]}));
+    let picture = scene.play(0);
+    picture.expect([0.0; 2], grey(falloff(20.0 / PI, 2.0, 0.0)));
+    picture.expect([2.0, 0.0], grey(falloff(20.0 / PI, 2.0, 2.0) / 2.0_f64.sqrt()));
+}
+
+#[test]
+fn a_mask_replaces_the_cone_of_a_spot_until_it_is_cleared() {
+    let mut scene = wall();
+    scene.lamp(
+        "Spot",
+        [0.0, 0.0, 2.0],
+        json!({"type": "SPOT", "energy": 8, "spotSize": PI / 2.0, "spotBlend": 0}),
+    );
+    scene.script(
+        r#"function Main:OnUpdate()
+            self.frames = (self.frames or 0) + 1
+            if self.frames == 1 then level:ByName("Spot").light:SetMaskPixels(4, {0, 0, 1, 1, 0, 0, 1, 1}) end
+            if self.frames == 5 then level:ByName("Spot").light:SetMask() end
+        end"#,
+    );
+    let masked = scene.play(2);
+    masked.expect([-1.5, 0.0], BLACK);
+    // The picture is twice as wide as the cone.
+    masked.expect([2.5, 0.0], grey(falloff(8.0, 2.0, 2.5)));
+    let cleared = scene.play(6);
+    cleared.expect([-1.5, 0.0], grey(falloff(8.0, 2.0, 1.5)));
+    cleared.expect([2.5, 0.0], BLACK);
+}
+
+#[test]
+fn a_wide_sun_softens_its_shadows_except_at_low_quality() {
+    let penumbra = |angle: f64, quality: &str| {
+        let mut scene = wall();
+        scene.project = format!("[graphics]\nquality = \"{quality}\"");
+        let mut sun = casting("SUN", PI * 2.0_f64.sqrt());
+        sun["sunAngle"] = json!(angle);
+        scene.lamp("Sun", [0.0; 3], sun)["rotation"] = turned(45.0);
+        scene.square("Caster", [3.0, 0.0, 3.0], 2.0, matt(WHITE));
+        scene.play(0).0.pixels().filter(|pixel| (40..230).contains(&pixel.0[0])).count()
+    };
+    let (crisp, soft) = (penumbra(0.0, "high"), penumbra(0.1, "high"));
+    assert!(soft > 2 * crisp + 200, "{soft} and {crisp}");
+    assert!(penumbra(0.1, "low") < soft / 2);
+}
+
+#[test]
+fn frozen_shadows_stay_until_they_are_refreshed() {
+    let mut scene = wall();
+    scene.manifest["scene"]["freezeShadows"] = json!(true);
+    scene.lamp("Sun", [0.0; 3], casting("SUN", PI * 2.0_f64.sqrt()))["rotation"] = turned(45.0);
+    scene.square("Caster", [2.0, 0.0, 2.0], 1.0, matt(WHITE));
+    scene.script(
+        r#"function Main:OnUpdate()
+            self.frames = (self.frames or 0) + 1
+            if self.frames == 30 then level:ByName("Caster").position = vec3(2, 2, 2) end
+            if self.frames == 32 then graphics:RefreshShadows() end
+            if self.frames == 60 then level:ByName("Caster").position = vec3(2, -2, 2) end
+            if self.frames == 90 then level:Quit() end
+        end"#,
+    );
+    let picture = scene.play_live("");
+    picture.expect([0.0, 2.0], BLACK);
+    picture.expect([0.0, -2.0], WHITE);
+    picture.expect([0.0; 2], WHITE);
+}
+
+#[test]
+fn a_leaf_lets_the_sun_through_from_behind() {
+    let mut scene = Scene::new();
+    scene.lamp("Sun", [0.0; 3], json!({"type": "SUN", "energy": PI}))["rotation"] = turned(180.0);
+    let mut leaf = matt(WHITE);
+    leaf["extras"] = json!({"doriax_foliage_transmission": 0.5});
+    scene.square("Leaf", [-2.0, 0.0, 0.0], 2.0, leaf);
+    scene.square("Board", [2.0, 0.0, 0.0], 2.0, matt(WHITE));
+    let picture = scene.play(0);
+    picture.expect([-2.0, 0.0], grey(0.5));
+    picture.expect([2.0, 0.0], BLACK);
+}
+
+#[test]
+fn a_mesh_may_take_no_part_in_shadows() {
+    for (name, mode, light) in
+        [("Wall", "CAST_AND_RECEIVE", BLACK), ("Wall", "CAST_ONLY", WHITE), ("Caster", "RECEIVE_ONLY", WHITE)]
+    {
+        let mut scene = wall();
+        scene.lamp("Sun", [0.0; 3], casting("SUN", PI * 2.0_f64.sqrt()))["rotation"] = turned(45.0);
+        scene.square("Caster", [2.0, 0.0, 2.0], 1.0, matt(WHITE));
+        scene.attach(name, json!({"type": "MESH_SHADOWS", "mode": mode}));
+        scene.play(0).expect([0.0; 2], light);
+    }
 }

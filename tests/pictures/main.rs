@@ -5,7 +5,9 @@
 #![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 mod cameras;
+mod effects;
 mod entities;
+mod layers;
 mod lights;
 mod materials;
 mod overlays;
@@ -13,7 +15,9 @@ mod picture;
 mod reloading;
 mod samples;
 mod scene;
+mod scripted;
 #[path = "../support/mod.rs"]
 mod support;
+mod surroundings;
 mod window;
 mod xvfb;

@@ -37,6 +37,8 @@ const LIVE: &str = r#"
 pub struct Scene {
     pub gltf: Value,
     pub manifest: Value,
+    /// More lines for `moonlet.toml`.
+    pub project: String,
     folder: TempDir,
     buffer: Vec<u8>,
 }
@@ -50,6 +52,14 @@ impl Scene {
         scene
     }
 
+    /// The same view of the plane through the origin, with a perspective camera.
+    pub fn in_perspective() -> Self {
+        let mut scene = Self::without_camera();
+        let lens = json!({"yfov": 2.0 * (HEIGHT / 20.0).atan(), "znear": 0.1, "zfar": 100});
+        scene.camera(json!({"type": "perspective", "perspective": lens}), [0.0, 0.0, 10.0]);
+        scene
+    }
+
     pub fn without_camera() -> Self {
         let mut scene = Self {
             gltf: json!({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": []}]}),
@@ -59,6 +69,7 @@ impl Scene {
                 "scene": {"clearColor": [0, 0, 0, 1], "ambientColor": [0, 0, 0]},
                 "entities": [],
             }),
+            project: String::new(),
             folder: TempDir::new().unwrap(),
             buffer: Vec::new(),
         };
@@ -70,6 +81,12 @@ impl Scene {
         scene.gltf["accessors"][0]["min"] = json!([-1, -1, 0]);
         scene.gltf["accessors"][0]["max"] = json!([1, 1, 0]);
         scene
+    }
+
+    /// As from the add-on: in Blender's units, and with no default sun.
+    pub fn in_blender_units(mut self) -> Self {
+        self.manifest["moonlet"] = json!(1);
+        self
     }
 
     pub fn folder(&self) -> &Path {
@@ -143,6 +160,11 @@ impl Scene {
         &mut self.manifest["entities"][index]
     }
 
+    /// Adds a node's row with one component.
+    pub fn attach(&mut self, name: &str, component: Value) {
+        self.row(name)["components"] = json!([component]);
+    }
+
     /// The hooks of a Lua behavior called `Main`.
     pub fn script(&self, hooks: &str) {
         fs::write(self.folder().join("main.lua"), format!("local Main = {{}}\n{hooks}\nreturn Main\n"))
@@ -155,7 +177,8 @@ impl Scene {
         fs::write(self.folder().join("Level.bin"), &self.buffer).unwrap();
         fs::write(self.folder().join("Level.gltf"), gltf.to_string()).unwrap();
         fs::write(self.folder().join("Level.scene.json"), self.manifest.to_string()).unwrap();
-        fs::write(self.folder().join("moonlet.toml"), "level = \"Level.scene.json\"\n").unwrap();
+        let project = format!("level = \"Level.scene.json\"\n{}", self.project);
+        fs::write(self.folder().join("moonlet.toml"), project).unwrap();
     }
 
     pub fn run(&self, frames: u32, size: &str) -> Outcome {
@@ -192,6 +215,16 @@ impl Scene {
         self.screenshot()
     }
 
+    /// The picture of a run that names `file` in one warning.
+    #[track_caller]
+    pub fn expect_one_warning(&self, file: &str) -> Picture {
+        let outcome = self.run(3, "160x120");
+        let warnings = outcome.stderr.lines().filter(|line| line.contains("warning") && line.contains(file));
+        assert_eq!(warnings.count(), 1, "{}", outcome.stderr);
+        outcome.exits(0);
+        self.screenshot()
+    }
+
     /// Plays in real time. Once a script has printed, runs `xdotool` with `actions` on the window, and
     /// interrupts the game. With no actions, it waits for the game to quit.
     #[track_caller]
@@ -210,6 +243,15 @@ pub fn matt([red, green, blue]: Color) -> Value {
 pub fn unlit(color: Color) -> Value {
     let mut material = matt(color);
     material["extensions"] = json!({"KHR_materials_unlit": {}});
+    material
+}
+
+/// Black, and giving off this light.
+pub fn glowing(light: Color) -> Value {
+    let strength = light.into_iter().fold(1.0, f64::max);
+    let mut material = matt([0.0; 3]);
+    material["emissiveFactor"] = json!(light.map(|channel| channel / strength));
+    material["extensions"] = json!({"KHR_materials_emissive_strength": {"emissiveStrength": strength}});
     material
 }
 

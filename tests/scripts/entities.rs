@@ -98,7 +98,7 @@ fn components_are_there_for_scripts_and_an_unsupported_one_warns_once() {
         json!({"type": "COLLIDER", "name": "Feet", "shape": "SPHERE", "eventMessages": [{"target": "Two"}]});
     let entities = json!([
         {"name": "One", "extras": {"gold": 5}, "components": [collider, {"type": "TAG", "tag": "Foe"}]},
-        {"name": "Two", "components": [{"type": "LOD"}, {"type": "LOD"}]},
+        {"name": "Two", "components": [{"type": "ANIMATOR"}, {"type": "ANIMATOR"}]},
     ]);
     let main = twin(
         "main",
@@ -116,7 +116,7 @@ fn components_are_there_for_scripts_and_an_unsupported_one_warns_once() {
         }"#,
     );
     for outcome in crate::play(entities, 2, &[main]) {
-        let outcome = outcome.exits(0).reports(1).says(&["the LOD component (used 2 times)"]);
+        let outcome = outcome.exits(0).reports(1).says(&["the ANIMATOR component (used 2 times)"]);
         outcome.prints(&["COLLIDER Feet SPHERE 0.5 Two", "false 2 vec3(1, 1, 1) 5"]);
     }
 }

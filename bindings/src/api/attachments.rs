@@ -4,7 +4,8 @@ use moonlet_level::{Component, Data, Problem, Text, did_you_mean};
 use moonlet_sim::{BehaviorId, Entity, Fault, Handle, Source, Value};
 
 use crate::declaration::{
-    BodyOf, CameraOf, CharacterOf, Class, Context, Plain, Table, Warned, bad_argument, type_name,
+    BodyOf, CameraOf, CharacterOf, Class, Context, LightOf, MaterialOf, Plain, Table, Warned, bad_argument,
+    type_name,
 };
 
 pub(super) fn declare(entity: &mut Class) {
@@ -22,6 +23,16 @@ pub(super) fn declare(entity: &mut Class) {
         .property("camera", "Its camera, or else the first below it.", |cx: &Context, entity: Entity| {
             part(cx, entity, cx.world().camera_below(entity).map(CameraOf))
         })
+        .property("light", "Its lamp, or else the first below it.", |cx: &Context, entity: Entity| {
+            part(cx, entity, cx.world().light_below(entity).map(LightOf))
+        })
+        .property("material", "Nil unless it has a mesh of its own.", |cx: &Context, entity: Entity| {
+            cx.world().info(entity).map(|info| info.shape.as_ref().map(|_| MaterialOf(entity)))
+        })
+        .method("AddLight(kind)", "Gives it a \"point\", \"sun\", \"spot\" or \"area\" lamp, in place of any that it has.", |cx: &Context, entity: Entity, kind: Text| {
+            cx.world_mut().set_light(entity, super::light::new_light(&kind)?).map(|()| LightOf(entity))
+        })
+        .method("RefreshProbe()", "Has its REFLECTION_PROBE capture again.", |cx: &Context, entity: Entity| cx.world_mut().refresh_probe(entity))
         .property("behaviors", "Its behaviors, in the order of its SCRIPT rows.", behaviors)
         .method(
             "GetBehavior(script)",

@@ -53,6 +53,24 @@ pub(super) fn declare(api: &mut Api) {
         viewpoint(cx, entity).map(|it| it.camera.far)
     })
     .writable(|cx: &Context, CameraOf(entity), Positive(far)| edit(cx, entity, |camera| camera.far = far))
+    .property(
+        "layerMask",
+        "It sees the meshes that share one of these 32 bits.",
+        |cx: &Context, CameraOf(entity)| viewpoint(cx, entity).map(|it| i64::from(it.camera.layer_mask)),
+    )
+    .writable(|cx: &Context, CameraOf(entity), mask: i64| {
+        let mask = u32::try_from(mask)
+            .map_err(|_| bad_argument(format!("a mask has 32 bits, so it cannot be {mask}")))?;
+        edit(cx, entity, |camera| camera.layer_mask = mask)
+    })
+    .property(
+        "overlay",
+        "Whether it draws what it sees over the active camera's picture.",
+        |cx: &Context, CameraOf(entity)| viewpoint(cx, entity).map(|it| it.camera.is_overlay),
+    )
+    .writable(|cx: &Context, CameraOf(entity), is_overlay: bool| {
+        edit(cx, entity, |it| it.is_overlay = is_overlay)
+    })
     .method(
         "WorldToScreen(point)",
         "The pixel that shows a point, or nil if that is behind it.",
@@ -77,7 +95,8 @@ fn viewpoint(cx: &Context, entity: Entity) -> Result<Viewpoint, Fault> {
 fn edit(cx: &Context, entity: Entity, change: impl FnOnce(&mut Camera)) -> Result<(), Fault> {
     let mut camera = viewpoint(cx, entity)?.camera;
     change(&mut camera);
-    cx.world_mut().set_camera(entity, Camera::new(camera.lens, camera.near, camera.far))
+    cx.world_mut()
+        .set_camera(entity, Camera::new(camera.lens, camera.near, camera.far).with_layers_of(camera))
 }
 
 pub(super) fn ray(cx: &Context, camera: Entity, pixel: Vec2) -> Result<Ray, Fault> {

@@ -10,9 +10,12 @@ mod character;
 mod color;
 mod entity;
 mod game;
+mod graphics;
 mod input;
 mod joint;
 mod level;
+mod light;
+mod material;
 mod math;
 mod mods;
 mod physics;
@@ -38,9 +41,12 @@ pub(crate) fn declare() -> Api {
         color::declare,
         entity::declare,
         game::declare,
+        graphics::declare,
         input::declare,
         joint::declare,
         level::declare,
+        light::declare,
+        material::declare,
         math::declare,
         mods::declare,
         physics::declare,

@@ -9,7 +9,7 @@ use moonlet_sim::{
     JointId, TimerId, Value,
 };
 
-use super::{BodyOf, CameraOf, CharacterOf, Frame, Kind, Number, Type, ValueFrame};
+use super::{BodyOf, CameraOf, CharacterOf, Frame, Kind, LightOf, MaterialOf, Number, Type, ValueFrame};
 
 /// A parameter's type.
 pub(crate) trait FromScript: Sized {
@@ -81,6 +81,12 @@ parameters! {
     BodyOf: Type::Object(Kind::Body), |frame, index| frame.object(index, Kind::Body).map(Entity::from_bits).map(BodyOf);
     CameraOf: Type::Object(Kind::Camera), |frame, index| {
         frame.object(index, Kind::Camera).map(Entity::from_bits).map(CameraOf)
+    };
+    LightOf: Type::Object(Kind::Light), |frame, index| {
+        frame.object(index, Kind::Light).map(Entity::from_bits).map(LightOf)
+    };
+    MaterialOf: Type::Object(Kind::Material), |frame, index| {
+        frame.object(index, Kind::Material).map(Entity::from_bits).map(MaterialOf)
     };
     CharacterOf: Type::Object(Kind::Character), |frame, index| {
         frame.object(index, Kind::Character).map(Entity::from_bits).map(CharacterOf)

@@ -60,6 +60,9 @@ kinds! {
     Joint: Handle = "Joint",
     Character: Handle = "Character",
     Camera: Handle = "Camera",
+    Light: Handle = "Light",
+    Material: Handle = "Material",
+    Graphics: Service = "graphics",
     Test: Service = "test",
     State: Handle = "GameState",
     Vec3: Value = "vec3",
@@ -89,6 +92,8 @@ impl Kind {
             Handle::Body(entity) => Some((Self::Body, entity.to_bits())),
             Handle::Character(entity) => Some((Self::Character, entity.to_bits())),
             Handle::Camera(entity) => Some((Self::Camera, entity.to_bits())),
+            Handle::Light(entity) => Some((Self::Light, entity.to_bits())),
+            Handle::Material(entity) => Some((Self::Material, entity.to_bits())),
             Handle::Collider(collider) => Some((Self::Collider, collider.to_bits())),
             Handle::Joint(joint) => Some((Self::Joint, joint.to_bits())),
             Handle::Inner(inner) => Some((Self::Inner, inner.to_bits())),
@@ -106,6 +111,8 @@ impl Kind {
             Self::Body => Some(Handle::Body(Entity::from_bits(bits))),
             Self::Character => Some(Handle::Character(Entity::from_bits(bits))),
             Self::Camera => Some(Handle::Camera(Entity::from_bits(bits))),
+            Self::Light => Some(Handle::Light(Entity::from_bits(bits))),
+            Self::Material => Some(Handle::Material(Entity::from_bits(bits))),
             Self::Collider => Some(Handle::Collider(ColliderId::from_bits(bits))),
             Self::Joint => Some(Handle::Joint(JointId::from_bits(bits))),
             Self::Inner => Some(Handle::Inner(InnerId::from_bits(bits))),
@@ -123,6 +130,12 @@ pub(crate) struct CharacterOf(pub(crate) Entity);
 
 /// The handle to an entity's camera.
 pub(crate) struct CameraOf(pub(crate) Entity);
+
+/// The handle to an entity's light.
+pub(crate) struct LightOf(pub(crate) Entity);
+
+/// The handle to an entity's material.
+pub(crate) struct MaterialOf(pub(crate) Entity);
 
 /// The type of a parameter, result or property.
 #[derive(Clone, Debug, PartialEq)]

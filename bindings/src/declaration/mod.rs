@@ -20,7 +20,9 @@ pub(crate) use self::arguments::{
     Coroutine, FromScript, Name, Options, OptionsOf, Plain, bad_argument, choices, choose,
 };
 pub(crate) use self::frame::{Frame, ValueFrame};
-pub(crate) use self::kind::{BodyOf, CameraOf, CharacterOf, Kind, Style, Type, display, type_name};
+pub(crate) use self::kind::{
+    BodyOf, CameraOf, CharacterOf, Kind, LightOf, MaterialOf, Style, Type, display, type_name,
+};
 use self::native::IntoNative;
 pub(crate) use self::native::Native;
 pub(crate) use self::numbers::{

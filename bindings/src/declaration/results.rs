@@ -6,7 +6,7 @@ use moonlet_sim::{
     BehaviorId, ColliderId, Entity, Fault, Handle, InputActionId, InputMapId, JointId, TimerId, Value,
 };
 
-use super::{BodyOf, CameraOf, CharacterOf, Frame, Kind, Type};
+use super::{BodyOf, CameraOf, CharacterOf, Frame, Kind, LightOf, MaterialOf, Type};
 
 /// A result's type.
 pub(crate) trait IntoScript: Sized {
@@ -61,6 +61,8 @@ results! {
     InputActionId: Type::Object(Kind::InputAction), |action| Value::Reference(Handle::InputAction(action));
     BodyOf: Type::Object(Kind::Body), |body| Value::Reference(Handle::Body(body.0));
     CameraOf: Type::Object(Kind::Camera), |camera| Value::Reference(Handle::Camera(camera.0));
+    LightOf: Type::Object(Kind::Light), |light| Value::Reference(Handle::Light(light.0));
+    MaterialOf: Type::Object(Kind::Material), |material| Value::Reference(Handle::Material(material.0));
     CharacterOf: Type::Object(Kind::Character), |character| Value::Reference(Handle::Character(character.0));
     ColliderId: Type::Object(Kind::Collider), |collider| Value::Reference(Handle::Collider(collider));
     JointId: Type::Object(Kind::Joint), |joint| Value::Reference(Handle::Joint(joint));

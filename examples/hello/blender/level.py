@@ -79,6 +79,8 @@ def build(example: Path, build_scene: Callable[[Level], None]) -> None:
 
     bpy.ops.wm.read_factory_settings(use_empty=True)
     blender_addon.register()
+    # The palette is chosen for plain sRGB.
+    bpy.context.scene.view_settings.view_transform = "Standard"
     # That is where the scripts are, whose variables the rows set.
     remember_level(bpy.context.scene, example / level)
     build_scene(Level())

@@ -160,7 +160,7 @@ pub(crate) fn apply_rows(
     for (index, row) in rows {
         if let Some(block) = row.fields.get("light") {
             let holder = &mut entities[light_holders.get(&index).copied().unwrap_or(index)];
-            holder.light = Light::adjusted(holder.light, block, has_blender_units);
+            holder.light = Some(Light::adjusted(holder.light.take(), block, has_blender_units));
         }
         if let Some(block) = row.fields.get("camera") {
             let holder = camera_holders.get(&index).copied().unwrap_or(index);

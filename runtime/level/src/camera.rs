@@ -4,6 +4,9 @@ use std::f32::consts::PI;
 
 use crate::{Data, Field, FieldKind, Unit};
 
+/// What a camera and a mesh have until they are given another.
+pub const DEFAULT_LAYER_MASK: u32 = 0x0FFF_FFFF;
+
 /// How a camera projects the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lens {
@@ -29,11 +32,15 @@ pub struct Camera {
     pub near: f32,
     /// In metres: nothing farther is drawn.
     pub far: f32,
+    /// It sees the meshes that share a bit with this.
+    pub layer_mask: u32,
+    /// Whether it draws over the active camera's picture.
+    pub is_overlay: bool,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { lens: Lens::Perspective { fov: 0.8 }, near: 0.1, far: 1000.0 }
+        Self::new(Lens::Perspective { fov: 0.8 }, 0.1, 1000.0)
     }
 }
 
@@ -47,7 +54,18 @@ impl Camera {
             }
         };
         let near = near.clamp(1e-6, 1e12);
-        Self { lens, near, far: far.clamp(near * 1.01, 1e15) }
+        Self {
+            lens,
+            near,
+            far: far.clamp(near * 1.01, 1e15),
+            layer_mask: DEFAULT_LAYER_MASK,
+            is_overlay: false,
+        }
+    }
+
+    /// The same, with what it sees as `other` has it.
+    pub fn with_layers_of(self, other: Self) -> Self {
+        Self { layer_mask: other.layer_mask, is_overlay: other.is_overlay, ..self }
     }
 
     pub(crate) fn schema() -> Field {
@@ -61,6 +79,13 @@ impl Camera {
                 .unit(Unit::Radians)
                 .between(0.0, std::f64::consts::PI),
             number("orthoScale", "Width of an orthographic picture, in metres.").unit(Unit::Metres),
+            Field::int(
+                "layerMask",
+                DEFAULT_LAYER_MASK.into(),
+                "It sees the meshes that share one of these 32 bits.",
+            )
+            .between(0.0, u32::MAX.into()),
+            Field::bool("overlay", false, "Draws what it sees over the active camera's picture."),
         ];
         Field::optional_record("camera", fields, "Adjusts the camera in the glb.")
     }
@@ -80,6 +105,17 @@ impl Camera {
                 number("fov").map_or(Self::default().lens, |fov| Lens::Perspective { fov })
             }
         };
-        Self::new(lens, number("clipStart").unwrap_or(camera.near), number("clipEnd").unwrap_or(camera.far))
+        Self {
+            layer_mask: block
+                .get("layerMask")
+                .and_then(Data::as_number)
+                .map_or(DEFAULT_LAYER_MASK, |it| it as u32),
+            is_overlay: block.get("overlay") == Some(&Data::Bool(true)),
+            ..Self::new(
+                lens,
+                number("clipStart").unwrap_or(camera.near),
+                number("clipEnd").unwrap_or(camera.far),
+            )
+        }
     }
 }

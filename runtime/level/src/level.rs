@@ -63,6 +63,8 @@ pub struct Level {
     pub name: Text,
     /// Whether this is a model with no manifest, which may need a camera and a light.
     pub is_bare_model: bool,
+    /// Whether it means to look as it does in Blender, and not as in the other exporter's kit.
+    pub has_blender_units: bool,
     /// The `scene` block.
     pub scene: SceneSettings,
     /// The checked `debug`, `materials` and `detailMaps`.
@@ -164,6 +166,7 @@ impl Level {
     pub(crate) fn with_entities(&self, entities: Vec<LevelEntity>, part: &Self) -> Self {
         Self {
             is_bare_model: self.is_bare_model,
+            has_blender_units: self.has_blender_units,
             scene: self.scene.clone(),
             settings: self.settings.clone(),
             owner: self.owner.clone(),
@@ -223,7 +226,7 @@ impl Level {
             extras::add_collider(entity, (path, registry), problems);
         }
         level.active_camera = first_visible_camera(&level.entities);
-        level.scene.ambient_color = crate::Color::rgb(0.25, 0.25, 0.25);
+        level.scene.set_ambient(crate::Color::rgb(0.25, 0.25, 0.25));
         // glTF says nothing of shadows, and in Blender every lamp casts them.
         for light in level.entities.iter_mut().filter_map(|entity| entity.light.as_mut()) {
             light.casts_shadows = true;
@@ -290,7 +293,12 @@ impl Level {
             extras::add_collider(entity, (manifest.model.as_ref().unwrap_or(path), registry), problems);
         }
         level.scene = SceneSettings::new(settings.get("scene").cloned().unwrap_or_default());
-        Some(Self { settings, manifest_text: shown, ..level })
+        Some(Self {
+            has_blender_units: manifest.has_blender_units(),
+            settings,
+            manifest_text: shown,
+            ..level
+        })
     }
 
     fn new(path: &AssetPath, entities: Vec<LevelEntity>) -> Self {
@@ -300,6 +308,7 @@ impl Level {
             path: path.clone(),
             name: stem.strip_suffix(".scene").unwrap_or(stem).into(),
             is_bare_model: false,
+            has_blender_units: false,
             scene: SceneSettings::new(SceneSettings::schema().default),
             settings: Data::Nil,
             active_camera: None,

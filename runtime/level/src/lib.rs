@@ -17,6 +17,7 @@ mod level;
 mod light;
 mod manifest;
 mod model;
+mod pictures;
 mod prefab;
 mod problem;
 mod project;
@@ -27,19 +28,24 @@ mod store;
 mod suggest;
 mod text;
 
-pub use camera::{Camera, Lens};
+pub use camera::{Camera, DEFAULT_LAYER_MASK, Lens};
 pub use components::{Component, ComponentRegistry, ComponentType};
 pub use data::{Color, Data, Text};
 pub use edit::Edit;
 pub use files::{AssetPath, Files};
 pub use geometry::{Bounds, Pose};
+pub use image::GrayImage;
 pub use level::{Level, LevelEntity, MAX_HIERARCHY_DEPTH};
-pub use light::{Light, LightKind};
+pub use light::{Light, LightKind, LightMask, ShadowStyle};
 pub use model::{
     AlphaMode, Image, Material, Mesh, Primitive, Shape, Solid, Texture, TextureFilter, TextureWrap,
 };
+pub use pictures::{ColorTable, read_mask, read_panorama};
 pub use problem::{Problem, Severity};
-pub use project::{Budgets, DeclaredAction, DisabledMods, ModListing, ModStatus, Package, Project, read_mod};
+pub use project::{
+    Budgets, DeclaredAction, DisabledMods, Graphics, ModListing, ModStatus, Package, Project, Quality,
+    read_mod,
+};
 pub use reader::Reader;
 pub use scene::SceneSettings;
 pub use schema::{Field, FieldKind, Unit};

@@ -9,8 +9,10 @@ use moonlet_sim::Simulation;
 
 use crate::sources::ModFolders;
 
-const WATCHED_EXTENSIONS: [&str; 13] =
-    ["bin", "glb", "gltf", "jpeg", "jpg", "json", "lua", "luau", "png", "rhai", "toml", "webp", "zip"];
+const WATCHED_EXTENSIONS: [&str; 18] = [
+    "3dl", "bin", "cube", "env", "exr", "hdr", "glb", "gltf", "jpeg", "jpg", "json", "lua", "luau", "png",
+    "rhai", "toml", "webp", "zip",
+];
 
 pub(crate) struct Reloader {
     watcher: Watcher,

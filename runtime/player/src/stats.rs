@@ -8,7 +8,11 @@ use std::time::{Duration, Instant};
 use moonlet_sim::{PackageUsage, Span};
 
 #[derive(Default)]
-pub(crate) struct Stats(RefCell<Ledger>);
+pub(crate) struct Stats {
+    ledger: RefCell<Ledger>,
+    /// What drawing has cost so far. Empty without a window.
+    pub(crate) passes: RefCell<Vec<moonlet_view::PassCost>>,
+}
 
 #[derive(Default)]
 struct Ledger {
@@ -81,7 +85,7 @@ impl Ledger {
 
 impl Stats {
     pub(crate) fn enter(&self, span: Span) {
-        let ledger = &mut *self.0.borrow_mut();
+        let ledger = &mut *self.ledger.borrow_mut();
         ledger.settle();
         let account = match span {
             Span::System(name) => ledger.account_of(name.as_ptr().addr(), None, name),
@@ -94,23 +98,23 @@ impl Stats {
     }
 
     pub(crate) fn exit(&self) {
-        let ledger = &mut *self.0.borrow_mut();
+        let ledger = &mut *self.ledger.borrow_mut();
         ledger.settle();
         ledger.open.pop();
     }
 
     /// Keeps the addresses of replaced scripts from piling up.
     pub(crate) fn forget_addresses(&self) {
-        self.0.borrow_mut().known.clear();
+        self.ledger.borrow_mut().known.clear();
     }
 
     pub(crate) fn mark(&self) -> Mark {
-        Mark(self.0.borrow().accounts.iter().map(|account| account.cost).collect())
+        Mark(self.ledger.borrow().accounts.iter().map(|account| account.cost).collect())
     }
 
     /// The time since `mark`, beside the memory in `usage`.
     pub(crate) fn report(&self, mark: &Mark, usage: &[PackageUsage]) -> Report {
-        let ledger = self.0.borrow();
+        let ledger = self.ledger.borrow();
         let mut packages: BTreeMap<&str, (Entry, BTreeMap<&str, Entry>)> = BTreeMap::new();
         let mut systems: BTreeMap<&str, Entry> = BTreeMap::new();
         for used in usage {
@@ -156,7 +160,7 @@ impl Stats {
         ];
 
         let entries = sections.iter().flat_map(|(_, rows)| rows);
-        let width = entries.map(|(entry, _)| entry.name.chars().count()).max().unwrap_or_default().max(12);
+        let width = entries.map(|(entry, _)| entry.name.chars().count()).max().unwrap_or_default().max(14);
         let line = |[name, calls, total, each, memory, note]: [&str; 6]| {
             let line = format!("{name:width$}  {calls:>10}  {total:>10}  {each:>10}  {memory:>10}  {note}");
             line.trim_end().replace(char::is_control, " ")
@@ -169,6 +173,14 @@ impl Stats {
                 let each = format!("{:.4}", entry.milliseconds(frames));
                 lines.push(line([&entry.name, &calls, &total, &each, &entry.kilobytes(), note]));
             }
+        }
+        for (index, pass) in self.passes.borrow().iter().enumerate() {
+            let heads = ["pass", "pictures", "draw calls", "CPU ms", "", ""];
+            lines.extend((index == 0).then(|| format!("\n{}", line(heads))));
+            let (pictures, milliseconds) = (pass.pictures.max(1), pass.time.as_secs_f64() * 1000.0);
+            let (calls, each) =
+                (pass.calls.div_ceil(pictures).to_string(), format!("{:.3}", milliseconds / pictures as f64));
+            lines.push(line([pass.name, &pictures.to_string(), &calls, &each, "", ""]));
         }
         lines.extend(peak_megabytes().map(|peak| format!("\npeak memory: {peak:.1} MB")));
         lines.join("\n")

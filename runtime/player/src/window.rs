@@ -13,7 +13,7 @@ use moonlet_view::winit::application::ApplicationHandler;
 use moonlet_view::winit::dpi::PhysicalSize;
 use moonlet_view::winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use moonlet_view::winit::event_loop::{ActiveEventLoop, ControlFlow};
-use moonlet_view::winit::window::{Window, WindowId};
+use moonlet_view::winit::window::{Fullscreen, Window, WindowId};
 
 use crate::input::{Desk, InputFile, Pads, capture_cursor, is_x11};
 use crate::tools::Tools;
@@ -142,7 +142,10 @@ impl Player<'_> {
     fn open(&self, event_loop: &ActiveEventLoop) -> Result<Game, Box<Problem>> {
         let size = PhysicalSize::<u32>::from(self.settings.size.map(|side| side.clamp(1, MAX_WINDOW_SIDE)));
         let attributes = Window::default_attributes().with_title(&self.settings.title).with_inner_size(size);
-        let mut view = View::open(event_loop, attributes, self.settings.frames.is_none())?;
+        let (graphics, is_played) = (self.simulation.graphics(), self.settings.frames.is_none());
+        let attributes = attributes
+            .with_fullscreen((graphics.is_full_screen && is_played).then_some(Fullscreen::Borderless(None)));
+        let mut view = View::open(event_loop, attributes, graphics.has_vsync && is_played)?;
         self.simulation.start();
         self.sync(&mut view)?;
 
@@ -157,7 +160,7 @@ impl Player<'_> {
             last_step: Instant::now(),
             next_picture: Instant::now() + PROGRESS_INTERVAL,
             // A little under a refresh, so that vsync sets the pace where it works.
-            shortest_frame: Duration::from_secs_f64(0.9 / hertz),
+            shortest_frame: Duration::from_secs_f64(if graphics.has_vsync { 0.9 / hertz } else { 0.001 }),
             first_size: None,
             is_covered: false,
             is_closing: false,
@@ -238,7 +241,10 @@ impl Player<'_> {
     fn draw_at(&self, view: &mut View, size: [u32; 2]) -> Result<(), Box<Problem>> {
         self.in_span("draw", || {
             let grid = view.grid(size);
-            view.draw(grid, &self.tools.borrow_mut().panels(self.simulation, grid))
+            let tools = &mut *self.tools.borrow_mut();
+            view.draw(grid, &tools.panels(self.simulation, grid), self.observer)?;
+            tools.console.stats.passes.replace(view.costs());
+            Ok(())
         })
     }
 

@@ -7,6 +7,7 @@ use moonlet_level::{Component, Data, Level, LevelEntity, Package, Problem, Reade
 
 use crate::fields::Fields;
 use crate::physics::{MAX_LAYERS, Space, Warning};
+use crate::world::LOOK_TYPES;
 use crate::{Fault, Physics, Script, World, input};
 
 /// As [`ScriptHost::find`](crate::ScriptHost::find), within the level's package.
@@ -15,12 +16,10 @@ type FindScript<'a> = dyn Fn(&str) -> Result<Option<Rc<Script>>, Fault> + 'a;
 /// Every other component type is read, checked and visible to scripts, and gives a warning.
 const ACTED_ON: [&str; 8] =
     ["CAMERA", "CHARACTER", "COLLIDER", "COLLISION_LAYER", "CONSTRAINT", "RIGIDBODY", "SCRIPT", "TAG"];
-/// The same for the `scene` block.
-const SCENE_KEYS_NOT_ACTED_ON: [&str; 4] = ["environment", "fog", "atmosphere", "postProcessing"];
 
 /// Whether a component of this type has an effect.
 pub fn acts_on(component_type: &str) -> bool {
-    ACTED_ON.contains(&component_type)
+    ACTED_ON.contains(&component_type) || LOOK_TYPES.contains(&component_type)
 }
 
 /// Adds every problem of `level` that shows without running a script.
@@ -51,10 +50,6 @@ pub fn check_level(level: &Level, find_script: &FindScript, problems: &mut Vec<P
     for (feature, (entity, place, uses)) in unsupported {
         let others = if uses > 1 { format!(" (used {uses} times)") } else { String::new() };
         place.visit(reader, entity, |reader| reader.report(not_supported(&format!("{feature}{others}"))));
-    }
-    for key in SCENE_KEYS_NOT_ACTED_ON.into_iter().filter(|key| level.scene.fields.get(key).is_some()) {
-        let problem = not_supported(&format!("the scene's {key}"));
-        reader.at_key("scene", |reader| reader.at_key(key, |reader| reader.report(problem)));
     }
     if let Some(block) = level.scene.fields.get("inputActions") {
         reader.at_key("scene", |reader| reader.at_key("inputActions", |reader| input::check(reader, block)));
@@ -140,7 +135,6 @@ fn unsupported_blocks(entity: &LevelEntity) -> impl Iterator<Item = (&'static st
     let is = |block, kind| field(block, "type").and_then(Data::as_text).is_some_and(|text| &**text == kind);
     let blocks = [
         (field("animation", "autoPlay") == Some(&Data::Bool(true)), "animation autoplay", "animation"),
-        (is("light", "AREA"), "an AREA lamp", "light"),
         (is("camera", "PANO"), "a PANO lens", "camera"),
     ];
     blocks.into_iter().filter(|(is_used, ..)| *is_used).map(|(_, feature, key)| (feature, key))

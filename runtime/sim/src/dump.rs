@@ -88,7 +88,9 @@ fn id_of(simulation: &Simulation, world: &World, handle: &Handle) -> Data {
         Handle::Entity(entity)
         | Handle::Body(entity)
         | Handle::Character(entity)
-        | Handle::Camera(entity) => Some(*entity),
+        | Handle::Camera(entity)
+        | Handle::Light(entity)
+        | Handle::Material(entity) => Some(*entity),
         Handle::Behavior(behavior) => simulation.entity_of(*behavior),
         _ => None,
     };

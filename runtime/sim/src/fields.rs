@@ -7,7 +7,9 @@ use moonlet_level::Data;
 pub const MAX_MAGNITUDE: f32 = 1e9;
 
 /// A missing field is zero, false or empty.
-pub(crate) trait Fields {
+#[expect(missing_docs, reason = "each gives the field of that name and type")]
+pub trait Fields {
+    fn color(&self, key: &str) -> Vec3;
     fn number(&self, key: &str) -> f32;
     fn vector(&self, key: &str) -> Vec3;
     fn flag(&self, key: &str) -> bool;
@@ -16,6 +18,11 @@ pub(crate) trait Fields {
 }
 
 impl Fields for Data {
+    fn color(&self, key: &str) -> Vec3 {
+        let color = self.get(key).and_then(Data::as_color);
+        bounded(color.map_or(Vec3::ZERO, |it| Vec3::new(it.r, it.g, it.b))).max(Vec3::ZERO)
+    }
+
     fn number(&self, key: &str) -> f32 {
         let number = self.get(key).and_then(Data::as_number).unwrap_or_default();
         (number as f32).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE)

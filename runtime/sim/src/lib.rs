@@ -29,7 +29,7 @@ pub use check::{acts_on, check_actions, check_bodies, check_level};
 pub use clock::{Clock, FIXED_STEP};
 pub use dump::Dump;
 pub use ease::Ease;
-pub use fields::MAX_MAGNITUDE;
+pub use fields::{Fields, MAX_MAGNITUDE};
 pub use hook::Hook;
 pub use host::{Behavior, Call, NoStorage, Observer, Script, ScriptHost, Span, Storage};
 pub use input::{
@@ -44,8 +44,9 @@ pub use physics::{
     JointSettings, LayerSet, Physics, Probe, Spring,
 };
 pub use simulation::{
-    BehaviorId, Blank, InnerId, Overrun, PackageUsage, Rule, Setup, Simulation, SpawnOptions, Tween, Wrapped,
+    BehaviorId, Blank, InnerId, Overrun, PackageUsage, Rule, Setup, SideFile, Simulation, SpawnOptions,
+    Tween, Wrapped,
 };
 pub use timers::{Action, TimeBase, TimerId};
 pub use value::{Fault, Function, Handle, Value};
-pub use world::{Changes, Entity, EntityInfo, Source, World};
+pub use world::{Changes, Entity, EntityInfo, Paint, Source, Style, World};

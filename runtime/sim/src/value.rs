@@ -33,6 +33,10 @@ pub enum Handle {
     Character(Entity),
     /// An entity's camera.
     Camera(Entity),
+    /// An entity's light.
+    Light(Entity),
+    /// An entity's material.
+    Material(Entity),
     /// One shape of a body.
     Collider(ColliderId),
     /// A joint, whole or broken.

@@ -4,16 +4,34 @@ use std::sync::Arc;
 
 use fyrox::fxhash::FxHashMap;
 use glam::DAffine3;
-use moonlet_level::{Bounds, Shape};
-use moonlet_sim::Entity;
+use moonlet_level::{Bounds, Color, Mesh, Shape};
+use moonlet_sim::{Entity, Paint, Style};
+
+use crate::detail::Levels;
+use crate::stage::rgb;
+
+/// A colour, an emission, and then metalness, roughness and transmission. What is not set is negative.
+pub(crate) type PaintRows = [[f32; 4]; 3];
 
 /// Entities that look the same.
 #[derive(Clone, Debug)]
 pub(crate) struct Batch {
     pub(crate) shape: Shape,
+    pub(crate) levels: Levels,
+    pub(crate) style: Style,
+    /// Whether their paint makes them see-through.
+    pub(crate) fades: bool,
     /// In the world, one for each of `entities`.
     pub(crate) transforms: Vec<DAffine3>,
-    entities: Vec<Entity>,
+    pub(crate) paints: Vec<PaintRows>,
+    pub(crate) entities: Vec<Entity>,
+}
+
+impl Batch {
+    /// Its own, and then those of its levels of detail.
+    pub(crate) fn meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
+        [&self.shape.mesh].into_iter().chain(self.levels.iter().map(|(_, mesh)| mesh))
+    }
 }
 
 /// What makes two shapes the same. The addresses stay taken, since each batch holds its shape.
@@ -21,15 +39,19 @@ pub(crate) struct Batch {
 struct Look {
     mesh: usize,
     instances: Option<usize>,
-    casts_shadows: bool,
+    levels: Vec<(u32, usize)>,
+    style: Style,
+    fades: bool,
 }
 
 impl Look {
-    fn of(shape: &Shape) -> Self {
+    fn of(Batch { shape, levels, style, fades, .. }: &Batch) -> Self {
         Self {
             mesh: Arc::as_ptr(&shape.mesh).addr(),
             instances: shape.instances.as_ref().map(|instances| Arc::as_ptr(instances).addr()),
-            casts_shadows: shape.casts_shadows,
+            levels: levels.iter().map(|(from, mesh)| (from.to_bits(), Arc::as_ptr(mesh).addr())).collect(),
+            style: *style,
+            fades: *fades,
         }
     }
 }
@@ -65,30 +87,40 @@ impl Batches {
     }
 
     /// The entity must not be in a batch already.
-    pub(crate) fn insert(&mut self, entity: Entity, shape: &Shape, transform: DAffine3) {
-        let batch = *self.by_look.entry(Look::of(shape)).or_insert_with(|| {
+    pub(crate) fn insert(
+        &mut self,
+        entity: Entity,
+        (shape, levels): (&Shape, Levels),
+        (style, paint): (Style, Paint),
+        transform: DAffine3,
+    ) {
+        let (fades, (transforms, paints, entities)) =
+            (paint.color.is_some_and(|it| it.a < 1.0), Default::default());
+        let empty = Batch { shape: shape.clone(), levels, style, fades, transforms, paints, entities };
+        let batch = *self.by_look.entry(Look::of(&empty)).or_insert_with(|| {
             self.gaps.pop().unwrap_or_else(|| {
                 self.batches.push(None);
                 self.batches.len() as u32 - 1
             })
         });
-        let empty = || Batch { shape: shape.clone(), transforms: Vec::new(), entities: Vec::new() };
-        let Batch { transforms, entities, .. } = self.batches[batch as usize].get_or_insert_with(empty);
+        let Batch { transforms, paints, entities, .. } = self.batches[batch as usize].get_or_insert(empty);
         self.places.insert(entity, Place { batch, index: entities.len() as u32 });
         transforms.push(transform);
+        paints.push(rows_of(paint));
         entities.push(entity);
     }
 
     pub(crate) fn remove(&mut self, entity: Entity) {
         let Some(place) = self.places.remove(&entity) else { return };
         let slot = &mut self.batches[place.batch as usize];
-        let Some(Batch { shape, transforms, entities }) = slot else { return };
-        transforms.swap_remove(place.index as usize);
-        entities.swap_remove(place.index as usize);
-        if let Some(&successor) = entities.get(place.index as usize) {
+        let Some(batch) = slot else { return };
+        batch.transforms.swap_remove(place.index as usize);
+        batch.paints.swap_remove(place.index as usize);
+        batch.entities.swap_remove(place.index as usize);
+        if let Some(&successor) = batch.entities.get(place.index as usize) {
             self.places.insert(successor, place);
-        } else if entities.is_empty() {
-            self.by_look.remove(&Look::of(shape));
+        } else if batch.entities.is_empty() {
+            self.by_look.remove(&Look::of(batch));
             self.gaps.push(place.batch);
             *slot = None;
         }
@@ -103,4 +135,13 @@ impl Batches {
             batch.transforms[place.index as usize] = *transform;
         }
     }
+}
+
+fn rows_of(paint: Paint) -> PaintRows {
+    let color = |color: Option<Color>| color.map_or([-1.0; 4], |it| rgb(it).extend(it.a.max(0.0)).into());
+    [
+        color(paint.color),
+        color(paint.emission),
+        [paint.metallic, paint.roughness, paint.transmission, None].map(|it| it.unwrap_or(-1.0)),
+    ]
 }

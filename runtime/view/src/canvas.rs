@@ -1,176 +1,107 @@
-//! Fyrox's scene and renderer, set up to draw the stage off screen.
+//! The picture, drawn off screen.
 //!
 //! There is no `Engine`, because that opens an audio device along with its window.
 
-use std::cell::RefCell;
-use std::f32::consts::PI;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use fyrox::asset::io::FsResourceIo;
 use fyrox::asset::manager::ResourceManager;
-use fyrox::core::algebra::{Quaternion, UnitQuaternion, Vector2};
-use fyrox::core::pool::Handle;
 use fyrox::core::task::TaskPool;
-use fyrox::graph::SceneGraph;
 use fyrox::graphics::error::FrameworkError;
-use fyrox::graphics::framebuffer::{Attachment, GpuFrameBuffer, ReadTarget};
-use fyrox::graphics::gpu_texture::PixelKind;
+use fyrox::graphics::framebuffer::ReadTarget;
 use fyrox::graphics::server::SharedGraphicsServer;
-use fyrox::renderer::cache::shader::RenderPassContainer;
-use fyrox::renderer::{FrameTextureKind, QualitySettings, Renderer, SceneRenderData};
-use fyrox::resource::texture::{TextureResource, TextureResourceExtension};
-use fyrox::scene::Scene;
-use fyrox::scene::base::BaseBuilder;
-use fyrox::scene::camera::{Camera, CameraBuilder};
-use fyrox::scene::graph::GraphUpdateSwitches;
-use fyrox::scene::node::Node;
-use glam::Quat;
+use fyrox::renderer::Renderer;
 use image::RgbaImage;
 use moonlet_level::{Level, Problem};
 use moonlet_sim::Viewpoint;
 
-use crate::assets::max_texture_side;
+use crate::device::{Device, Drawn, Target};
 use crate::lettering::Lettering;
 use crate::pass::StagePass;
+use crate::post::{Effects, Post};
 use crate::stage::Stage;
 use crate::{Grid, Panel};
 
-/// What the renderer files the buffers of our only scene under.
-const SCENE: Handle<Scene> = Handle::NONE;
-
 pub(crate) struct Canvas {
-    scene: Scene,
-    stage: Handle<Stage>,
-    camera: Handle<Camera>,
-    pass: Rc<RefCell<StagePass>>,
-    /// Made for the first panel, since reading its font takes time.
-    lettering: Option<Lettering>,
-    renderer: Renderer,
-    /// The renderer asks for one. Nothing is loaded through it.
-    resources: ResourceManager,
-    /// Of the renderer's buffers, once it has any.
-    size: [u32; 2],
-    max_side: u32,
+    pub(crate) stage: Stage,
+    pass: StagePass,
+    post: Post,
+    picture: Option<Target>,
+    /// Made for the first panel, since compiling its shaders and reading its font take time.
+    lettering: Option<(Lettering, Renderer, ResourceManager)>,
+    pub(crate) device: Device,
 }
 
 impl Canvas {
-    pub(crate) fn new(server: SharedGraphicsServer) -> Result<Self, FrameworkError> {
-        let resources = ResourceManager::new(Arc::new(FsResourceIo), Arc::new(TaskPool::new()));
-        let mut renderer = Renderer::new(server.clone(), (1, 1), &resources)
-            .map_err(|error| FrameworkError::Custom(error.to_string()))?;
-        // The lowest settings turn off Fyrox's own shadows and effects.
-        renderer.set_quality_settings(&QualitySettings { fxaa: true, ..QualitySettings::low() })?;
-        let shaders = &mut renderer.renderer_resources.shaders;
-        let compile = |source| RenderPassContainer::from_str(&*server, source);
-        shaders.ambient_light = compile(include_str!("shaders/nothing.shader"))?;
-        shaders.hdr_map = compile(include_str!("shaders/to_srgb.shader"))?;
-        shaders.fxaa = compile(include_str!("shaders/smooth_edges.shader"))?;
-
-        let max_side = max_texture_side(&*server);
-        let pass = Rc::new(RefCell::new(StagePass::new(server, max_side)?));
-        renderer.add_render_pass(pass.clone());
-
-        let mut scene = Scene::new();
-        scene.set_skybox(None);
-        let stage = scene.graph.add_node(Node::new(Stage::default())).to_variant();
-        let camera = CameraBuilder::new(BaseBuilder::new()).build(&mut scene.graph);
-        Ok(Self { scene, stage, camera, pass, lettering: None, renderer, resources, size: [0; 2], max_side })
+    pub(crate) fn new(server: SharedGraphicsServer) -> Drawn<Self> {
+        let device = Device::new(server)?;
+        let (stage, pass, post) = (Stage::default(), StagePass::new(&device)?, Post::default());
+        Ok(Self { stage, pass, post, picture: None, lettering: None, device })
     }
 
-    /// The most pixels along a side of a picture.
-    pub(crate) fn max_side(&self) -> u32 {
-        self.max_side
+    /// Puts a level's meshes and images on the device, and gives the warnings.
+    pub(crate) fn load_assets(&mut self, level: &Level) -> Drawn<Vec<Problem>> {
+        self.pass.assets.load(level)
     }
 
-    pub(crate) fn stage_mut(&mut self) -> &mut Stage {
-        &mut self.scene.graph[self.stage]
-    }
-
-    /// Replaces the last level's meshes and images on the device, and gives the warnings.
-    pub(crate) fn load_assets(&mut self, level: &Level) -> Result<Vec<Problem>, FrameworkError> {
-        self.pass.borrow_mut().assets.load(level)
-    }
-
-    pub(crate) fn draw(&mut self, viewpoint: &Viewpoint, size: [u32; 2]) -> Result<(), FrameworkError> {
-        let frame_size = Vector2::from(size).cast();
-        if size != self.size {
-            self.resize(size)?;
-        }
-        // The camera stays at the origin, where 32-bit floats are finest.
-        self.stage_mut().origin = viewpoint.position;
-        // Fyrox's cameras look along +Z.
-        let rotation = (viewpoint.rotation * Quat::from_rotation_y(PI)).to_array();
-        let camera = &mut self.scene.graph[self.camera];
-        camera
-            .local_transform_mut()
-            .set_rotation(UnitQuaternion::from_quaternion(Quaternion::from(rotation)));
-        camera.set_projection(crate::lens::projection(&viewpoint.camera));
-        let switches = GraphUpdateSwitches { physics: false, physics2d: false, ..Default::default() };
-        self.scene.update(frame_size, 0.0, switches);
-
-        self.renderer.uniform_buffer_cache.mark_all_unused();
-        self.renderer.server.invalidate_resource_bindings_cache();
-        self.renderer.render_scene(SCENE, &self.scene, 0.0, 0.0, &self.resources).map(drop)
+    /// Gives the warnings of the files that it was the first to read.
+    pub(crate) fn draw(&mut self, viewpoint: &Viewpoint, size: [u32; 2]) -> Drawn<Vec<Problem>> {
+        self.device.begin_picture();
+        let (device, stage, mut problems) = (&self.device, &self.stage, Vec::new());
+        let effects = Effects::of(stage, size, device.max_side);
+        let scene = self.pass.draw(device, stage, viewpoint, &effects, &mut problems)?;
+        self.picture = Some(self.post.develop(device, stage, &effects, &scene, &mut problems)?);
+        Ok(problems)
     }
 
     /// Draws over the picture last drawn.
-    pub(crate) fn draw_panels(&mut self, grid: Grid, panels: &[Panel]) -> Result<(), FrameworkError> {
-        let Some(picture) = self.picture().filter(|_| !panels.is_empty()).cloned() else { return Ok(()) };
-        let lettering = match &mut self.lettering {
-            Some(lettering) => lettering,
-            none => none.insert(Lettering::new(&*self.renderer.server)?),
+    pub(crate) fn draw_panels(&mut self, grid: Grid, panels: &[Panel]) -> Drawn {
+        let Some(picture) = self.picture.as_ref().filter(|_| !panels.is_empty()) else { return Ok(()) };
+        let (lettering, renderer, resources) = match &mut self.lettering {
+            Some(made) => made,
+            none => {
+                // The renderer asks for one. Nothing is loaded through it.
+                let resources = ResourceManager::new(Arc::new(FsResourceIo), Arc::new(TaskPool::new()));
+                let renderer = Renderer::new(self.device.server.clone(), (1, 1), &resources);
+                let renderer = renderer.map_err(|error| FrameworkError::Custom(error.to_string()))?;
+                none.insert((Lettering::new(&*self.device.server)?, renderer, resources))
+            }
         };
-        lettering.draw(grid, panels, &picture, &mut self.renderer, &self.resources)
+        renderer.uniform_buffer_cache.mark_all_unused();
+        self.device.server.invalidate_resource_bindings_cache();
+        lettering.draw(grid, panels, &picture.frame_buffer, renderer, resources)
     }
 
     /// Fills the window with the picture last drawn.
-    pub(crate) fn present(&self, window_size: [u32; 2]) -> Result<(), FrameworkError> {
-        let Some(picture) = self.picture() else { return Ok(()) };
-        let server = &self.renderer.server;
+    pub(crate) fn present(&self, window_size: [u32; 2]) -> Drawn {
+        let (Some(picture), server) = (&self.picture, &self.device.server) else { return Ok(()) };
         server.set_frame_size(window_size.into());
-        let [[width, height], [across, up]] = [self.size, window_size].map(|size| size.map(u32::cast_signed));
-        picture.blit_to(&server.back_buffer(), 0, 0, width, height, 0, 0, across, up, true, false, false);
+        let [[width, height], [across, up]] =
+            [picture.size, window_size].map(|size| size.map(u32::cast_signed));
+        picture.frame_buffer.blit_to(
+            &server.back_buffer(),
+            0,
+            0,
+            width,
+            height,
+            0,
+            0,
+            across,
+            up,
+            true,
+            false,
+            false,
+        );
         server.swap_buffers()
     }
 
     pub(crate) fn read(&self) -> Option<RgbaImage> {
-        let [width, height] = self.size;
+        let Target { frame_buffer, size: [width, height], .. } = self.picture.as_ref()?;
         let mut image =
-            RgbaImage::from_raw(width, height, self.picture()?.read_pixels(ReadTarget::Color(0))?)?;
+            RgbaImage::from_raw(*width, *height, frame_buffer.read_pixels(ReadTarget::Color(0))?)?;
         image::imageops::flip_vertical_in_place(&mut image);
         // Fyrox's UI blends alpha as it does colour.
         image.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);
         Some(image)
-    }
-
-    fn picture(&self) -> Option<&GpuFrameBuffer> {
-        Some(&self.renderer.scene_data_map.get(&SCENE)?.scene_data.ldr_scene_framebuffer)
-    }
-
-    fn resize(&mut self, size @ [width, height]: [u32; 2]) -> Result<(), FrameworkError> {
-        self.renderer.scene_data_map.clear();
-        self.size = [0; 2];
-        if let Some(target) = self.scene.rendering_options.render_target.take() {
-            self.renderer.unload_texture(&target);
-        }
-        let server = &*self.renderer.server;
-        server.invalidate_resource_bindings_cache();
-        let mut buffers =
-            SceneRenderData::new(server, Vector2::from(size).cast(), FrameTextureKind::Rectangle)?;
-        let data = &mut buffers.scene_data;
-        // Fyrox's own scene buffer clips light at 1, and bands in the dark.
-        let color =
-            server.create_2d_render_target("Scene", PixelKind::RGBA16F, width as usize, height as usize)?;
-        let depth = data.hdr_scene_framebuffer.depth_attachment().map(|depth| depth.texture.clone());
-        data.hdr_scene_framebuffer = server
-            .create_frame_buffer(depth.map(Attachment::depth_stencil), vec![Attachment::color(color)])?;
-        // There is no sky to blur for reflections.
-        data.need_recalculate_convolution = false;
-
-        self.renderer.scene_data_map.insert(SCENE, buffers);
-        self.scene.rendering_options.render_target = Some(TextureResource::new_render_target(width, height));
-        self.size = size;
-        Ok(())
     }
 }

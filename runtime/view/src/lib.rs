@@ -1,21 +1,25 @@
 //! Shows a world with Fyrox. The view reads the world and never changes it.
 //!
-//! [`View::sync`] copies what changed into one scene node, which holds every pose in batches.
-//! [`View::draw`] then runs Fyrox's renderer, in which a pass of our own draws those batches: Fyrox's
-//! stock passes take a draw call for each copy, leave glass unlit and clip light at 1.
+//! [`View::sync`] copies what changed into batches of poses, and [`View::draw`] draws those through Fyrox's
+//! graphics server. Fyrox's stock passes take a draw call for each copy, leave glass unlit and clip light at 1.
 
 mod assets;
 mod batches;
 mod canvas;
+mod detail;
+mod device;
 mod display;
-mod lens;
+mod files;
 mod lettering;
 mod orbit;
 mod panel;
 mod pass;
+mod post;
+mod sky;
 mod stage;
 mod view;
 
+pub use device::PassCost;
 pub use display::run_event_loop;
 pub use panel::{Area, Grid, Panel, Row, Tone};
 pub use view::View;

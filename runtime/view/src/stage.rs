@@ -1,125 +1,210 @@
-//! The one scene node that stands for every entity.
+//! All that a picture needs of the world, kept up to date by what changed.
 //!
 //! Moving a Fyrox node costs more than a whole script call, so entities are rows of arrays in here.
 
-use std::collections::BTreeMap;
-use std::ops::{Deref, DerefMut};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use std::sync::Arc;
 
-use fyrox::core::math::aabb::AxisAlignedBoundingBox;
-use fyrox::core::reflect::prelude::*;
-use fyrox::core::type_traits::prelude::*;
-use fyrox::core::visitor::prelude::*;
-use fyrox::scene::base::Base;
-use fyrox::scene::node::{Node, NodeTrait};
 use glam::{DAffine3, DQuat, DVec3, Vec3};
-use moonlet_level::{Color, Level, Light, LightKind};
-use moonlet_sim::{Entity, Line, World};
+use moonlet_level::{Color, Data, Level, Light, LightKind, LightMask, Quality};
+use moonlet_sim::{Entity, EntityInfo, Fields, Line, SideFile, Simulation, Viewpoint, World};
 
 use crate::batches::Batches;
+use crate::detail::Details;
 
 const DEFAULT_SUN_INTENSITY: f32 = 2.2;
 const DEFAULT_SKY_LIGHT: f32 = 0.22;
+/// Each draws the world again.
+const MAX_OVERLAYS: usize = 8;
 
-#[derive(Clone, Copy, Debug)]
 pub(crate) struct Lamp {
+    /// The default sun has none.
+    pub(crate) entity: Option<Entity>,
     pub(crate) light: Light,
     pub(crate) transform: DAffine3,
+    pub(crate) mask_file: Option<Rc<SideFile>>,
 }
 
-/// What surrounds a level. Colours are linear.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Environment {
-    pub(crate) background: Vec3,
-    pub(crate) ambient: Vec3,
-    /// Soft white light from above, which comes with the default sun.
-    pub(crate) sky_light: f32,
-    default_sun: Option<Lamp>,
+pub(crate) struct Probe {
+    /// Its REFLECTION_PROBE row.
+    pub(crate) fields: Data,
+    pub(crate) position: DVec3,
+    pub(crate) refreshes: u32,
+    /// The entities that it leaves out, or the only ones that it captures.
+    pub(crate) listed: BTreeSet<Entity>,
+    pub(crate) panorama: Option<Rc<SideFile>>,
 }
 
-#[derive(Clone, Debug, Default, ComponentProvider, Reflect, Visit)]
-#[reflect(derived_type = "Node")]
+/// The files that the settings name.
+#[derive(Default)]
+pub(crate) struct SettingsFiles {
+    /// One picture, or six faces.
+    pub(crate) sky: Vec<Rc<SideFile>>,
+    pub(crate) tone_table: Option<Rc<SideFile>>,
+    pub(crate) grading_table: Option<Rc<SideFile>>,
+}
+
+#[derive(Default)]
 pub(crate) struct Stage {
-    base: Base,
-    /// The point of the world that is at the Fyrox scene's origin.
-    #[reflect(hidden)]
-    #[visit(skip)]
-    pub(crate) origin: DVec3,
-    #[reflect(hidden)]
-    #[visit(skip)]
-    pub(crate) environment: Environment,
-    #[reflect(hidden)]
-    #[visit(skip)]
+    pub(crate) quality: Quality,
+    /// The `scene` block.
+    pub(crate) settings: Rc<Data>,
+    pub(crate) files: SettingsFiles,
+    /// Whether the ambient colour is light that surfaces reflect, as Blender's world is.
+    pub(crate) has_real_ambient: bool,
+    /// The lamp that the atmosphere names.
+    pub(crate) chosen_sun: Option<Entity>,
+    pub(crate) frame: u64,
+    /// These go up when frozen shadows, and when they and all captures, are out of date.
+    pub(crate) shadow_refreshes: u64,
+    pub(crate) resets: u64,
     pub(crate) batches: Batches,
-    #[reflect(hidden)]
-    #[visit(skip)]
-    lamps: BTreeMap<Entity, Lamp>,
+    pub(crate) probes: BTreeMap<Entity, Probe>,
+    pub(crate) overlays: Vec<Viewpoint>,
     /// Drawn over everything.
-    #[reflect(hidden)]
-    #[visit(skip)]
     pub(crate) lines: Vec<Line>,
+    lamps: BTreeMap<Entity, Lamp>,
+    /// For a level with no lamp, while it has no other light.
+    default_sun: Option<Lamp>,
+    is_bare_model: bool,
+    overlay_cameras: BTreeSet<Entity>,
+    details: Details,
 }
 
 impl Stage {
     /// Forgets the last level, and reads the whole world.
-    pub(crate) fn reset(&mut self, level: &Level, world: &World) {
-        self.environment = Environment::new(level);
-        self.batches = Batches::default();
-        self.lamps.clear();
+    pub(crate) fn reset(&mut self, simulation: &Simulation) {
+        let (level, world) = (simulation.level(), simulation.world());
+        (self.has_real_ambient, self.is_bare_model) = (level.has_blender_units, level.is_bare_model);
+        self.default_sun = level.entities.iter().all(|entity| entity.light.is_none()).then(default_sun);
+        (self.batches, self.resets) = (Batches::default(), self.resets + 1);
+        (self.lamps, self.probes, self.overlay_cameras) = Default::default();
+        self.details.reset();
         for entity in world.entities() {
-            self.look_up(entity, world);
+            self.look_up(entity, &world);
         }
     }
 
-    pub(crate) fn apply_changes(&mut self, world: &World) {
-        let changes = world.changes();
-        for &entity in &changes.restyled {
-            self.look_up(entity, world);
+    pub(crate) fn apply_changes(&mut self, simulation: &Simulation) {
+        let world = simulation.world();
+        for &entity in &world.changes().restyled {
+            // A hidden entity keeps its stand-ins out of sight.
+            let is_hidden = world.contains(entity) && !world.is_shown(entity);
+            let freed = if is_hidden { Vec::new() } else { self.details.release(entity) };
+            for entity in std::iter::once(entity).chain(freed) {
+                self.look_up(entity, &world);
+            }
         }
-        for (entity, transform) in &changes.moved {
+        for (entity, transform) in &world.changes().moved {
             self.batches.set_transform(*entity, transform);
             if let Some(lamp) = self.lamps.get_mut(entity) {
                 lamp.transform = *transform;
             }
+            if let Some(probe) = self.probes.get_mut(entity) {
+                probe.position = transform.translation;
+            }
         }
+    }
+
+    /// Takes in what is too little to be worth telling changes of.
+    pub(crate) fn follow(&mut self, simulation: &Simulation) {
+        // Outlining bodies needs the world to itself.
+        (self.settings, self.lines) = (simulation.scene_settings(), simulation.overlay_lines());
+        let (level, world) = (simulation.level(), simulation.world());
+        (self.frame, self.shadow_refreshes) = (simulation.clock().frame, simulation.shadow_refreshes());
+        let cameras = self.overlay_cameras.iter().filter(|&&camera| Some(camera) != world.active_camera());
+        self.overlays =
+            cameras.filter_map(|&camera| Viewpoint::of(&world, camera)).take(MAX_OVERLAYS).collect();
+
+        let at = |path: &[&str]| path.iter().try_fold(&*self.settings, |data, key| data.get(key));
+        let file = |name: Option<&Data>| file_of(simulation, &level, name);
+        let faces = at(&["environment", "faces"]).map_or(&[][..], Data::items).iter().take(7);
+        let faces = Vec::from_iter(faces.filter_map(|name| file(Some(name))));
+        self.files = SettingsFiles {
+            sky: if faces.is_empty() { Vec::from_iter(file(at(&["environment", "file"]))) } else { faces },
+            tone_table: file(at(&["postProcessing", "toneMappingTable"])),
+            grading_table: file(at(&["postProcessing", "colorGrading", "file"])),
+        };
+        // Asked for each frame, so that a saved file shows at once.
+        let own = |entity, name: &str| own_file(simulation, world.info(entity).ok()?, name);
+        for (&entity, lamp) in &mut self.lamps {
+            lamp.mask_file =
+                if let Some(LightMask::File(name)) = &lamp.light.mask { own(entity, name) } else { None };
+        }
+        for (&entity, probe) in &mut self.probes {
+            probe.panorama = own(entity, probe.fields.text("panorama"));
+        }
+        self.chosen_sun = match at(&["atmosphere", "sunLightId"]) {
+            Some(Data::Reference(id)) => world.by_id(id).and_then(|entity| world.light_below(entity)),
+            _ => None,
+        };
     }
 
     /// The lamps that are on.
     pub(crate) fn lamps(&self) -> impl Iterator<Item = &Lamp> {
-        self.environment.default_sun.iter().chain(self.lamps.values())
+        self.default_sun.iter().filter(|_| self.sky_light() > 0.0).chain(self.lamps.values())
+    }
+
+    /// Soft white light from above, which comes with the default sun.
+    pub(crate) fn sky_light(&self) -> f32 {
+        let is_dark =
+            self.settings.color("ambientColor") == Vec3::ZERO && self.settings.get("environment").is_none();
+        let needs_sun = self.default_sun.is_some()
+            && self.lamps.is_empty()
+            && (self.is_bare_model || (is_dark && !self.has_real_ambient));
+        if needs_sun { DEFAULT_SKY_LIGHT } else { 0.0 }
     }
 
     fn look_up(&mut self, entity: Entity, world: &World) {
         self.batches.remove(entity);
         self.lamps.remove(&entity);
+        self.probes.remove(&entity);
+        self.overlay_cameras.remove(&entity);
         // Asking about a destroyed entity would word a fault that nobody reads.
-        if world.contains(entity)
-            && let Ok(info) = world.info(entity)
-            && (info.shape.is_some() || info.light.is_some())
-            && world.is_shown(entity)
-            && let Ok(transform) = world.drawn_transform(entity)
-        {
-            if let Some(shape) = &info.shape {
-                self.batches.insert(entity, shape, transform);
-            }
-            if let Some(light) = info.light {
-                self.lamps.insert(entity, Lamp { light, transform });
-            }
+        let Some(info) = world.contains(entity).then(|| world.info(entity).ok()).flatten() else { return };
+        let probe = info.rows("REFLECTION_PROBE").next().map(|row| &row.fields);
+        let is_overlay = info.camera.is_some_and(|camera| camera.is_overlay);
+        let is_plain = info.shape.is_none() && info.light.is_none() && probe.is_none() && !is_overlay;
+        let Some(transform) =
+            (!is_plain && world.is_shown(entity)).then(|| world.drawn_transform(entity).ok()).flatten()
+        else {
+            return;
+        };
+
+        if let Some(shape) = info.shape.as_ref().filter(|_| !self.details.is_stand_in(entity)) {
+            let (levels, stand_ins) = self.details.of(entity, shape, world);
+            stand_ins.into_iter().for_each(|other| self.batches.remove(other));
+            let paint = info.paint.as_deref().copied().unwrap_or_default();
+            self.batches.insert(entity, (shape, levels), (world.style(entity), paint), transform);
         }
+        if let Some(light) = info.light.clone() {
+            self.lamps.insert(entity, Lamp { entity: Some(entity), light, transform, mask_file: None });
+        }
+        if let Some(fields) = probe {
+            let list = fields.rows(if fields.flag("renderAll") { "renderExcludes" } else { "renderList" });
+            let mut pending = Vec::from_iter(list.iter().filter_map(|it| world.referent(entity, Some(it))));
+            let mut listed = BTreeSet::from_iter(fields.flag("renderAll").then_some(entity));
+            while let Some(next) = pending.pop() {
+                pending.extend(listed.insert(next).then(|| world.children(next)).into_iter().flatten());
+            }
+            let (position, refreshes, panorama) = (transform.translation, info.probe_refreshes, None);
+            self.probes
+                .insert(entity, Probe { fields: fields.clone(), position, refreshes, listed, panorama });
+        }
+        self.overlay_cameras.extend(is_overlay.then_some(entity));
     }
 }
 
-impl Environment {
-    fn new(level: &Level) -> Self {
-        let ambient = rgb(level.scene.ambient_color);
-        let has_lamp = level.entities.iter().any(|entity| entity.light.is_some());
-        let needs_sun = !has_lamp && (level.is_bare_model || ambient == Vec3::ZERO);
-        Self {
-            background: rgb(level.scene.clear_color),
-            ambient,
-            sky_light: if needs_sun { DEFAULT_SKY_LIGHT } else { 0.0 },
-            default_sun: needs_sun.then(default_sun),
-        }
-    }
+fn file_of(simulation: &Simulation, level: &Level, name: Option<&Data>) -> Option<Rc<SideFile>> {
+    let name: &Arc<str> = name?.as_text().filter(|name| !name.is_empty())?;
+    Some(simulation.side_file(level, name))
+}
+
+/// A prefab's files are beside the prefab.
+fn own_file(simulation: &Simulation, info: &EntityInfo, name: &str) -> Option<Rc<SideFile>> {
+    let level = info.source.as_ref().map_or_else(|| simulation.level(), |source| source.level().clone());
+    (!name.is_empty()).then(|| simulation.side_file(&level, name))
 }
 
 /// Over the orbit camera's left shoulder, so that each side of a box has a shade of its own.
@@ -127,38 +212,10 @@ fn default_sun() -> Lamp {
     let mut light = Light::new(LightKind::Sun, DEFAULT_SUN_INTENSITY);
     light.casts_shadows = true;
     let rotation = DQuat::from_rotation_arc(DVec3::Z, DVec3::new(-0.3, 0.8, 0.55).normalize());
-    Lamp { light, transform: DAffine3::from_quat(rotation) }
+    Lamp { entity: None, light, transform: DAffine3::from_quat(rotation), mask_file: None }
 }
 
 /// Without alpha, and without negative light.
 pub(crate) fn rgb(color: Color) -> Vec3 {
     Vec3::new(color.r, color.g, color.b).max(Vec3::ZERO)
-}
-
-impl NodeTrait for Stage {
-    fn local_bounding_box(&self) -> AxisAlignedBoundingBox {
-        self.base.local_bounding_box()
-    }
-
-    fn world_bounding_box(&self) -> AxisAlignedBoundingBox {
-        self.base.world_bounding_box()
-    }
-
-    fn id(&self) -> Uuid {
-        uuid!("6f0c1b52-93d7-4a8e-b1c4-5e27d80a3f19")
-    }
-}
-
-impl Deref for Stage {
-    type Target = Base;
-
-    fn deref(&self) -> &Base {
-        &self.base
-    }
-}
-
-impl DerefMut for Stage {
-    fn deref_mut(&mut self) -> &mut Base {
-        &mut self.base
-    }
 }

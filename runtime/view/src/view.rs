@@ -12,7 +12,7 @@ use moonlet_sim::{Observer, Simulation, Viewpoint};
 
 use crate::canvas::Canvas;
 use crate::orbit::Orbit;
-use crate::{Grid, Panel, display};
+use crate::{Grid, Panel, PassCost, display};
 
 /// A window, and all that it takes to draw a simulation in it.
 pub struct View {
@@ -83,26 +83,24 @@ impl View {
 
     /// Takes in what changed. Call it after `start` and after every `step`, drawn or not.
     pub fn sync(&mut self, simulation: &Simulation, observer: &dyn Observer) -> Result<(), Box<Problem>> {
-        self.canvas.stage_mut().lines = simulation.overlay_lines();
-        let (level, world) = (simulation.level(), simulation.world());
+        self.canvas.stage.quality = simulation.graphics().quality;
+        let level = simulation.level();
         if self.visit.replace(simulation.visits()) != Some(simulation.visits()) {
             self.orbit = Orbit::default();
         }
         if self.level.as_ptr() == Rc::as_ptr(&level) {
-            self.canvas.stage_mut().apply_changes(&world);
+            self.canvas.stage.apply_changes(simulation);
         } else {
             self.level = Rc::downgrade(&level);
-            self.canvas.stage_mut().reset(&level, &world);
-            for problem in self.canvas.load_assets(&level).map_err(cannot_draw)? {
-                if !self.told.contains(&problem) {
-                    self.told.push(problem.clone());
-                    observer.problem(problem);
-                }
-            }
+            self.canvas.stage.reset(simulation);
+            let problems = self.canvas.load_assets(&level).map_err(cannot_draw)?;
+            self.tell(problems, observer);
         }
+        self.canvas.stage.follow(simulation);
+        let world = simulation.world();
         self.viewpoint = world.active_camera().and_then(|camera| Viewpoint::of(&world, camera));
         if self.viewpoint.is_none() {
-            self.orbit.frame_once(|| self.canvas.stage_mut().batches.bounds());
+            self.orbit.frame_once(|| self.canvas.stage.batches.bounds());
         }
         Ok(())
     }
@@ -113,8 +111,13 @@ impl View {
     }
 
     /// Draws a picture with panels over it, and fills the window with it. An empty size draws nothing.
-    pub fn draw(&mut self, grid: Grid, panels: &[Panel]) -> Result<(), Box<Problem>> {
-        let ([width, height], limit) = (grid.size, self.canvas.max_side());
+    pub fn draw(
+        &mut self,
+        grid: Grid,
+        panels: &[Panel],
+        observer: &dyn Observer,
+    ) -> Result<(), Box<Problem>> {
+        let ([width, height], limit) = (grid.size, self.canvas.device.max_side);
         if width == 0 || height == 0 {
             return Ok(());
         }
@@ -125,7 +128,8 @@ impl View {
         }
         let viewpoint =
             self.viewpoint.unwrap_or_else(|| self.orbit.viewpoint(f64::from(width) / f64::from(height)));
-        self.canvas.draw(&viewpoint, grid.size).map_err(cannot_draw)?;
+        let problems = self.canvas.draw(&viewpoint, grid.size).map_err(cannot_draw)?;
+        self.tell(problems, observer);
         self.canvas.draw_panels(grid, panels).map_err(cannot_draw)?;
         self.window.pre_present_notify();
         // This fails for a window that has just been destroyed, which an event is about to tell.
@@ -138,6 +142,20 @@ impl View {
     /// The picture last drawn, if there is one. It is opaque.
     pub fn screenshot(&self) -> Option<RgbaImage> {
         self.canvas.read()
+    }
+
+    /// What each pass has taken in all the pictures so far.
+    pub fn costs(&self) -> Vec<PassCost> {
+        self.canvas.device.costs()
+    }
+
+    fn tell(&mut self, problems: Vec<Problem>, observer: &dyn Observer) {
+        for problem in problems {
+            if !self.told.contains(&problem) {
+                self.told.push(problem.clone());
+                observer.problem(problem);
+            }
+        }
     }
 }
 

@@ -60,7 +60,9 @@ fn holds_files(kind: &FieldKind) -> bool {
 /// Exporters leave stale paths in fields that have no effect.
 fn is_in_use(field: &Field, owner: &Place) -> bool {
     // An environment's switch comes after its file, where the schema cannot tie the two.
-    let is_replaced = &*field.name == "file" && owner.flag("useDefault");
+    let is_replaced = &*field.name == "file"
+        && (owner.flag("useDefault")
+            || owner.value.get("faces").is_some_and(|faces| !faces.items().is_empty()));
     let is_relevant = (field.conditions.iter())
         .all(|(key, modes)| owner.value.get(key).is_none_or(|mode| modes.contains(mode)));
     is_relevant && !is_replaced

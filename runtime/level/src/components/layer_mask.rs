@@ -1,10 +1,14 @@
 use super::inheritance;
-use crate::{ComponentType, Field};
+use crate::{ComponentType, DEFAULT_LAYER_MASK, Field};
 
 pub(super) fn declare() -> ComponentType {
     let fields = vec![
-        Field::int("layerMask", 0x0FFF_FFFF, "32 bits; a camera needs one of them in its own mask.")
-            .between(0.0, u32::MAX.into()),
+        Field::int(
+            "layerMask",
+            DEFAULT_LAYER_MASK.into(),
+            "32 bits; a camera needs one of them in its own mask.",
+        )
+        .between(0.0, u32::MAX.into()),
         inheritance::owned_meshes(),
         inheritance::child_entities(),
     ];

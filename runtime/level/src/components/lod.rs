@@ -9,7 +9,7 @@ pub(super) fn declare() -> ComponentType {
         Field::float("quality", 0.5, "The share of the triangles to keep.")
             .between(0.0, 1.0)
             .when_switch("autoLod", true),
-        Field::bool("optimizeMesh", false, "Tidies the mesh before simplifying it.")
+        Field::bool("optimizeMesh", false, "Not used: meshes are always tidied.")
             .when_switch("autoLod", true),
         Field::entity("target", "An entity with no components, whose mesh stands in.")
             .when_switch("autoLod", false),

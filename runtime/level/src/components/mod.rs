@@ -7,6 +7,7 @@ mod character;
 mod collider;
 mod collision_layer;
 mod constraint;
+mod environment_light;
 mod gui;
 mod gui3d;
 mod inheritance;
@@ -76,6 +77,7 @@ impl Default for ComponentRegistry {
             collider::declare(),
             collision_layer::declare(),
             constraint::declare(),
+            environment_light::declare(),
             gui::declare(),
             layer_mask::declare(),
             lod::declare(),

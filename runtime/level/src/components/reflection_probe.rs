@@ -4,7 +4,17 @@ pub(super) fn declare() -> ComponentType {
     let fields = vec![
         Field::int("cubeSize", 512, "The side of each captured face, in pixels.").between(1.0, 4096.0),
         Field::int("refreshRate", 0, "Frames from one capture to the next; 0 captures once.").at_least(0.0),
-        Field::bool("generateMipMaps", true, "Keeps smaller copies, for blurred reflections."),
+        Field::bool("refreshOnMove", false, "Captures again whenever it has moved."),
+        Field::file(
+            "panorama",
+            "A picture to reflect in place of a capture, in any layout that a sky may have.",
+        ),
+        Field::bool(
+            "boxProjection",
+            true,
+            "Takes what it reflects to lie on its volume, as a room's walls do.",
+        ),
+        Field::bool("generateMipMaps", true, "Not used: rough surfaces always blur it."),
         Field::bool("renderAll", true, "Captures everything but the excluded entities."),
         Field::list("renderExcludes", FieldKind::Entity, "The entities to leave out.")
             .when_switch("renderAll", true),
@@ -20,8 +30,8 @@ pub(super) fn declare() -> ComponentType {
         Field::vec3("influenceOffset", [0.0; 3], "That space's middle, in metres from the entity.")
             .unit(Unit::Metres),
         Field::int("priority", 0, "Where probes overlap, the highest is used."),
-        Field::bool("realTimeFiltering", true, "Blurs the capture to suit rough surfaces."),
-        Field::choice("realTimeFilteringQuality", &["MEDIUM", "LOW", "HIGH"], "How finely it is blurred.")
+        Field::bool("realTimeFiltering", true, "Not used, for the same reason."),
+        Field::choice("realTimeFilteringQuality", &["MEDIUM", "LOW", "HIGH"], "Not used.")
             .when_switch("realTimeFiltering", true),
     ];
     ComponentType::new(

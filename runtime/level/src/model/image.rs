@@ -1,17 +1,14 @@
 //! Images stay encoded until something draws or checks them.
 
 use std::fmt;
-use std::io::Cursor;
 use std::sync::Arc;
 
-use image::{ImageReader, ImageResult, Limits, RgbaImage};
+use image::{ImageReader, RgbaImage};
 
 use super::document::Document;
 use super::{At, Imported, lookup, refuse};
+use crate::pictures::image_reader;
 use crate::{AssetPath, Problem};
-
-const MAX_SIDE: u32 = 16_384;
-const MAX_DECODED_BYTES: u64 = 1 << 30;
 
 /// A PNG, JPEG or WebP from a model.
 pub struct Image {
@@ -46,7 +43,7 @@ impl Image {
 
     /// The pixels, top row first, or the warning to give instead.
     pub fn decode(&self) -> Result<RgbaImage, Box<Problem>> {
-        let decoded = self.reader().and_then(ImageReader::decode);
+        let decoded = image_reader(&self.bytes).and_then(ImageReader::decode);
         decoded.map(|image| image.into_rgba8()).map_err(|error| {
             let message = format!("the image \"{}\" cannot be read, so it is left out: {error}", self.name);
             let problem = Problem::warning("bad-image", message).in_file(&self.model);
@@ -56,17 +53,8 @@ impl Image {
 
     /// How many pixels decoding will give, by the header alone.
     pub(super) fn pixel_count(&self) -> u64 {
-        let size = self.reader().and_then(ImageReader::into_dimensions);
+        let size = image_reader(&self.bytes).and_then(ImageReader::into_dimensions);
         size.map_or(0, |(width, height)| u64::from(width) * u64::from(height))
-    }
-
-    fn reader(&self) -> ImageResult<ImageReader<Cursor<&[u8]>>> {
-        let mut limits = Limits::default();
-        (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
-        limits.max_alloc = Some(MAX_DECODED_BYTES);
-        let mut reader = ImageReader::new(Cursor::new(self.bytes.as_slice())).with_guessed_format()?;
-        reader.limits(limits);
-        Ok(reader)
     }
 }
 

@@ -68,6 +68,10 @@ pub struct Material {
     pub metallic: f32,
     /// From 0 to 1.
     pub roughness: f32,
+    /// What it reflects when it is no metal and is seen square on.
+    pub reflectance: f32,
+    /// The share of the sun's light that comes through from behind, as with a leaf.
+    pub transmission: f32,
     /// Roughness in green and metalness in blue.
     pub metallic_roughness_texture: Option<Texture>,
     /// In tangent space, green up.
@@ -99,6 +103,8 @@ impl Material {
             base_color_texture: None,
             metallic: 0.0,
             roughness: 0.5,
+            reflectance: 0.04,
+            transmission: 0.0,
             metallic_roughness_texture: None,
             normal_texture: None,
             normal_scale: 1.0,

@@ -13,7 +13,7 @@ use super::document::Document;
 use super::{
     AlphaMode, At, Image, Imported, Material, Texture, TextureFilter, TextureWrap, lookup, refuse, valid,
 };
-use crate::{Color, Problem};
+use crate::{Color, Data, Problem};
 
 /// The most pixels in all of a model's images. Plain ones pack a thousand to the byte.
 const MAX_PIXELS: u64 = 1 << 30;
@@ -72,6 +72,12 @@ impl<'a> Materials<'a> {
             base_color_texture: self.texture(surface.base_color_texture)?,
             metallic: share(surface.metallic_factor),
             roughness: share(surface.roughness_factor),
+            reflectance: extensions.reflectance(),
+            transmission: source
+                .extras
+                .get("doriax_foliage_transmission")
+                .and_then(Data::as_number)
+                .map_or(0.0, |it| it.clamp(0.0, 1.0) as f32),
             metallic_roughness_texture: self.texture(surface.metallic_roughness_texture)?,
             normal_texture: self.texture(source.normal_texture)?,
             normal_scale: source.normal_texture.and_then(|texture| texture.scale).unwrap_or(1.0),
@@ -179,6 +185,7 @@ pub(super) struct MaterialSource {
     alpha_cutoff: Option<f32>,
     double_sided: bool,
     extensions: MaterialExtensions,
+    extras: Data,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -200,6 +207,24 @@ struct MaterialExtensions {
     glossy: Option<Glossy>,
     #[serde(rename = "KHR_materials_unlit")]
     unlit: Option<IgnoredAny>,
+    #[serde(rename = "KHR_materials_ior")]
+    refraction: Data,
+    #[serde(rename = "KHR_materials_specular")]
+    specular: Data,
+}
+
+impl MaterialExtensions {
+    /// A tint counts by its mean.
+    fn reflectance(&self) -> f32 {
+        let index = self.refraction.get("ior").and_then(Data::as_number).unwrap_or(1.5).clamp(0.0, 100.0);
+        let strength = self.specular.get("specularFactor").and_then(Data::as_number).unwrap_or(1.0);
+        let channels =
+            self.specular.get("specularColorFactor").map(|it| it.items().iter().filter_map(Data::as_number));
+        let tint = channels.map_or(1.0, |channels| channels.sum::<f64>() / 3.0);
+        Some(((index - 1.0) / (index + 1.0)).powi(2) * strength * tint)
+            .filter(|it| it.is_finite())
+            .map_or(0.04, |it| it.clamp(0.0, 1.0) as f32)
+    }
 }
 
 #[derive(Default, Deserialize)]

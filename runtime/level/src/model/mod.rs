@@ -13,6 +13,7 @@ mod nodes;
 mod primitive;
 mod rest_pose;
 mod shapes;
+mod simplify;
 mod solids;
 mod tangents;
 

@@ -1,6 +1,7 @@
 //! Finds the project that a path belongs to, and reads its `moonlet.toml`.
 
 mod budgets;
+mod graphics;
 mod load_order;
 mod mod_file;
 mod mods;
@@ -10,6 +11,7 @@ mod table;
 use std::path::{Path, PathBuf};
 
 pub use self::budgets::Budgets;
+pub use self::graphics::{Graphics, Quality};
 pub use self::mod_file::read_mod;
 pub use self::mods::{DisabledMods, ModListing, ModStatus};
 use self::package::COMMON_KEYS;
@@ -33,6 +35,8 @@ pub struct Project {
     pub mods: Vec<Package>,
     /// What scripts may use.
     pub budgets: Budgets,
+    /// How it is shown.
+    pub graphics: Graphics,
     /// The manifest or model to start with, from the project's folder.
     pub level: AssetPath,
 }
@@ -48,7 +52,14 @@ impl Project {
     /// A game that is only these files. Its `level` is one that does not exist.
     pub fn bare(files: Files) -> Self {
         let (game, level) = (Package::bare(files), AssetPath::of_constant(SETTINGS_FILE));
-        Self { root: PathBuf::new(), game, mods: Vec::new(), budgets: Budgets::default(), level }
+        Self {
+            root: PathBuf::new(),
+            game,
+            mods: Vec::new(),
+            budgets: Budgets::default(),
+            graphics: Graphics::default(),
+            level,
+        }
     }
 
     /// The files of the project around `file`, and its path among them.
@@ -141,8 +152,9 @@ impl Project {
             match entry.key {
                 "level" => level = sheet.text(entry).map(|path| (path, entry)),
                 "budgets" => self.budgets.read(sheet, entry),
+                "graphics" => self.graphics.read(sheet, entry),
                 key if COMMON_KEYS.contains(&key) => self.game.read(sheet, entry)?,
-                _ => sheet.unknown(entry, COMMON_KEYS.into_iter().chain(["level", "budgets"])),
+                _ => sheet.unknown(entry, COMMON_KEYS.into_iter().chain(["level", "budgets", "graphics"])),
             }
         }
         if self.level.as_str() != SETTINGS_FILE {

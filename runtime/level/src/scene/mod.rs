@@ -15,25 +15,23 @@ const DEFAULT_CLEAR_COLOR: Color = Color::rgb(0.05, 0.05, 0.08);
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SceneSettings {
-    /// The background.
-    pub clear_color: Color,
-    /// Light that reaches every surface, as a share of its colour.
-    pub ambient_color: Color,
     /// The whole block, checked, with defaults filled in.
     pub fields: Data,
 }
 
 impl SceneSettings {
     pub(crate) fn new(fields: Data) -> Self {
-        let color = |key| fields.get(key).and_then(Data::as_color);
-        Self {
-            clear_color: color("clearColor").unwrap_or(DEFAULT_CLEAR_COLOR),
-            ambient_color: color("ambientColor").unwrap_or(Color::BLACK),
-            fields,
-        }
+        Self { fields }
     }
 
-    pub(crate) fn schema() -> Field {
+    pub(crate) fn set_ambient(&mut self, color: Color) {
+        let others = self.fields.fields().filter(|(key, _)| &***key != "ambientColor");
+        let others = others.map(|(key, value)| (key.clone(), value.clone()));
+        self.fields = Data::record(others.chain([("ambientColor".into(), Data::Color(color))]));
+    }
+
+    /// Its fields.
+    pub fn schema() -> Field {
         let layers = vec![
             Field::list("layers", FieldKind::Text, "The names of up to 32 layers."),
             Field::list("matrix", FieldKind::Bool.list(), "For each layer, which layers it can touch."),
@@ -55,18 +53,19 @@ impl SceneSettings {
             .unit(Unit::Direction),
             Field::optional_record("collisionLayers", layers, "Which colliders can touch which."),
             Field::bool("freezeShadows", false, "Draws shadows once and keeps them."),
-            Field::int("lightBudget", 8, "How many lamps there may be before they are clustered.")
+            Field::bool(
+                "depthPrepass",
+                false,
+                "Draws depth first, so that hidden surfaces are never shaded.",
+            ),
+            Field::int("lightBudget", 8, "How many lamps may cast shadows. Any more are also clustered.")
                 .at_least(0.0),
             Field::bool("clusterPunctualLights", true, "Clusters point and spot lamps over the budget."),
-            Field::bool(
-                "largeWorldRendering",
-                false,
-                "Draws relative to the camera, to stay steady far out.",
-            ),
+            Field::bool("largeWorldRendering", false, "Not used: drawing is always relative to the camera."),
             Field::float(
                 "floatingOriginWorldRadius",
                 100_000.0,
-                "The radius of one physics region, in metres.",
+                "Not used: the origin of physics moves by itself.",
             )
             .unit(Unit::Metres)
             .at_least(0.0)

@@ -3,7 +3,7 @@
 use crate::{Field, Unit};
 
 pub(super) fn declare() -> Field {
-    let curves = ["ACES", "STANDARD", "KHR_PBR_NEUTRAL"];
+    let curves = ["ACES", "STANDARD", "KHR_PBR_NEUTRAL", "AGX", "TABLE"];
     let occlusion = vec![
         amount("radius", 2.0, "How far it looks for nearby surfaces, in metres.").unit(Unit::Metres),
         amount("totalStrength", 1.0, "How dark it gets."),
@@ -11,17 +11,29 @@ pub(super) fn declare() -> Field {
         amount("maxZ", 10_000.0, "The farthest surface that it darkens, in metres.").unit(Unit::Metres),
     ];
     let mut fields = vec![
-        Field::bool("defaultPipeline", true, "Turns on the effects other than ambient occlusion."),
+        Field::bool(
+            "defaultPipeline",
+            true,
+            "Turns on the effects other than ambient occlusion and reflections.",
+        ),
         Field::bool("fxaa", true, "Smooths jagged edges with a filter."),
-        Field::int("msaaSamples", 1, "Samples in each pixel, for smoother edges.").between(1.0, 8.0),
+        Field::int("msaaSamples", 1, "Over 1, draws at twice the size for smoother edges.").between(1.0, 8.0),
         Field::bool("toneMapping", true, "Eases bright light into the screen's range."),
         Field::choice("toneMappingType", &curves, "The curve that does so.").when_switch("toneMapping", true),
+        Field::file("toneMappingTable", "A colour table whose inputs are stops, from 12 below 1 to 6 above.")
+            .when_switch("toneMapping", true)
+            .when("toneMappingType", &["TABLE"]),
         amount("exposure", 1.0, "Multiplies the picture's brightness."),
         amount("contrast", 1.0, "Multiplies the picture's contrast."),
         Field::bool("ssao", false, "Darkens creases and corners."),
         Field::optional_record("ssaoSettings", occlusion, "How creases are darkened.")
             .when_switch("ssao", true),
     ];
+    let mirroring = vec![
+        amount("maxDistance", 20.0, "The farthest thing that is reflected, in metres.").unit(Unit::Metres),
+        amount("maxRoughness", 0.4, "The roughest surface that reflects."),
+    ];
+    fields.push(effect("reflections", mirroring, "Has smooth surfaces reflect what is on screen."));
     fields.extend(lens_effects());
     fields.extend(film_effects());
     Field::optional_record("postProcessing", fields, "Effects on the active camera's picture.")

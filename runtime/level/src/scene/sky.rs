@@ -4,7 +4,12 @@ use crate::{Color, Field, FieldKind, Unit};
 
 pub(super) fn environment() -> Field {
     let fields = vec![
-        Field::file("file", "A panorama, as HDR, EXR, PNG, JPEG or `.env`."),
+        Field::file("file", "A panorama or a cube's cross, as HDR, EXR, PNG, JPEG or `.env`."),
+        Field::list(
+            "faces",
+            FieldKind::File,
+            "In place of that, six images: right, left, up, down, front and back.",
+        ),
         Field::bool("useDefault", false, "Uses built-in studio light in place of a file."),
         Field::float("intensity", 1.0, "Multiplies its light.").at_least(0.0),
         Field::float("rotationY", 0.0, "Turns it about the vertical, in radians.").unit(Unit::Radians),
@@ -52,16 +57,12 @@ pub(super) fn atmosphere() -> Field {
     let fields = vec![
         Field::entity("sunLightId", "The lamp that lights the sky; the first sun if there is none."),
         Field::bool("pbrSunIntensity", true, "Sets the sun's intensity to π."),
-        Field::bool("useLuts", true, "Draws the sky from tables, which is faster."),
+        Field::bool("useLuts", true, "Not used: the sky is always drawn from a table."),
         factor("multiScatteringIntensity", 1.0, "Multiplies light that has scattered more than once."),
         factor("minimumMultiScatteringIntensity", 0.1, "The least of that light, which remains at night."),
         Field::color("groundAlbedo", Color::WHITE, "The colour that the ground gives back to the sky."),
-        Field::optional("isLinearSpaceLight", FieldKind::Bool, "Whether the sun's colour is linear."),
-        Field::optional(
-            "isLinearSpaceComposition",
-            FieldKind::Bool,
-            "Whether the sky is blended in linear colour.",
-        ),
+        Field::optional("isLinearSpaceLight", FieldKind::Bool, "Not used: light is always linear."),
+        Field::optional("isLinearSpaceComposition", FieldKind::Bool, "Not used, for the same reason."),
         Field::record("physical", physical, "What the planet and its air are like."),
     ];
     Field::optional_record("atmosphere", fields, "A sky worked out from the sun's place.")

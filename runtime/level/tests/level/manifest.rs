@@ -169,11 +169,11 @@ fn blocks_adjust_a_lamp_and_a_camera_on_an_orientation_child() {
             {"id": "bulb", "name": "Bulb", "parent": "lamp", "components": [], "visible": false},
         ])))
         .sound();
-    let light = named(&level, "Lamp_Orientation").light.unwrap();
+    let light = named(&level, "Lamp_Orientation").light.clone().unwrap();
     assert_eq!(light.kind, LightKind::Spot { inner_angle: 0.75, outer_angle: 1.0 });
     assert_eq!((light.color, light.intensity, light.casts_shadows), (Color::rgb(1.0, 0.0, 0.0), 40.0, true));
     assert!(named(&level, "Lamp").light.is_none() && !named(&level, "Bulb").visible);
-    assert_eq!(named(&level, "Bulb").light.unwrap().intensity, 1.0);
+    assert_eq!(named(&level, "Bulb").light.clone().unwrap().intensity, 1.0);
 
     let eye = &level.entities[level.active_camera.unwrap()];
     let camera = eye.camera.unwrap();

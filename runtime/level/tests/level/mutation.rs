@@ -186,7 +186,7 @@ fn check_level(level: &Level) {
         assert!(entity.parent.is_none_or(|parent| parent < index));
         assert!(entity.pose.is_finite() && entity.pose.rotation.is_normalized());
         entity.components.iter().for_each(|component| check_data(&component.fields, &ids));
-        if let Some(light) = entity.light {
+        if let Some(light) = &entity.light {
             assert!(light.intensity.is_finite() && light.intensity >= 0.0 && is_finite(light.color));
         }
         if let Some(camera) = entity.camera {

@@ -122,7 +122,7 @@ fn lamps_have_full_cone_angles_and_blenders_units() {
         {"type": "point", "color": [1, 0.5, 0], "range": 9},
         {"type": "spot", "spot": {"innerConeAngle": 0.25, "outerConeAngle": 0.5}},
     ]}});
-    let lights: Vec<_> = gltf.load().entities.iter().map(|entity| entity.light.unwrap()).collect();
+    let lights: Vec<_> = gltf.load().entities.iter().map(|entity| entity.light.clone().unwrap()).collect();
     assert_eq!((lights[0].kind, lights[0].intensity, lights[0].range), (LightKind::Sun, 2.0, None));
     assert_eq!(
         (lights[1].kind, lights[1].color, lights[1].range),

@@ -111,6 +111,8 @@ impl Page<'_> {
             Handle::Body(entity) => named("body of", entity),
             Handle::Character(entity) => named("character of", entity),
             Handle::Camera(entity) => named("camera of", entity),
+            Handle::Light(entity) => named("light of", entity),
+            Handle::Material(entity) => named("material of", entity),
             Handle::Behavior(id) => match self.simulation.script_of(id) {
                 Some(script) => format!("behavior {}", script.name),
                 None => "behavior (ended)".to_owned(),

@@ -29,7 +29,7 @@ use crate::reloader::Reloader;
 const ROWS_PER_NOTCH: f32 = 3.0;
 
 pub(crate) struct Tools<'a> {
-    console: &'a Console,
+    pub(crate) console: &'a Console,
     pub(crate) reloader: Option<Reloader>,
     pub(crate) link: Option<Link>,
     /// What was let go while the editor had the game paused.

@@ -92,7 +92,7 @@ impl Geometry {
 }
 
 /// Whether the entity is a mere part of its parent.
-pub(super) fn is_owned(world: &World, entity: Entity) -> bool {
+pub(crate) fn is_owned(world: &World, entity: Entity) -> bool {
     world.info(entity).is_ok_and(|info| !info.keeps_own_meshes && info.components.is_empty())
 }
 

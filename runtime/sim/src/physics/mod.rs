@@ -32,6 +32,7 @@ use self::bodies::Body;
 pub use self::character::Character;
 pub use self::colliders::{Collider, ColliderId};
 pub(crate) use self::contacts::{Contact, Phase, Touch};
+pub(crate) use self::geometry::is_owned;
 pub use self::joint_settings::{JointKind, JointSettings, Spring};
 pub use self::joints::{Joint, JointId};
 pub use self::layers::LayerSet;

@@ -9,7 +9,7 @@ use crate::check::{check_script_row, not_supported};
 use crate::fields::Fields;
 use crate::physics::BODY_TYPES;
 use crate::value::fault;
-use crate::world::UNTAGGED;
+use crate::world::{LOOK_TYPES, UNTAGGED};
 use crate::{Entity, Fault, Handle, JointId, PackageId, acts_on};
 
 /// Only the first of these on an entity counts.
@@ -38,7 +38,9 @@ impl Simulation {
         row.maker = Some(package.0);
         self.allow_making(package, || Footprint::of_row(&row))?;
         let name = self.world().name(entity);
-        if UNIQUE_TYPES.contains(&type_name) && rows.iter().any(|other| other.type_name == row.type_name) {
+        if (UNIQUE_TYPES.contains(&type_name) || LOOK_TYPES.contains(&type_name))
+            && rows.iter().any(|other| other.type_name == row.type_name)
+        {
             let problem = fault("bad-argument", format!("\"{name}\" already has a {type_name}"));
             return Err(Box::new(problem.with_hint("change that one, or remove it first".to_owned())));
         }
@@ -160,6 +162,7 @@ impl Simulation {
             }
             "CAMERA" => self.rigs.borrow_mut().read_row(&self.world(), entity),
             "COLLISION_LAYER" => self.physics(|physics| physics.inherit_layers(entity)),
+            _ if LOOK_TYPES.contains(&type_name) => self.world_mut().restyle(entity),
             _ if BODY_TYPES.contains(&type_name) => self.physics(|physics| physics.read_rows(entity)),
             _ => {}
         }

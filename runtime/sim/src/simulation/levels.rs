@@ -80,6 +80,7 @@ impl Simulation {
             let entities = self.world_mut().populate(&level);
             self.space.borrow_mut().reset(&level);
             self.overlay.take();
+            self.reset_scenery(&level);
             self.adopt(&entities);
             let behaviors = self.attach_rows(&entities, &[]);
             let mains =

@@ -23,6 +23,7 @@ mod reexport;
 mod reloading;
 mod reports;
 mod rules;
+mod scenery;
 mod scheduling;
 mod sights;
 mod stops;
@@ -46,6 +47,7 @@ pub use self::lifecycle::SpawnOptions;
 pub use self::primitives::Blank;
 use self::primitives::SolidMeshes;
 pub use self::rules::Rule;
+pub use self::scenery::SideFile;
 pub use self::stops::Overrun;
 pub(crate) use self::stores::OpenStore;
 pub use self::tools::PackageUsage;
@@ -86,6 +88,7 @@ pub struct Simulation {
     space: RefCell<Space>,
     rigs: RefCell<Rigs>,
     overlay: RefCell<Overlay>,
+    scenery: RefCell<scenery::Scenery>,
     solid_meshes: RefCell<SolidMeshes>,
     clock: RefCell<Clock>,
     input: RefCell<Input>,
@@ -132,6 +135,7 @@ impl Simulation {
             space: RefCell::default(),
             rigs: RefCell::default(),
             overlay: RefCell::default(),
+            scenery: RefCell::default(),
             solid_meshes: RefCell::default(),
             clock: RefCell::new(Clock::new()),
             input: RefCell::default(),

@@ -72,6 +72,16 @@ impl Simulation {
 
     /// The level or model that a package means by `name`: one of its own, of the game's, or `@mod/…`.
     pub(super) fn locate(&self, from: PackageId, name: &str) -> Result<(PackageId, AssetPath), Fault> {
+        self.locate_as(from, name, "level, prefab or model")
+    }
+
+    /// The same for any file, which a report calls a `noun`.
+    pub(super) fn locate_as(
+        &self,
+        from: PackageId,
+        name: &str,
+        noun: &str,
+    ) -> Result<(PackageId, AssetPath), Fault> {
         let project = self.project();
         let (package, name) = match self.declared(&project, from)?.reach(name, &project.mods)? {
             Some((other, name)) => (self.mod_named(&other.name).unwrap_or(from), name),
@@ -86,10 +96,7 @@ impl Simulation {
         let candidates = [Ok(path), AssetPath::new(&long), current.sibling(name), current.sibling(&long)];
         let found = candidates.iter().flatten().find(|path| files.contains(path)).ok_or_else(|| {
             let hint = candidates.iter().flatten().find_map(|path| files.suggest(path));
-            Box::new(
-                fault("missing-file", format!("there is no level, prefab or model \"{name}\""))
-                    .with_hint(hint),
-            )
+            Box::new(fault("missing-file", format!("there is no {noun} \"{name}\"")).with_hint(hint))
         })?;
         Ok((package, found.clone()))
     }

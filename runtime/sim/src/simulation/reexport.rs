@@ -56,6 +56,7 @@ impl Simulation {
 
     pub(super) fn replace_running_level(&self, former: &Level, level: &Rc<Level>) {
         self.level.replace(level.clone());
+        self.follow_scene_edits(former, level);
         let differs = |key| former.scene.fields.get(key) != level.scene.fields.get(key);
         if differs("inputActions") || differs("defaultInputMap") {
             let captures_cursor = self.input().captures_cursor;

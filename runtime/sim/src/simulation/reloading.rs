@@ -36,6 +36,7 @@ impl Simulation {
                 package.strikes.set(0);
             }
             self.found.replace(project);
+            self.forget_side_files(is_changed);
             self.follow_project(is_changed);
             self.while_loading(|| self.reload_levels(is_changed));
             // A script that a row lacked may have been written by now.

@@ -3,6 +3,7 @@
 mod detached;
 mod graves;
 mod hierarchy;
+mod looks;
 mod lookup;
 mod populate;
 mod transforms;
@@ -15,6 +16,8 @@ use glam::{DAffine3, Vec3};
 use moonlet_level::{Camera, Component, Data, Level, LevelEntity, Light, Pose, Shape, Text};
 
 use self::graves::{Graves, Identity, SERIALS_PER_MOD, first_serial};
+pub(crate) use self::looks::LOOK_TYPES;
+pub use self::looks::{Paint, Style};
 use self::lookup::Index;
 use self::transforms::Motion;
 use crate::random::spawned_id;
@@ -46,6 +49,10 @@ pub struct EntityInfo {
     pub visible: bool,
     /// Its mesh.
     pub shape: Option<Shape>,
+    /// What scripts have changed of its materials.
+    pub paint: Option<Box<Paint>>,
+    /// How often its probe was asked to capture again.
+    pub probe_refreshes: u32,
     /// Its lamp.
     pub light: Option<Light>,
     /// Its camera.
@@ -72,6 +79,11 @@ pub struct Source {
 }
 
 impl Source {
+    /// The level or prefab that it is in.
+    pub fn level(&self) -> &Rc<Level> {
+        &self.level
+    }
+
     /// As it was authored.
     pub fn entity(&self) -> &LevelEntity {
         &self.level.entities[self.index]
@@ -80,7 +92,7 @@ impl Source {
 
 impl EntityInfo {
     /// Its components of one type.
-    pub(crate) fn rows<'a>(&'a self, type_name: &'a str) -> impl Iterator<Item = &'a Component> {
+    pub fn rows<'a>(&'a self, type_name: &'a str) -> impl Iterator<Item = &'a Component> {
         self.components.iter().filter(move |row| &*row.type_name == type_name)
     }
 }
@@ -89,7 +101,7 @@ impl EntityInfo {
 #[derive(Default)]
 #[non_exhaustive]
 pub struct Changes {
-    /// The entities that were made, destroyed, shown or hidden. One may be listed more than once.
+    /// The entities that were made, destroyed, shown, hidden or given another look. One may be listed more than once.
     pub restyled: Vec<Entity>,
     /// The entities that are drawn somewhere new, each once, with their world transforms.
     pub moved: Vec<(Entity, DAffine3)>,
@@ -231,11 +243,13 @@ impl World {
 
     /// Gives the entity another lens.
     pub fn set_camera(&mut self, entity: Entity, camera: Camera) -> Result<(), Fault> {
-        self.info_mut(entity).map(|info| info.camera = Some(camera))
+        self.info_mut(entity)?.camera = Some(camera);
+        self.restyle_one(entity);
+        Ok(())
     }
 
     /// The entity that a field of `owner`'s component refers to.
-    pub(crate) fn referent(&self, owner: Entity, reference: Option<&Data>) -> Option<Entity> {
+    pub fn referent(&self, owner: Entity, reference: Option<&Data>) -> Option<Entity> {
         match self.resolve(owner, reference?) {
             Value::Reference(Handle::Entity(entity)) if self.contains(entity) => Some(entity),
             _ => None,
@@ -266,7 +280,7 @@ impl World {
         fault
     }
 
-    fn restyle(&mut self, root: Entity) {
+    pub(crate) fn restyle(&mut self, root: Entity) {
         let subtree = self.subtree(root);
         self.restyled.extend(subtree);
     }

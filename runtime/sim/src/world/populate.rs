@@ -36,7 +36,7 @@ impl World {
         EntityInfo {
             visible: authored.visible,
             shape: authored.shape.clone(),
-            light: authored.light,
+            light: authored.light.clone(),
             camera: authored.camera,
             components: authored.components.clone(),
             source: Some(Source { level: level.clone(), index }),
@@ -127,7 +127,7 @@ impl World {
         info.source = Some(Source { level: level.clone(), index });
         (info.shape, info.keeps_own_meshes) = (now.shape.clone(), now.keeps_own_meshes);
         if before.light != now.light {
-            info.light = now.light;
+            info.light = now.light.clone();
         }
         if before.camera != now.camera {
             info.camera = now.camera;
@@ -198,6 +198,8 @@ fn blank(identity: Identity) -> EntityInfo {
         active: true,
         visible: true,
         shape: None,
+        paint: None,
+        probe_refreshes: 0,
         light: None,
         camera: None,
         components: Default::default(),

@@ -16,8 +16,8 @@ pub(crate) const INSTANCE_BUFFER: usize = 1;
 /// Position, normal, tangent, both UV sets and colour.
 const VERTEX_WIDTHS: [usize; 5] = [3, 3, 4, 4, 4];
 
-/// The transform of one copy: the three rows of its matrix.
-pub(crate) type CopyRows = [[f32; 4]; 3];
+/// The three rows of one copy's matrix, and then its paint.
+pub(crate) type CopyRows = [[f32; 4]; 6];
 
 pub(super) fn upload(
     server: &dyn GraphicsServer,
@@ -46,7 +46,7 @@ pub(super) fn upload(
         },
         VertexBufferDescriptor {
             usage: BufferUsage::StreamDraw,
-            attributes: &attributes(VERTEX_WIDTHS.len() as u32, &[4; 3], 1),
+            attributes: &attributes(VERTEX_WIDTHS.len() as u32, &[4; 6], 1),
             data: VertexBufferData::new::<CopyRows>(None),
         },
     ];

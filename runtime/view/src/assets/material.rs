@@ -9,11 +9,7 @@ use fyrox::graphics::server::GraphicsServer;
 use moonlet_level::{AlphaMode, Material, Problem, Texture};
 
 use super::textures::{Encoding, Textures};
-use crate::pass::{Block, Member};
-
-/// A texture's place in this list is its binding, and its slot in the shaders.
-pub(crate) const TEXTURE_NAMES: [&str; 5] =
-    ["baseColorMap", "emissionMap", "metallicRoughnessMap", "normalMap", "occlusionMap"];
+use crate::device::{Block, Member};
 
 pub(crate) const MATERIAL_BLOCK: Block = Block {
     name: "material",
@@ -23,7 +19,9 @@ pub(crate) const MATERIAL_BLOCK: Block = Block {
         Member::Vector("emission"),
         Member::Vector("factors"),
         Member::Vector("modes"),
-        Member::Vectors("uvRows", 2 * TEXTURE_NAMES.len()),
+        Member::Vector("more"),
+        // Two for each of its five textures.
+        Member::Vectors("uvRows", 10),
     ],
 };
 
@@ -53,6 +51,7 @@ impl DeviceMaterial {
             source.emission.to_array(),
             [source.metallic, source.roughness, source.normal_scale, source.occlusion_strength],
             [cutoff, f32::from(source.alpha_mode == AlphaMode::Blend), f32::from(source.unlit), 0.0],
+            [source.reflectance, source.transmission, 0.0, 0.0],
         ];
         let slots = [
             (&source.base_color_texture, Encoding::Srgb),

@@ -15,7 +15,7 @@ use glam::Vec3A;
 use moonlet_level::{Bounds, Level, Material, Mesh, Primitive, Problem, Shape};
 
 pub(crate) use self::geometry::{CopyRows, INSTANCE_BUFFER, LineEnd, line_buffer, screen_triangle};
-pub(crate) use self::material::{DeviceMaterial, MATERIAL_BLOCK, TEXTURE_NAMES};
+pub(crate) use self::material::{DeviceMaterial, MATERIAL_BLOCK};
 use self::textures::Textures;
 pub(crate) use self::textures::max_texture_side;
 

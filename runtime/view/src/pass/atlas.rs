@@ -3,19 +3,14 @@
 use std::cmp::Reverse;
 
 use fyrox::core::math::Rect;
-use fyrox::graphics::error::FrameworkError;
-use fyrox::graphics::framebuffer::{Attachment, GpuFrameBuffer, ResourceBinding};
+use fyrox::graphics::framebuffer::{Attachment, GpuFrameBuffer};
 use fyrox::graphics::gpu_texture::{GpuTexture, PixelKind};
-use fyrox::graphics::sampler::GpuSampler;
-use fyrox::graphics::server::GraphicsServer;
+use moonlet_level::Quality;
 
-use super::shadows::ShadowMap;
-use crate::assets::TEXTURE_NAMES;
+use crate::device::{Device, Drawn};
 
-pub(super) const ATLAS_BINDING: usize = TEXTURE_NAMES.len();
 /// At its largest the atlas is 16 cells wide and 8 high.
 pub(super) const CELL_COUNT: u32 = 128;
-const MAX_CELL_PIXELS: u32 = 512;
 
 pub(super) struct Atlas {
     texture: GpuTexture,
@@ -26,8 +21,17 @@ pub(super) struct Atlas {
 }
 
 impl Atlas {
-    pub(super) fn new(server: &dyn GraphicsServer, max_side: u32) -> Result<Self, FrameworkError> {
-        Self::with_size(server, [1, 1], MAX_CELL_PIXELS.min(max_side / 16))
+    pub(super) fn new(device: &Device) -> Drawn<Self> {
+        Self::with_size(device, [1, 1], 1)
+    }
+
+    pub(super) fn set_quality(&mut self, device: &Device, quality: Quality) {
+        let wanted = match quality {
+            Quality::Low => 128,
+            Quality::Medium => 256,
+            Quality::High => 512,
+        };
+        self.cell = wanted.min(device.max_side / 16);
     }
 
     /// The pixels along a cell's side.
@@ -39,23 +43,19 @@ impl Atlas {
         &self.frame_buffer
     }
 
-    pub(super) fn bind(&self, sampler: &GpuSampler) -> ResourceBinding {
-        ResourceBinding::texture(&self.texture, sampler, ATLAS_BINDING)
+    pub(super) fn texture(&self) -> &GpuTexture {
+        &self.texture
     }
 
-    /// Gives each map an empty square.
-    pub(super) fn arrange(
-        &mut self,
-        server: &dyn GraphicsServer,
-        maps: &[ShadowMap],
-    ) -> Result<Vec<Rect<i32>>, FrameworkError> {
-        let tiles = pack(&maps.iter().map(|map| map.cells).collect::<Vec<_>>(), self.cell);
+    /// Gives empty squares with sides of this many cells.
+    pub(super) fn arrange(&mut self, device: &Device, sides: &[u32]) -> Drawn<Vec<Rect<i32>>> {
+        let tiles = pack(sides, self.cell);
         let size = tiles.iter().fold(self.size, |[width, height], tile| {
             [width.max(tile.x() + tile.w()), height.max(tile.y() + tile.h())]
         });
         if size != self.size {
-            *self = Self::with_size(server, size, self.cell)?;
-            server.invalidate_resource_bindings_cache();
+            *self = Self::with_size(device, size, self.cell)?;
+            device.server.invalidate_resource_bindings_cache();
         }
         if !tiles.is_empty() {
             self.frame_buffer.clear(Rect::new(0, 0, size[0], size[1]), None, Some(1.0), None);
@@ -63,11 +63,10 @@ impl Atlas {
         Ok(tiles)
     }
 
-    fn with_size(server: &dyn GraphicsServer, size: [i32; 2], cell: u32) -> Result<Self, FrameworkError> {
-        let texture =
-            server.create_2d_render_target("Shadows", PixelKind::D32F, size[0] as usize, size[1] as usize)?;
+    fn with_size(device: &Device, size: [i32; 2], cell: u32) -> Drawn<Self> {
+        let texture = device.texture(size.map(i32::cast_unsigned), PixelKind::D32F, None)?;
         let frame_buffer =
-            server.create_frame_buffer(Some(Attachment::depth(texture.clone())), Vec::new())?;
+            device.server.create_frame_buffer(Some(Attachment::depth(texture.clone())), Vec::new())?;
         Ok(Self { texture, frame_buffer, size, cell })
     }
 }

@@ -1,14 +1,14 @@
 //! Fits a sun's shadow maps to what the camera sees, so that no pixel is spent on empty air.
 
 use glam::camera::rh::proj::opengl::orthographic;
-use glam::{Affine3A, Mat4, Quat, Vec2};
+use glam::{Affine3A, Mat4, Quat, Vec2, Vec3A};
 
 use super::copies::Group;
 use super::eye::Eye;
+use super::lamps::ActiveLamp;
 use super::shadows::{MARGIN, ShadowMap};
 use super::space::Extent;
 
-const CELLS: u32 = 4;
 const MAX_CASCADES: f32 = 4.0;
 /// A cascade is added for each time that the depth in view grows by this factor.
 const DEPTH_FACTOR: f32 = 2.0;
@@ -16,6 +16,9 @@ const DEPTH_FACTOR: f32 = 2.0;
 const DISTANCE: f32 = 300.0;
 /// How far towards the sun a map looks for casters, in its own widths.
 const CASTER_REACH: f32 = 200.0;
+
+/// In metres, as `shadows.glsl` has it.
+const FARTHEST_BLOCKER: f32 = 8.0;
 
 /// A lit copy in view.
 struct Receiver {
@@ -25,12 +28,18 @@ struct Receiver {
 }
 
 /// The maps for a sun, nearest first. `cell` is in pixels.
-pub(super) fn fit(rotation: Quat, eye: &Eye, groups: &[Group], cell: u32) -> Vec<ShadowMap> {
+pub(super) fn fit(
+    sun: &ActiveLamp,
+    eye: &Eye,
+    groups: &[Group],
+    (cells, cell): (u32, u32),
+) -> Vec<ShadowMap> {
+    let rotation = sun.rotation;
     let to_sun = Affine3A::from_quat(rotation.inverse());
     let mut casters = Extent::EMPTY;
     let mut receivers = Vec::new();
     for group in groups {
-        if group.casts_shadows {
+        if group.style.casts_shadows {
             casters =
                 group.copies.iter().map(|copy| group.extent_of(copy, &to_sun)).fold(casters, Extent::union);
         }
@@ -43,17 +52,20 @@ pub(super) fn fit(rotation: Quat, eye: &Eye, groups: &[Group], cell: u32) -> Vec
     }
     let near = receivers.iter().map(|receiver| receiver.depths[0]).fold(eye.far, f32::min).max(eye.near);
     let end = if eye.is_perspective { DISTANCE.max(near * 16.0) } else { eye.far * 2.0 };
+    let end = sun.shadow.and_then(|style| style.distance).unwrap_or(end);
     let far = receivers.iter().map(|receiver| receiver.depths[1]).fold(near, f32::max).min(eye.far).min(end);
 
     // The world's origin, not the camera's, is what the pixel grid must hold still against.
     let grid_offset = (rotation.inverse().as_dquat() * eye.origin).truncate();
-    let pixels = (CELLS * cell) as f32;
+    let pixels = (cells * cell) as f32;
     let mut maps: Vec<ShadowMap> = Vec::new();
     for [from, until] in slices(near, far, eye.is_perspective) {
         let inside =
             receivers.iter().filter(|receiver| receiver.depths[0] <= until && receiver.depths[1] >= from);
         let lit = inside.map(|receiver| receiver.extent).fold(Extent::EMPTY, Extent::union);
         let lit = lit.intersection(eye.slice([from, until], &to_sun));
+        // A soft edge reads the map that far to the side, and as far along a slope.
+        let lit = if lit.is_empty() { lit } else { lit.grown(Vec3A::splat(sun.radius * FARTHEST_BLOCKER)) };
         let shaded = lit.intersection(Extent { min: casters.min.with_z(f32::NEG_INFINITY), ..casters });
         if shaded.is_empty() {
             continue;
@@ -70,7 +82,8 @@ pub(super) fn fit(rotation: Quat, eye: &Eye, groups: &[Group], cell: u32) -> Vec
         let projection = orthographic(low.x, low.x + width, low.y, low.y + width, -top, -bottom);
         maps.push(ShadowMap {
             view_projection: projection * Mat4::from(to_sun),
-            cells: CELLS,
+            cells,
+            depths: [-top, -bottom],
             pixel_width,
             until,
         });
@@ -80,6 +93,31 @@ pub(super) fn fit(rotation: Quat, eye: &Eye, groups: &[Group], cell: u32) -> Vec
         last.until = end;
     }
     maps
+}
+
+/// One map for all that there is, which serves any camera.
+pub(super) fn fit_all(rotation: Quat, groups: &[Group], (cells, cell): (u32, u32)) -> Vec<ShadowMap> {
+    let to_sun = Affine3A::from_quat(rotation.inverse());
+    let around = |groups: &mut dyn Iterator<Item = &Group>| {
+        let extents = groups.flat_map(|group| group.copies.iter().map(|copy| group.extent_of(copy, &to_sun)));
+        extents.fold(Extent::EMPTY, Extent::union)
+    };
+    let (casters, all) =
+        (around(&mut groups.iter().filter(|it| it.style.casts_shadows)), around(&mut groups.iter()));
+    let pixels = (cells * cell) as f32;
+    let pixel_width =
+        (casters.max - casters.min).truncate().max_element().max(1e-3) / (pixels - 2.0 * MARGIN);
+    let (low, width) = (casters.min - MARGIN * pixel_width, pixel_width * pixels);
+    let depths = [-casters.max.z - width / 100.0, -all.min.z + width / 100.0];
+    let view_projection =
+        orthographic(low.x, low.x + width, low.y, low.y + width, depths[0], depths[1]) * Mat4::from(to_sun);
+    Vec::from_iter((!casters.is_empty()).then_some(ShadowMap {
+        view_projection,
+        cells,
+        pixel_width,
+        until: f32::MAX,
+        depths,
+    }))
 }
 
 /// Cuts a range of depths into parts that each take about as many pixels on screen.

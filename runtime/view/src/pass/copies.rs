@@ -1,9 +1,13 @@
 //! Where each copy of each mesh is in this picture.
 
-use glam::{Affine3A, Mat4};
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, DVec3, Mat4, Vec3A};
+use moonlet_sim::{Entity, Style};
 
 use super::space::{Extent, Frustum};
 use crate::assets::{Assets, CopyRows, Part};
+use crate::batches::PaintRows;
 use crate::stage::Stage;
 
 /// Spawning an instanced mesh multiplies copies, and they must not use up the memory.
@@ -11,9 +15,11 @@ const MAX_COPIES: usize = 4_000_000;
 /// In metres. Squares of anything larger are no longer finite.
 const MAX_REACH: f32 = 1e18;
 
-pub(super) struct MeshCopy {
+pub(super) struct MeshCopy<'a> {
+    pub(super) entity: Entity,
     pub(super) transform: Affine3A,
     pub(super) extent: Extent,
+    paint: &'a PaintRows,
 }
 
 /// Copies that one call can draw.
@@ -21,46 +27,58 @@ pub(super) struct Group<'a> {
     pub(super) parts: &'a [Part],
     /// In the mesh's space.
     pub(super) extent: Extent,
-    pub(super) casts_shadows: bool,
+    pub(super) style: Style,
+    /// Whether scripts have made them see-through, whatever their materials say.
+    pub(super) fades: bool,
     /// Whether the copies' triangles wind the other way.
     pub(super) is_mirrored: bool,
-    pub(super) copies: Vec<MeshCopy>,
+    /// Whose reflections they show.
+    pub(super) probe: Option<Entity>,
+    pub(super) copies: Vec<MeshCopy<'a>>,
 }
 
-/// Leaves out copies whose transform is not finite.
-pub(super) fn gather<'a>(stage: &Stage, assets: &'a Assets) -> Vec<Group<'a>> {
+/// Leaves out copies whose transform is not finite. The camera is at `origin`.
+pub(super) fn gather<'a>(
+    stage: &'a Stage,
+    assets: &'a Assets,
+    origin: DVec3,
+    probe_at: &dyn Fn(Vec3A) -> Option<Entity>,
+) -> Vec<Group<'a>> {
     let mut groups = Vec::new();
     let mut room = MAX_COPIES;
     for batch in stage.batches.iter() {
-        let (shape, parts) = (&batch.shape, assets.parts(&batch.shape.mesh));
-        let Some(bounds) = shape.mesh.bounds.filter(|_| !parts.is_empty()) else { continue };
-        let extent = Extent { min: bounds.min.as_vec3a(), max: bounds.max.as_vec3a() };
-        let mut by_winding = [false, true].map(|is_mirrored| Group {
-            parts,
-            extent,
-            casts_shadows: shape.casts_shadows,
-            is_mirrored,
-            copies: Vec::new(),
-        });
-        for mut placement in
-            batch.transforms.iter().flat_map(|transform| shape.placements(transform)).take(room)
-        {
-            room -= 1;
-            placement.translation -= stage.origin;
-            let transform = placement.as_affine3a();
-            let extent = extent.transformed(&transform);
-            if transform.is_finite() && extent.min.abs().max(extent.max.abs()).max_element() < MAX_REACH {
-                let is_mirrored = placement.matrix3.determinant() < 0.0;
-                by_winding[usize::from(is_mirrored)].copies.push(MeshCopy { transform, extent });
+        let meshes = Vec::from_iter(batch.meshes());
+        let extents = Vec::from_iter(meshes.iter().map(|mesh| {
+            mesh.bounds.map_or(Extent::EMPTY, |bounds| Extent {
+                min: bounds.min.as_vec3a(),
+                max: bounds.max.as_vec3a(),
+            })
+        }));
+        let mut kinds: BTreeMap<_, Vec<MeshCopy>> = BTreeMap::new();
+        for ((transform, &entity), paint) in batch.transforms.iter().zip(&batch.entities).zip(&batch.paints) {
+            for mut placement in batch.shape.placements(transform).take(room) {
+                room -= 1;
+                placement.translation -= origin;
+                let transform = placement.as_affine3a();
+                let level = batch.levels.partition_point(|(from, _)| *from <= transform.translation.length());
+                let extent = extents[level].transformed(&transform);
+                if transform.is_finite() && extent.min.abs().max(extent.max.abs()).max_element() < MAX_REACH {
+                    let kind = (level, placement.matrix3.determinant() < 0.0, probe_at(extent.center()));
+                    kinds.entry(kind).or_default().push(MeshCopy { entity, transform, extent, paint });
+                }
             }
         }
-        groups.extend(by_winding.into_iter().filter(|group| !group.copies.is_empty()));
+        let group = |((level, is_mirrored, probe), copies): ((usize, _, _), _)| {
+            let (parts, extent) = (assets.parts(meshes[level]), extents[level]);
+            Group { parts, extent, style: batch.style, fades: batch.fades, is_mirrored, probe, copies }
+        };
+        groups.extend(kinds.into_iter().map(group).filter(|group| !group.parts.is_empty()));
     }
     groups
 }
 
-impl Group<'_> {
-    pub(super) fn copies_in(&self, frustum: &Frustum) -> impl Iterator<Item = &MeshCopy> {
+impl<'a> Group<'a> {
+    pub(super) fn copies_in(&self, frustum: &Frustum) -> impl Iterator<Item = &MeshCopy<'a>> {
         self.copies.iter().filter(|copy| frustum.touches(&copy.extent))
     }
 
@@ -70,9 +88,10 @@ impl Group<'_> {
     }
 }
 
-impl MeshCopy {
+impl MeshCopy<'_> {
     pub(super) fn rows(&self) -> CopyRows {
-        let [x, y, z, _] = Mat4::from(self.transform).transpose().to_cols_array_2d();
-        [x, y, z]
+        let ([x, y, z, _], [color, emission, finish]) =
+            (Mat4::from(self.transform).transpose().to_cols_array_2d(), *self.paint);
+        [x, y, z, color, emission, finish]
     }
 }

@@ -1,117 +1,118 @@
-//! Draws the stage into Fyrox's scene buffer: shadows, solid surfaces, background, glass, then lines.
+//! Draws the stage in linear light: the sky, probes, shadows, the main camera, overlay cameras, then lines.
 //!
-//! Every position in here is relative to the stage's origin.
+//! Every position in here is relative to the main camera, where 32-bit floats are finest.
 
 mod atlas;
 mod cascades;
+mod clusters;
 mod copies;
 mod eye;
 mod lamps;
+mod masks;
 mod painter;
+mod probes;
 mod programs;
+mod reflectance;
 mod shadows;
+mod shot;
 mod space;
 
-use std::any::TypeId;
+use std::collections::BTreeMap;
 
-use fyrox::graphics::error::FrameworkError;
-use fyrox::graphics::framebuffer::ResourceBindGroup;
 use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
-use fyrox::graphics::server::SharedGraphicsServer;
-use fyrox::graphics::{CompareFunc, DrawParameters, ElementRange};
-use fyrox::renderer::{RenderPassStatistics, SceneRenderPass, SceneRenderPassContext};
+use fyrox::graphics::gpu_texture::GpuTexture;
+use moonlet_level::Problem;
+use moonlet_sim::Viewpoint;
 
-use self::atlas::Atlas;
-use self::eye::Eye;
+use self::eye::{EYE_BLOCK, Eye};
+use self::masks::Masks;
 use self::painter::Painter;
-pub(crate) use self::programs::{Block, Member};
-use self::programs::{EYE_BLOCK, Programs};
-use crate::assets::{Assets, line_buffer, screen_triangle};
+use self::probes::Probes;
+use self::programs::Slot;
+use self::shadows::Shadows;
+use self::shot::{Film, Shot};
+use crate::assets::{Assets, line_buffer};
+use crate::device::{Device, Drawn};
+use crate::post::{Effects, Scene};
+use crate::sky::Sky;
 use crate::stage::Stage;
 
 pub(crate) struct StagePass {
     pub(crate) assets: Assets,
-    programs: Programs,
-    atlas: Atlas,
-    screen_triangle: GpuGeometryBuffer,
+    sky: Sky,
+    masks: Masks,
+    probes: Probes,
+    shadows: Shadows,
+    reflectance: GpuTexture,
     lines: GpuGeometryBuffer,
 }
 
 impl StagePass {
-    pub(crate) fn new(server: SharedGraphicsServer, max_side: u32) -> Result<Self, FrameworkError> {
+    pub(crate) fn new(device: &Device) -> Drawn<Self> {
         Ok(Self {
-            programs: Programs::new(&*server)?,
-            atlas: Atlas::new(&*server, max_side)?,
-            screen_triangle: screen_triangle(&*server)?,
-            lines: line_buffer(&*server)?,
-            assets: Assets::new(server, max_side)?,
+            assets: Assets::new(device.server.clone(), device.max_side)?,
+            sky: Sky::default(),
+            masks: Masks::default(),
+            probes: Probes::default(),
+            shadows: Shadows::new(device)?,
+            reflectance: device.table(reflectance::SIDE, reflectance::table())?,
+            lines: line_buffer(&*device.server)?,
         })
     }
 
-    fn draw(
+    pub(crate) fn draw(
         &mut self,
+        device: &Device,
         stage: &Stage,
-        context: &SceneRenderPassContext,
-    ) -> Result<RenderPassStatistics, FrameworkError> {
-        let uniforms = &*context.uniform_buffer_cache;
-        let eye = Eye::new(context.observer, stage.origin);
-        self.assets.refresh(stage.batches.iter().map(|batch| &batch.shape.mesh))?;
-        let groups = copies::gather(stage, &self.assets);
-        let mut lamps = lamps::choose(stage, &eye);
-        let shadows = shadows::plan(&mut lamps, &eye, &groups, self.atlas.cell());
-        let tiles = self.atlas.arrange(context.server, &shadows)?;
-
-        let mut statistics = RenderPassStatistics::default();
-        for (shadow, &viewport) in shadows.iter().zip(&tiles) {
-            let bindings = [EYE_BLOCK.bind(uniforms, &shadow.view_projection.to_cols_array_2d())?];
-            let target = self.atlas.frame_buffer();
-            let mut painter = Painter { target, viewport, bindings: &bindings, statistics: &mut statistics };
-            painter.draw_casters(&groups, &shadow.view_projection, &self.programs)?;
-        }
-
-        let bindings = [
-            EYE_BLOCK.bind(uniforms, &eye.view_projection.to_cols_array_2d())?,
-            lamps::bind(uniforms, &lamps, &stage.environment, &eye)?,
-            shadows::bind(uniforms, &shadows, &tiles)?,
-            self.atlas.bind(&context.renderer_resources.nearest_clamp_sampler),
-        ];
-        let (target, viewport) = (context.framebuffer, context.observer.viewport);
-        let mut painter = Painter { target, viewport, bindings: &bindings, statistics: &mut statistics };
-        painter.draw_solids(&groups, &eye, &self.programs)?;
-        // A frame buffer can be cleared only to a colour of 8 bits, too coarse for linear light.
-        let behind_all = DrawParameters {
-            depth_write: false,
-            depth_test: Some(CompareFunc::LessOrEqual),
-            ..Default::default()
+        viewpoint: &Viewpoint,
+        effects: &Effects,
+        problems: &mut Vec<Problem>,
+    ) -> Drawn<Scene> {
+        let (origin, size) = (viewpoint.position, effects.scene_size());
+        let eye = Eye::new(viewpoint, size, origin);
+        self.assets.refresh(stage.batches.iter().flat_map(|batch| batch.meshes()))?;
+        self.masks.prepare(device, stage, problems)?;
+        let sky = &device.measure("sky", || self.sky.prepare(device, stage, origin, problems))?;
+        let volumes = probes::volumes(stage, origin);
+        let groups = &copies::gather(stage, &self.assets, origin, &|point| probes::probe_at(&volumes, point));
+        let lamps = &mut lamps::gather(stage, origin, sky.atmosphere.as_ref(), &self.masks);
+        let mut shade = |lamps: &mut Vec<_>, eye| -> Drawn<_> {
+            let shadows = self.shadows.draw(device, stage, (lamps, groups), (origin, eye))?;
+            let masks =
+                Slot::Masks.bind(self.masks.texture.as_ref().unwrap_or(&device.blank), &device.clamped);
+            Ok(shadows
+                .into_iter()
+                .chain([masks, Slot::ReflectanceTable.bind(&self.reflectance, &device.clamped)])
+                .collect())
         };
-        *painter.statistics += target.draw(
-            &self.screen_triangle,
-            viewport,
-            &self.programs.background,
-            &behind_all,
-            &[ResourceBindGroup { bindings: &bindings }],
-            ElementRange::Full,
-        )?;
-        painter.draw_blended(&groups, &eye, &self.programs)?;
-        painter.draw_lines(&stage.lines, &self.lines, &eye, &self.programs)?;
-        Ok(statistics)
-    }
-}
 
-impl SceneRenderPass for StagePass {
-    fn on_hdr_render(
-        &mut self,
-        context: SceneRenderPassContext,
-    ) -> Result<RenderPassStatistics, FrameworkError> {
-        // Only Fyrox's `Engine` empties this between frames, and only a pass can reach it.
-        context.uniform_memory_allocator.clear();
-        match context.scene.graph.linear_iter().find_map(|node| node.cast::<Stage>()) {
-            Some(stage) => self.draw(stage, &context),
-            None => Ok(RenderPassStatistics::default()),
+        device.measure("probes", || {
+            let due = self.probes.due(device, stage, &volumes, problems);
+            if due.is_empty() {
+                return Ok(());
+            }
+            let bindings = shade(lamps, None)?;
+            let shot = Shot { device, stage, origin, sky, groups, lamps, bindings, probes: BTreeMap::new() };
+            due.into_iter().try_for_each(|volume| self.probes.capture(&shot, volume, eye.far))
+        })?;
+        let probes = volumes
+            .iter()
+            .filter_map(|it| Some((it.entity, (self.probes.panorama_of(it.entity)?.clone(), it.rows()))))
+            .collect();
+        let bindings = device.measure("shadows", || shade(lamps, Some(&eye)))?;
+        let shot = Shot { device, stage, origin, sky, groups, lamps, bindings, probes };
+
+        let (light, depth) = device.deep_scratch("scene", size)?;
+        let emission = effects.get("glow").map(|_| shot.emission_target(&light, &depth)).transpose()?;
+        let film = Film { light: &light, depth: &depth, emission: emission.as_ref() };
+        shot.draw(&eye, &film, Some((effects, &viewpoint.camera)))?;
+        for overlay in &stage.overlays {
+            shot.draw(&Eye::new(overlay, size, origin), &film, None)?;
         }
-    }
-
-    fn source_type_id(&self) -> TypeId {
-        TypeId::of::<Self>()
+        let bindings = [device.bind(&EYE_BLOCK, &eye.rows())?];
+        let painter =
+            Painter { device, target: &light.frame_buffer, viewport: light.viewport(), bindings: &bindings };
+        device.measure("lines", || painter.draw_lines(&stage.lines, &self.lines, &eye))?;
+        Ok(Scene { light, emission })
     }
 }

@@ -1,121 +1,135 @@
 //! Turns groups of copies into draw calls.
 
 use fyrox::core::math::Rect;
-use fyrox::graphics::error::FrameworkError;
 use fyrox::graphics::framebuffer::{GpuFrameBuffer, ResourceBindGroup, ResourceBinding};
 use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
-use fyrox::graphics::gpu_program::GpuProgram;
-use fyrox::graphics::{BlendFactor, BlendFunc, BlendParameters, CullFace, DrawParameters, ElementRange};
-use fyrox::renderer::RenderPassStatistics;
+use fyrox::graphics::{
+    BlendFactor, BlendFunc, BlendParameters, CompareFunc, CullFace, DrawParameters, ElementRange,
+};
 use glam::Mat4;
 use moonlet_level::AlphaMode;
 use moonlet_sim::Line;
 
 use super::copies::{Group, MeshCopy};
 use super::eye::Eye;
-use super::programs::Programs;
+use super::programs::{self, Pair};
 use super::space::Frustum;
 use crate::assets::{CopyRows, INSTANCE_BUFFER, LineEnd, Part};
-
-type Drawn = Result<(), FrameworkError>;
+use crate::device::{Device, Drawn, Program};
 
 /// Draws into one rectangle of one frame buffer.
+#[derive(Clone, Copy)]
 pub(super) struct Painter<'a> {
+    pub(super) device: &'a Device,
     pub(super) target: &'a GpuFrameBuffer,
     pub(super) viewport: Rect<i32>,
-    /// All that the programs read besides a material.
+    /// All that the programs read besides what a material or a group has.
     pub(super) bindings: &'a [ResourceBinding],
-    pub(super) statistics: &'a mut RenderPassStatistics,
+}
+
+/// The copies of a group that a camera sees.
+pub(super) struct Seen<'a> {
+    pub(super) group: &'a Group<'a>,
+    pub(super) copies: Vec<&'a MeshCopy<'a>>,
+    /// For its reflections.
+    pub(super) bindings: &'a [ResourceBinding],
 }
 
 /// One copy of a part that blends.
 struct Pane<'a> {
+    seen: &'a Seen<'a>,
     part: &'a Part,
-    is_mirrored: bool,
     depth: f32,
     rows: CopyRows,
 }
 
+/// Passes what is at the same depth, which an earlier pass may have written.
+pub(super) fn solid() -> DrawParameters {
+    DrawParameters { depth_test: Some(CompareFunc::LessOrEqual), ..Default::default() }
+}
+
+pub(super) fn blending(source: BlendFactor, destination: BlendFactor) -> DrawParameters {
+    let blend = Some(BlendParameters { func: BlendFunc::new(source, destination), ..Default::default() });
+    DrawParameters { depth_write: false, blend, ..solid() }
+}
+
 impl Painter<'_> {
-    pub(super) fn draw_casters(
-        &mut self,
-        groups: &[Group],
-        view_projection: &Mat4,
-        programs: &Programs,
-    ) -> Drawn {
+    pub(super) fn draw_casters(&self, groups: &[Group], view_projection: &Mat4) -> Drawn {
         let frustum = Frustum::new(view_projection);
         // A face blocks light from either side, as in Blender.
         let parameters = DrawParameters { cull_face: None, ..Default::default() };
-        for group in groups.iter().filter(|group| group.casts_shadows) {
-            let copies: Vec<_> = group.copies_in(&frustum).map(MeshCopy::rows).collect();
+        for group in groups.iter().filter(|group| group.style.casts_shadows) {
+            let copies = Vec::from_iter(group.copies_in(&frustum).map(MeshCopy::rows));
             for part in group.parts {
-                let program = match part.material.source.alpha_mode {
-                    AlphaMode::Opaque => &programs.shadow,
-                    AlphaMode::Mask(_) | AlphaMode::Blend => &programs.cut_out_shadow,
-                };
-                self.draw(part, &copies, program, &parameters)?;
+                let is_cut = group.fades || part.material.source.alpha_mode != AlphaMode::Opaque;
+                self.draw(part, &copies, &programs::DEPTHS[usize::from(is_cut)], &parameters, &[])?;
             }
         }
         Ok(())
     }
 
-    pub(super) fn draw_solids(&mut self, groups: &[Group], eye: &Eye, programs: &Programs) -> Drawn {
-        for group in groups {
-            let copies: Vec<_> = group.copies_in(&eye.frustum).map(MeshCopy::rows).collect();
-            for part in group.parts {
+    pub(super) fn draw_solids(&self, groups: &[Seen], programs: &Pair, parameters: &DrawParameters) -> Drawn {
+        for Seen { group, copies, bindings } in groups.iter().filter(|seen| !seen.group.fades) {
+            let copies = Vec::from_iter(copies.iter().map(|copy| copy.rows()));
+            for part in group.parts.iter().filter(|part| part.material.source.alpha_mode != AlphaMode::Blend)
+            {
                 let material = &part.material.source;
-                let program = match material.alpha_mode {
-                    AlphaMode::Opaque => &programs.surface,
-                    AlphaMode::Mask(_) => &programs.cut_out_surface,
-                    AlphaMode::Blend => continue,
-                };
+                let program = &programs[usize::from(material.alpha_mode != AlphaMode::Opaque)];
                 let cull_face = (!material.double_sided).then_some(back_face(group.is_mirrored));
-                self.draw(part, &copies, program, &DrawParameters { cull_face, ..Default::default() })?;
+                self.draw(
+                    part,
+                    &copies,
+                    program,
+                    &DrawParameters { cull_face, ..parameters.clone() },
+                    bindings,
+                )?;
             }
         }
         Ok(())
     }
 
     /// Draws the farthest first. Neighbours in that order share a call when they can.
-    pub(super) fn draw_blended(&mut self, groups: &[Group], eye: &Eye, programs: &Programs) -> Drawn {
+    pub(super) fn draw_blended(&self, groups: &[Seen], eye: &Eye, programs: &Pair) -> Drawn {
         let mut panes = Vec::new();
-        for group in groups {
-            for part in group.parts.iter().filter(|part| part.material.source.alpha_mode == AlphaMode::Blend)
-            {
-                panes.extend(group.copies_in(&eye.frustum).map(|copy| Pane {
+        for seen in groups {
+            let blends =
+                |part: &&Part| seen.group.fades || part.material.source.alpha_mode == AlphaMode::Blend;
+            for part in seen.group.parts.iter().filter(blends) {
+                let depth =
+                    |copy: &MeshCopy| eye.forward().dot(copy.transform.transform_point3a(part.center));
+                panes.extend(seen.copies.iter().map(|copy| Pane {
+                    seen,
                     part,
-                    is_mirrored: group.is_mirrored,
-                    depth: eye.forward().dot(copy.transform.transform_point3a(part.center)),
+                    depth: depth(copy),
                     rows: copy.rows(),
                 }));
             }
         }
         panes.sort_by(|a, b| b.depth.total_cmp(&a.depth));
 
-        let func = BlendFunc::new(BlendFactor::SrcAlpha, BlendFactor::OneMinusSrcAlpha);
-        let blend = Some(BlendParameters { func, ..Default::default() });
-        let mut parameters = DrawParameters { depth_write: false, blend, ..Default::default() };
-        for run in panes.chunk_by(|a, b| std::ptr::eq(a.part, b.part) && a.is_mirrored == b.is_mirrored) {
-            let (part, is_mirrored) = (run[0].part, run[0].is_mirrored);
-            let copies: Vec<_> = run.iter().map(|pane| pane.rows).collect();
+        let mut parameters = blending(BlendFactor::SrcAlpha, BlendFactor::OneMinusSrcAlpha);
+        for run in panes.chunk_by(|a, b| std::ptr::eq(a.part, b.part) && std::ptr::eq(a.seen, b.seen)) {
+            let Pane { seen, part, .. } = run[0];
+            let (copies, is_mirrored) =
+                (Vec::from_iter(run.iter().map(|pane| pane.rows)), seen.group.is_mirrored);
             // The inside of a closed shape lies behind its outside.
             let inside = part.material.source.double_sided.then_some(back_face(!is_mirrored));
             for cull_face in inside.into_iter().chain([back_face(is_mirrored)]) {
                 parameters.cull_face = Some(cull_face);
-                self.draw(part, &copies, &programs.surface, &parameters)?;
+                self.draw(part, &copies, &programs[0], &parameters, seen.bindings)?;
             }
         }
         Ok(())
     }
 
+    /// Fills what no solid covers. `sky` are the bindings for its reflection.
+    pub(super) fn draw_background(&self, sky: &[ResourceBinding]) -> Drawn {
+        let parameters = DrawParameters { depth_write: false, ..solid() };
+        self.draw_plain(&self.device.screen_triangle, &programs::BACKGROUND, &parameters, sky)
+    }
+
     /// Over everything, so that a collider shows through its own mesh.
-    pub(super) fn draw_lines(
-        &mut self,
-        lines: &[Line],
-        buffer: &GpuGeometryBuffer,
-        eye: &Eye,
-        programs: &Programs,
-    ) -> Drawn {
+    pub(super) fn draw_lines(&self, lines: &[Line], buffer: &GpuGeometryBuffer, eye: &Eye) -> Drawn {
         if lines.is_empty() {
             return Ok(());
         }
@@ -127,39 +141,57 @@ impl Painter<'_> {
         buffer.set_lines(&Vec::from_iter((0..lines.len() as u32).map(|line| [2 * line, 2 * line + 1])));
         let parameters =
             DrawParameters { depth_test: None, depth_write: false, cull_face: None, ..Default::default() };
-        let resources = [ResourceBindGroup { bindings: self.bindings }];
-        *self.statistics += self.target.draw(
-            buffer,
-            self.viewport,
-            &programs.line,
-            &parameters,
-            &resources,
-            ElementRange::Full,
-        )?;
-        Ok(())
+        self.draw_plain(buffer, &programs::LINES, &parameters, &[])
+    }
+
+    fn draw_plain(
+        &self,
+        geometry: &GpuGeometryBuffer,
+        program: &Program,
+        parameters: &DrawParameters,
+        more: &[ResourceBinding],
+    ) -> Drawn {
+        let resources = [self.bindings, more].map(|bindings| ResourceBindGroup { bindings });
+        self.device.count_call();
+        self.target
+            .draw(
+                geometry,
+                self.viewport,
+                &self.device.program(program)?,
+                parameters,
+                &resources,
+                ElementRange::Full,
+            )
+            .map(drop)
     }
 
     fn draw(
-        &mut self,
+        &self,
         part: &Part,
         copies: &[CopyRows],
-        program: &GpuProgram,
+        program: &Program,
         parameters: &DrawParameters,
+        more: &[ResourceBinding],
     ) -> Drawn {
         if copies.is_empty() {
             return Ok(());
         }
         part.geometry.set_buffer_data_of_type(INSTANCE_BUFFER, copies);
-        *self.statistics += self.target.draw_instances(
-            copies.len(),
-            &part.geometry,
-            self.viewport,
-            program,
-            parameters,
-            &[self.bindings, &part.material.bindings].map(|bindings| ResourceBindGroup { bindings }),
-            ElementRange::Full,
-        )?;
-        Ok(())
+        let resources =
+            [self.bindings, more, &part.material.bindings].map(|bindings| ResourceBindGroup { bindings });
+        let program = self.device.program(program)?;
+        self.device.count_call();
+        self.target
+            .draw_instances(
+                copies.len(),
+                &part.geometry,
+                self.viewport,
+                &program,
+                parameters,
+                &resources,
+                ElementRange::Full,
+            )
+            .map(drop)
     }
 }
 

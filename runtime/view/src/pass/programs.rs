@@ -1,124 +1,108 @@
-//! The shader programs, and the blocks of numbers that they read.
+//! The programs that draw the stage.
 
-use fyrox::graphics::error::FrameworkError;
-use fyrox::graphics::framebuffer::{BufferDataUsage, ResourceBinding};
-use fyrox::graphics::gpu_program::{
-    GpuProgram, SamplerFallback, SamplerKind, ShaderProperty, ShaderPropertyKind, ShaderResourceDefinition,
-    ShaderResourceKind,
-};
-use fyrox::graphics::server::GraphicsServer;
-use fyrox::renderer::cache::uniform::UniformBufferCache;
+use fyrox::graphics::framebuffer::ResourceBinding;
+use fyrox::graphics::gpu_texture::GpuTexture;
+use fyrox::graphics::sampler::GpuSampler;
 
-use super::atlas::ATLAS_BINDING;
-use super::lamps::LIGHTING_BLOCK;
+use super::eye::EYE_BLOCK;
+use super::probes::PROBE_BLOCK;
 use super::shadows::SHADOWS_BLOCK;
-use crate::assets::{MATERIAL_BLOCK, TEXTURE_NAMES};
+use super::shot::LIGHTING_BLOCK;
+use crate::assets::MATERIAL_BLOCK;
+use crate::device::Program;
 
-pub(super) const EYE_BLOCK: Block =
-    Block { name: "eye", binding: 1, members: &[Member::Matrix("viewProjection")] };
+/// A material's own come first.
+const TEXTURES: [&str; 15] = [
+    "baseColorMap",
+    "emissionMap",
+    "metallicRoughnessMap",
+    "normalMap",
+    "occlusionMap",
+    "shadowAtlas",
+    "reflectanceTable",
+    "lampTable",
+    "masks",
+    "blurredSky",
+    "sharpReflection",
+    "blurredReflection",
+    "screenOcclusion",
+    "screenLight",
+    "screenDepth",
+];
 
-/// A uniform block. All its members are made of `vec4`s, so it is a list of rows with no padding.
-pub(crate) struct Block {
-    pub(crate) name: &'static str,
-    pub(crate) binding: usize,
-    pub(crate) members: &'static [Member],
+/// The others, in the same order.
+#[derive(Clone, Copy)]
+pub(super) enum Slot {
+    ShadowAtlas = 5,
+    ReflectanceTable,
+    LampTable,
+    Masks,
+    BlurredSky,
+    SharpReflection,
+    BlurredReflection,
+    ScreenOcclusion,
+    ScreenLight,
+    ScreenDepth,
 }
 
-pub(crate) enum Member {
-    Vector(&'static str),
-    Vectors(&'static str, usize),
-    Matrix(&'static str),
-}
-
-pub(super) struct Programs {
-    pub(super) surface: GpuProgram,
-    /// Kept apart, because a program that may discard pixels loses the early depth test.
-    pub(super) cut_out_surface: GpuProgram,
-    pub(super) shadow: GpuProgram,
-    pub(super) cut_out_shadow: GpuProgram,
-    pub(super) background: GpuProgram,
-    pub(super) line: GpuProgram,
-}
-
-impl Programs {
-    pub(super) fn new(server: &dyn GraphicsServer) -> Result<Self, FrameworkError> {
-        const MESH: &str = include_str!("../shaders/mesh.vert");
-        const MATERIAL: &str = include_str!("../shaders/material.glsl");
-        const SHADOWS: &str = include_str!("../shaders/shadows.glsl");
-        const LIGHTING: &str = include_str!("../shaders/lighting.glsl");
-        const SURFACE: &str = include_str!("../shaders/surface.frag");
-        const SHADOW: &str = include_str!("../shaders/shadow.frag");
-        const SCREEN: &str = include_str!("../shaders/background.vert");
-        const BACKGROUND: &str = include_str!("../shaders/background.frag");
-        const LINE_ENDS: &str = include_str!("../shaders/line.vert");
-        const LINE: &str = include_str!("../shaders/line.frag");
-        const CUT_OUT: &str = "#define CUT_OUT\n";
-        const LIT: &[Block] = &[EYE_BLOCK, MATERIAL_BLOCK, LIGHTING_BLOCK, SHADOWS_BLOCK];
-
-        // Some drivers fail on a block that is declared and not bound, so each program lists its own.
-        let compile = |name, blocks: &[Block], vertex: &str, fragment: &[&str]| {
-            let textures = TEXTURE_NAMES.into_iter().zip(0..).chain([("shadowAtlas", ATLAS_BINDING)]);
-            let resources: Vec<_> =
-                textures.map(define_texture).chain(blocks.iter().map(Block::define)).collect();
-            server.create_program(name, vertex.to_owned(), 0, fragment.concat(), 0, &resources)
-        };
-        let surface = [MATERIAL, SHADOWS, LIGHTING, SURFACE].concat();
-        Ok(Self {
-            surface: compile("Surface", LIT, MESH, &[&surface])?,
-            cut_out_surface: compile("CutOutSurface", LIT, MESH, &[CUT_OUT, &surface])?,
-            shadow: compile("Shadow", &[EYE_BLOCK], MESH, &[SHADOW])?,
-            cut_out_shadow: compile(
-                "CutOutShadow",
-                &[EYE_BLOCK, MATERIAL_BLOCK],
-                MESH,
-                &[CUT_OUT, MATERIAL, SHADOW],
-            )?,
-            background: compile("Background", &[LIGHTING_BLOCK], SCREEN, &[BACKGROUND])?,
-            line: compile("Line", &[EYE_BLOCK], LINE_ENDS, &[LINE])?,
-        })
+impl Slot {
+    pub(super) fn bind(self, texture: &GpuTexture, sampler: &GpuSampler) -> ResourceBinding {
+        ResourceBinding::texture(texture, sampler, self as usize)
     }
 }
 
-impl Block {
-    /// Fills the block's first rows, for this frame.
-    pub(super) fn bind(
-        &self,
-        uniforms: &UniformBufferCache,
-        rows: &[[f32; 4]],
-    ) -> Result<ResourceBinding, FrameworkError> {
-        let row_count: usize = self.members.iter().map(Member::row_count).sum();
-        let buffer = uniforms.get_or_create(row_count * size_of::<[f32; 4]>())?;
-        buffer.write_data_of_type(rows)?;
-        Ok(ResourceBinding::buffer(&buffer, self.binding, BufferDataUsage::UseEverything))
-    }
+const MATERIAL: &str = include_str!("../shaders/material.glsl");
+const FOG: &str = include_str!("../shaders/fog.glsl");
+const DEPTH: &str = include_str!("../shaders/shadow.frag");
+const CUT_OUT: &str = "#define CUT_OUT\n";
+const SURFACE_PARTS: &str = concat!(
+    include_str!("../shaders/common.glsl"),
+    include_str!("../shaders/material.glsl"),
+    include_str!("../shaders/fog.glsl"),
+    include_str!("../shaders/shadows.glsl"),
+    include_str!("../shaders/reflection.glsl"),
+    include_str!("../shaders/lamps.glsl"),
+    include_str!("../shaders/surroundings.glsl"),
+    include_str!("../shaders/surface.frag"),
+);
 
-    fn define(&self) -> ShaderResourceDefinition {
-        let kind = ShaderResourceKind::PropertyGroup(self.members.iter().map(Member::define).collect());
-        ShaderResourceDefinition { name: self.name.into(), kind, binding: self.binding }
-    }
-}
+/// Each pair is for whole surfaces and for cut-out ones, because a program that may discard pixels loses
+/// the early depth test.
+pub(super) type Pair = [Program<'static>; 2];
 
-impl Member {
-    fn row_count(&self) -> usize {
-        match *self {
-            Self::Vector(_) => 1,
-            Self::Vectors(_, count) => count,
-            Self::Matrix(_) => 4,
-        }
-    }
-
-    fn define(&self) -> ShaderProperty {
-        match *self {
-            Self::Vector(name) => ShaderProperty::new_vector4(name),
-            Self::Vectors(name, max_len) => {
-                ShaderProperty::new(name, ShaderPropertyKind::Vector4Array { value: Vec::new(), max_len })
-            }
-            Self::Matrix(name) => ShaderProperty::new_matrix4(name),
-        }
-    }
-}
-
-fn define_texture((name, binding): (&str, usize)) -> ShaderResourceDefinition {
-    let kind = ShaderResourceKind::Texture { kind: SamplerKind::Sampler2D, fallback: SamplerFallback::White };
-    ShaderResourceDefinition { name: name.into(), kind, binding }
-}
+const LIT: Program = Program {
+    name: "Surface",
+    vertex: include_str!("../shaders/mesh.vert"),
+    fragment: &[SURFACE_PARTS],
+    textures: &TEXTURES,
+    blocks: &[EYE_BLOCK, MATERIAL_BLOCK, LIGHTING_BLOCK, SHADOWS_BLOCK, PROBE_BLOCK],
+};
+pub(super) const SURFACES: Pair =
+    [LIT, Program { name: "CutOutSurface", fragment: &[CUT_OUT, SURFACE_PARTS], ..LIT }];
+pub(super) const DEPTHS: Pair = [
+    Program { name: "Depth", fragment: &[DEPTH], blocks: &[EYE_BLOCK], ..LIT },
+    Program {
+        name: "CutOutDepth",
+        fragment: &[CUT_OUT, MATERIAL, DEPTH],
+        blocks: &[EYE_BLOCK, MATERIAL_BLOCK],
+        ..LIT
+    },
+];
+pub(super) const EMISSION: Pair =
+    [Program { name: "Emission", fragment: &[CUT_OUT, "#define EMISSION_ONLY\n", SURFACE_PARTS], ..LIT }; 2];
+pub(super) const MIRRORING: Pair =
+    [Program { name: "Mirroring", fragment: &[CUT_OUT, "#define MIRRORING\n", SURFACE_PARTS], ..LIT }; 2];
+pub(super) const BACKGROUND: Program = Program {
+    name: "Background",
+    vertex: Program::SCREEN,
+    fragment: &[Program::COMMON, FOG, include_str!("../shaders/background.frag")],
+    blocks: &[EYE_BLOCK, LIGHTING_BLOCK],
+    ..LIT
+};
+pub(super) const LINES: Program = Program {
+    name: "Line",
+    vertex: include_str!("../shaders/line.vert"),
+    fragment: &[include_str!("../shaders/line.frag")],
+    textures: &[],
+    blocks: &[EYE_BLOCK],
+};

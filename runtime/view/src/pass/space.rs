@@ -17,6 +17,14 @@ impl Extent {
         Self { min: center - half, max: center + half }
     }
 
+    pub(super) fn center(&self) -> Vec3A {
+        self.min.midpoint(self.max)
+    }
+
+    pub(super) fn grown(self, by: Vec3A) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
     pub(super) fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }

@@ -2,6 +2,10 @@
 
 in vec4 uvs;
 in vec4 tint;
+// What a script has set for this copy. A negative number, or alpha, leaves the material's.
+flat in vec4 paintedColor;
+flat in vec4 paintedEmission;
+flat in vec4 paintedFinish;
 
 const int BASE_COLOR = 0;
 const int EMISSION = 1;
@@ -13,8 +17,10 @@ const int OCCLUSION = 4;
 #define ROUGHNESS material.factors.y
 #define NORMAL_SCALE material.factors.z
 #define OCCLUSION_STRENGTH material.factors.w
-#define CUTOFF material.modes.x
-#define BLENDS (material.modes.y > 0.0)
+#define TRANSMISSION material.more.y
+#define FADES (paintedColor.a >= 0.0 && paintedColor.a < 1.0)
+#define CUTOFF (FADES ? 0.5 : material.modes.x)
+#define BLENDS (material.modes.y > 0.0 || FADES)
 #define IS_UNLIT (material.modes.z > 0.0)
 
 bool hasMap(int slot) {
@@ -32,6 +38,10 @@ vec4 readMap(sampler2D map, int slot) {
     return texture(map, vec2(dot(rowU.xyz, uv), dot(rowV.xyz, uv)));
 }
 
+float painted(float paint, float own) {
+    return paint < 0.0 ? own : paint;
+}
+
 vec4 baseColor() {
-    return material.baseColor * tint * readMap(baseColorMap, BASE_COLOR);
+    return (paintedColor.a < 0.0 ? material.baseColor : paintedColor) * tint * readMap(baseColorMap, BASE_COLOR);
 }

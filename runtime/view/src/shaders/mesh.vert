@@ -8,12 +8,20 @@ layout(location = 4) in vec4 vertexColor;
 layout(location = 5) in vec4 copyRowX;
 layout(location = 6) in vec4 copyRowY;
 layout(location = 7) in vec4 copyRowZ;
+layout(location = 8) in vec4 copyColor;
+layout(location = 9) in vec4 copyEmission;
+layout(location = 10) in vec4 copyFinish;
 
+// Later passes test against the depths of earlier ones.
+invariant gl_Position;
 out vec3 position;
 out vec3 normal;
 out vec4 tangent;
 out vec4 uvs;
 out vec4 tint;
+flat out vec4 paintedColor;
+flat out vec4 paintedEmission;
+flat out vec4 paintedFinish;
 // -1 for a mirrored copy, and 1 for any other.
 flat out float winding;
 
@@ -36,4 +44,7 @@ void main() {
     tangent = vec4(unitOrZero(axes * vertexTangent.xyz), vertexTangent.w * winding);
     uvs = vertexUvs;
     tint = vertexColor;
+    paintedColor = copyColor;
+    paintedEmission = copyEmission;
+    paintedFinish = copyFinish;
 }

@@ -7,14 +7,6 @@ flat in float winding;
 
 out vec4 pixel;
 
-// Just under what the scene buffer's 16-bit floats can hold.
-const float BRIGHTEST = 60000.0;
-
-vec3 unitOr(vec3 direction, vec3 fallback) {
-    float squared = dot(direction, direction);
-    return squared > 1e-20 ? direction * inversesqrt(squared) : fallback;
-}
-
 vec3 shadingNormal(vec3 faceNormal) {
     vec3 bent = normal;
     if (hasMap(NORMAL)) {
@@ -25,32 +17,49 @@ vec3 shadingNormal(vec3 faceNormal) {
     return unitOr(bent * (gl_FrontFacing ? winding : -winding), faceNormal);
 }
 
-vec3 shade(vec3 albedo) {
+Surface surfaceHere(vec3 albedo) {
     Surface surface;
     surface.position = position;
-    surface.toEye = IS_PERSPECTIVE ? normalize(lighting.eyePosition.xyz - position) : -lighting.eyeForward.xyz;
+    surface.toEye = IS_PERSPECTIVE ? normalize(eye.position.xyz - position) : -eye.forward.xyz;
     surface.faceNormal = unitOr(cross(normalize(dFdx(position)), normalize(dFdy(position))), surface.toEye);
     surface.normal = shadingNormal(surface.faceNormal);
     surface.albedo = albedo;
-    vec4 finish = readMap(metallicRoughnessMap, METALLIC_ROUGHNESS);
-    surface.metallic = METALLIC * finish.b;
-    surface.roughness = ROUGHNESS * finish.g;
+    vec4 map = readMap(metallicRoughnessMap, METALLIC_ROUGHNESS);
+    surface.metallic = painted(paintedFinish.x, METALLIC) * map.b;
+    surface.roughness = painted(paintedFinish.y, ROUGHNESS) * map.g;
+    surface.transmission = painted(paintedFinish.z, TRANSMISSION);
+    finish(surface);
+    return surface;
+}
 
-    float openness = mix(1.0, readMap(occlusionMap, OCCLUSION).r, OCCLUSION_STRENGTH);
-    vec3 emission = material.emission.rgb * readMap(emissionMap, EMISSION).rgb;
-    return emission + ambientLight(surface) * openness + lampLight(surface);
+// How much of the light from all sides gets here. Lamps have shadows of their own.
+float openness() {
+    float open = mix(1.0, readMap(occlusionMap, OCCLUSION).r, OCCLUSION_STRENGTH);
+    return lighting.screen.x > 0.0 && !BLENDS ? open * texelFetch(screenOcclusion, ivec2(gl_FragCoord.xy), 0).r : open;
 }
 
 void main() {
     vec4 color = baseColor();
-    if (!IS_UNLIT) {
-        color.rgb = shade(color.rgb);
-    }
+    vec3 emission = (paintedEmission.a < 0.0 ? material.emission.rgb : paintedEmission.rgb) * readMap(emissionMap, EMISSION).rgb;
+    float range = distance(position, eye.position.xyz);
+    Surface surface = surfaceHere(color.rgb);
+#if defined(EMISSION_ONLY)
+    vec3 light = emission * clearness(range);
+#elif defined(MIRRORING)
+    // It is added to the picture, in place of what the sky or the probe gave.
+    vec3 light = -reflected(surface) * openness();
+    float smoothness = IS_UNLIT ? 0.0 : 1.0 - smoothstep(0.5 * lighting.screen.z, lighting.screen.z + 1e-3, surface.roughness);
+    vec4 seen = smoothness > 0.0 ? mirrored(surface) : vec4(0.0);
+    light = (light + seen.rgb) * surface.gloss * seen.a * smoothness * clearness(range);
+#else
+    vec3 light = IS_UNLIT ? color.rgb : emission + surroundingLight(surface) * openness() + lampLight(surface);
+    light = max(mix(lighting.fogColor.rgb, hazed(min(light, BRIGHTEST), -surface.toEye, range), clearness(range)), 0.0);
+#endif
 #ifdef CUT_OUT
     // Last, because the pixels next to a discarded one can no longer work out slopes.
-    if (color.a < CUTOFF) {
+    if (!BLENDS && color.a < CUTOFF) {
         discard;
     }
 #endif
-    pixel = vec4(clamp(color.rgb, 0.0, BRIGHTEST), BLENDS ? clamp(color.a, 0.0, 1.0) : 1.0);
+    pixel = vec4(any(isnan(light)) ? vec3(0.0) : min(light, BRIGHTEST), BLENDS ? clamp(color.a, 0.0, 1.0) : 1.0);
 }

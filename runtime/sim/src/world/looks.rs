@@ -1,0 +1,115 @@
+//! How entities are drawn: what their components and scripts say of it.
+
+use moonlet_level::{Color, Component, Data, Light};
+
+use super::{Entity, World};
+use crate::Fault;
+use crate::fields::Fields;
+use crate::physics::is_owned;
+
+/// The components that [`World::style`] and the view read.
+pub(crate) const LOOK_TYPES: [&str; 6] =
+    ["ENVIRONMENT_LIGHT", "LAYER_MASK", "LOD", "MESH_SHADOWS", "REFLECTION_PROBE", "RENDERING_GROUP"];
+
+/// What a script has set for one entity, over all the materials of its mesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Paint {
+    /// The base colour, which textures still multiply.
+    pub color: Option<Color>,
+    /// Linear.
+    pub emission: Option<Color>,
+    /// From 0 to 1.
+    pub metallic: Option<f32>,
+    /// From 0 to 1.
+    pub roughness: Option<f32>,
+    /// The share of the sun's light that comes through from behind.
+    pub transmission: Option<f32>,
+}
+
+/// What an entity's components, and those that it inherits, say of its mesh.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Style {
+    /// From 0 to 3. Each group is drawn over the lower ones.
+    pub group: u8,
+    /// A camera needs one of these bits.
+    pub layer_mask: u32,
+    /// Whether it blocks lamps.
+    pub casts_shadows: bool,
+    /// Whether others block them from it.
+    pub receives_shadows: bool,
+    /// Whether the sky and probes light it.
+    pub is_sky_lit: bool,
+}
+
+impl World {
+    /// How the entity's mesh is drawn.
+    pub fn style(&self, entity: Entity) -> Style {
+        let whole = |type_name, key| self.governing(entity, type_name)?.get(key)?.as_number();
+        let shadows = self.governing(entity, "MESH_SHADOWS").map(|row| row.text("mode"));
+        let as_exported =
+            self.info(entity).is_ok_and(|info| info.shape.as_ref().is_some_and(|it| it.casts_shadows));
+        Style {
+            group: whole("RENDERING_GROUP", "renderingGroupId").unwrap_or_default() as u8,
+            layer_mask: whole("LAYER_MASK", "layerMask")
+                .map_or(moonlet_level::DEFAULT_LAYER_MASK, |mask| mask as u32),
+            casts_shadows: shadows.map_or(as_exported, |mode| mode.starts_with("CAST")),
+            receives_shadows: shadows.is_none_or(|mode| mode.contains("RECEIVE")),
+            is_sky_lit: self.governing(entity, "ENVIRONMENT_LIGHT").is_none_or(|row| row.flag("isLit")),
+        }
+    }
+
+    /// The nearest row of a type at or above the entity, if its flags let it reach that far.
+    fn governing<'a>(&'a self, entity: Entity, type_name: &'a str) -> Option<&'a Data> {
+        let mut is_part = true;
+        for ancestor in self.lineage(entity) {
+            if let Some(Component { fields, .. }) = self.info(ancestor).ok()?.rows(type_name).next() {
+                return fields
+                    .flag(if is_part { "applyOwnedMeshes" } else { "applyChildEntities" })
+                    .then_some(fields);
+            }
+            is_part &= is_owned(self, ancestor);
+        }
+        None
+    }
+
+    /// The entity if it has a lamp, or else the first below it that has.
+    pub fn light_below(&self, entity: Entity) -> Option<Entity> {
+        let has_light = |&part: &Entity| self.info(part).is_ok_and(|info| info.light.is_some());
+        Some(entity).filter(has_light).or_else(|| self.subtree(entity).into_iter().find(has_light))
+    }
+
+    /// Gives the entity another lamp.
+    pub fn set_light(&mut self, entity: Entity, light: Light) -> Result<(), Fault> {
+        self.info_mut(entity)?.light = Some(light);
+        self.restyle_one(entity);
+        Ok(())
+    }
+
+    /// Changes how this entity's materials look, and no other's.
+    pub fn edit_paint(&mut self, entity: Entity, edit: impl FnOnce(&mut Paint)) -> Result<(), Fault> {
+        edit(self.info_mut(entity)?.paint.get_or_insert_default());
+        self.restyle_one(entity);
+        Ok(())
+    }
+
+    /// Has the entity's probe capture again.
+    pub fn refresh_probe(&mut self, entity: Entity) -> Result<(), Fault> {
+        let info = self.info_mut(entity)?;
+        info.probe_refreshes = info.probe_refreshes.wrapping_add(1);
+        self.restyle_one(entity);
+        Ok(())
+    }
+
+    /// A script may write in a loop, and the list must not grow with it.
+    pub(super) fn restyle_one(&mut self, entity: Entity) {
+        if self.restyled.last() != Some(&entity) {
+            self.restyled.push(entity);
+        }
+        if self.restyled.len() > 4 * self.infos.len() + 1024 && self.restyled.len().is_power_of_two() {
+            self.restyled.sort_unstable();
+            self.restyled.dedup();
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! Draws the stage as one camera sees it.
+
+use std::collections::BTreeMap;
+
+use fyrox::core::color::Color;
+use fyrox::core::math::Rect;
+use fyrox::graphics::framebuffer::{BufferDataUsage, ResourceBinding};
+use fyrox::graphics::gpu_texture::{GpuTexture, PixelKind};
+use fyrox::graphics::{BlendFactor, ColorMask, DrawParameters};
+use glam::{DVec3, Vec3, Vec4};
+use moonlet_level::Camera;
+use moonlet_sim::{Entity, Fields};
+
+use super::clusters::{LampTable, TABLE_WIDTH};
+use super::copies::Group;
+use super::eye::{EYE_BLOCK, Eye};
+use super::lamps::ActiveLamp;
+use super::painter::{Painter, Seen, blending, solid};
+use super::probes::PROBE_BLOCK;
+use super::programs::{self, Slot};
+use crate::device::{Block, Device, Drawn, Member, Row, Target, filter};
+use crate::post::Effects;
+use crate::sky::{Panorama, Surroundings};
+use crate::stage::Stage;
+
+pub(super) const LIGHTING_BLOCK: Block = Block {
+    name: "lighting",
+    binding: 2,
+    members: &[
+        Member::Vector("background"),
+        Member::Vector("ambient"),
+        Member::Vector("sky"),
+        Member::Vector("fogColor"),
+        Member::Vector("fog"),
+        Member::Vector("haze"),
+        Member::Vector("toSun"),
+        Member::Vector("sunlight"),
+        Member::Vector("grid"),
+        Member::Vector("lampLayout"),
+        Member::Vector("screen"),
+    ],
+};
+const FOG_MODES: [&str; 3] = ["LINEAR", "EXP", "EXP2"];
+
+/// A probe or the sky, and whether the meshes receive shadows and the sky's light.
+type Reflecting = (Option<Entity>, bool, bool);
+
+/// All that is the same for every camera of a picture.
+pub(super) struct Shot<'a> {
+    pub(super) device: &'a Device,
+    pub(super) stage: &'a Stage,
+    pub(super) origin: DVec3,
+    pub(super) sky: &'a Surroundings,
+    pub(super) groups: &'a [Group<'a>],
+    pub(super) lamps: &'a [ActiveLamp],
+    /// For the shadows, the masks and the table of reflectance.
+    pub(super) bindings: Vec<ResourceBinding>,
+    pub(super) probes: BTreeMap<Entity, (Panorama, [Row; 3])>,
+}
+
+/// Where the main camera and the overlays draw.
+pub(super) struct Film<'a> {
+    pub(super) light: &'a Target,
+    pub(super) depth: &'a GpuTexture,
+    pub(super) emission: Option<&'a Target>,
+}
+
+impl Shot<'_> {
+    /// With no effects, and all groups as one.
+    pub(super) fn draw_simply(
+        &self,
+        eye: &Eye,
+        target: &Target,
+        viewport: Rect<i32>,
+        is_drawn: &dyn Fn(Entity) -> bool,
+    ) -> Drawn {
+        let (reflections, bindings) =
+            (self.reflections()?, self.lighting(eye, [0.0; 4], [&self.device.blank; 3])?);
+        let painter =
+            Painter { device: self.device, target: &target.frame_buffer, viewport, bindings: &bindings };
+        let seen = self.seen(eye, &reflections, &|_| true, is_drawn);
+        painter.draw_solids(&seen, &programs::SURFACES, &solid())?;
+        painter.draw_background(&reflections[&(None, true, true)])?;
+        painter.draw_blended(&seen, eye, &programs::SURFACES)
+    }
+
+    /// Group by group. Only the main camera, which has `effects`, draws a background.
+    pub(super) fn draw(&self, eye: &Eye, film: &Film, main: Option<(&Effects, &Camera)>) -> Drawn {
+        let (device, reflections, viewport) = (self.device, self.reflections()?, film.light.viewport());
+        for number in 0..4 {
+            let seen = self.seen(eye, &reflections, &|group| group.style.group == number, &|_| true);
+            let main = main.filter(|_| number == 0);
+            if seen.is_empty() && main.is_none() {
+                continue;
+            }
+            film.light.frame_buffer.clear(viewport, None, Some(1.0), None);
+            let effects = main.map(|(effects, _)| effects);
+            let occlusion = self.draw_depths(eye, film, &seen, effects)?;
+            let mirroring = effects.and_then(|effects| effects.get("reflections"));
+            let [distance, roughness] =
+                ["maxDistance", "maxRoughness"].map(|key| mirroring.map_or(0.0, |it| it.number(key)));
+            let screen = [f32::from(occlusion.is_some()), distance, roughness, 0.0];
+            let occlusion = occlusion.as_ref().unwrap_or(&device.blank);
+
+            let bindings = self.lighting(eye, screen, [occlusion, &device.blank, &device.blank])?;
+            let painter = Painter { device, target: &film.light.frame_buffer, viewport, bindings: &bindings };
+            device.measure("solids", || painter.draw_solids(&seen, &programs::SURFACES, &solid()))?;
+            if main.is_some() {
+                device
+                    .measure("background", || painter.draw_background(&reflections[&(None, true, true)]))?;
+            }
+            if mirroring.is_some() {
+                let (copy, depth) = device.deep_scratch("mirrored", film.light.size)?;
+                film.light.copy_to(&copy, true);
+                let painter = Painter {
+                    bindings: &self.lighting(eye, screen, [occlusion, &copy.texture, &depth])?,
+                    ..painter
+                };
+                let adding = blending(BlendFactor::One, BlendFactor::One);
+                device
+                    .measure("reflections", || painter.draw_solids(&seen, &programs::MIRRORING, &adding))?;
+            }
+            device.measure("see-through", || painter.draw_blended(&seen, eye, &programs::SURFACES))?;
+            if let Some(emission) = film.emission {
+                let painter = Painter { target: &emission.frame_buffer, ..painter };
+                device.measure("bloom and glow", || {
+                    painter.draw_solids(&seen, &programs::EMISSION, &solid())?;
+                    painter.draw_blended(&seen, eye, &programs::EMISSION)
+                })?;
+            }
+            if let Some((effects, camera)) = main {
+                effects.defocus(device, (film.light, film.depth), camera)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// For the emission that is to glow. It shares the scene's depths.
+    pub(super) fn emission_target(&self, light: &Target, depth: &GpuTexture) -> Drawn<Target> {
+        let make = || self.device.target(light.size, PixelKind::RGBA16F, Some(depth));
+        let target = self.device.scratch("emission", light.size, make)?;
+        target.frame_buffer.clear(light.viewport(), Some(Color::BLACK), None, None);
+        Ok(target)
+    }
+
+    /// Draws depths alone if anything wants them early. Gives the ambient occlusion, if that is on.
+    fn draw_depths(
+        &self,
+        eye: &Eye,
+        film: &Film,
+        seen: &[Seen],
+        effects: Option<&Effects>,
+    ) -> Drawn<Option<GpuTexture>> {
+        let (device, settings) = (self.device, effects.and_then(Effects::occlusion));
+        if settings.is_some() || self.stage.settings.flag("depthPrepass") {
+            let bindings = [device.bind(&EYE_BLOCK, &eye.rows())?];
+            let painter = Painter {
+                device,
+                target: &film.light.frame_buffer,
+                viewport: film.light.viewport(),
+                bindings: &bindings,
+            };
+            let parameters = DrawParameters { color_write: ColorMask::all(false), ..solid() };
+            device.measure("depth prepass", || painter.draw_solids(seen, &programs::DEPTHS, &parameters))?;
+        }
+        let Some(settings) = settings else { return Ok(None) };
+        let (noisy, smooth) = (
+            device.float_scratch("noisy occlusion", film.light.size)?,
+            device.float_scratch("occlusion", film.light.size)?,
+        );
+        let values = [
+            [eye.near, eye.far, f32::from(eye.is_perspective), 0.0],
+            eye.half_size.extend(0.0).extend(0.0).into(),
+            settings,
+        ];
+        device.measure("occlusion", || {
+            device.filter(&filter!("post/occlusion"), &noisy, &[film.depth], &values)?;
+            device.filter(&filter!("post/smooth_occlusion"), &smooth, &[&noisy.texture, film.depth], &values)
+        })?;
+        Ok(Some(smooth.texture))
+    }
+
+    fn seen<'a>(
+        &'a self,
+        eye: &Eye,
+        reflections: &'a BTreeMap<Reflecting, Vec<ResourceBinding>>,
+        takes: &dyn Fn(&Group) -> bool,
+        is_drawn: &dyn Fn(Entity) -> bool,
+    ) -> Vec<Seen<'a>> {
+        let groups =
+            self.groups.iter().filter(|group| group.style.layer_mask & eye.layer_mask != 0 && takes(group));
+        let seen = groups.map(|group| {
+            let copies = group.copies_in(&eye.frustum).filter(|copy| is_drawn(copy.entity)).collect();
+            Seen { group, copies, bindings: &reflections[&reflecting(group)] }
+        });
+        seen.filter(|seen| !seen.copies.is_empty()).collect()
+    }
+
+    fn reflections(&self) -> Drawn<BTreeMap<Reflecting, Vec<ResourceBinding>>> {
+        let (device, mut all) = (self.device, BTreeMap::new());
+        for key @ (probe, receives, is_lit) in self.groups.iter().map(reflecting).chain([(None, true, true)])
+        {
+            if all.contains_key(&key) {
+                continue;
+            }
+            let probe = probe.and_then(|entity| self.probes.get(&entity)).filter(|_| is_lit);
+            let [position, center, half_size] = probe.map(|it| it.1).unwrap_or_default();
+            let switches = [f32::from(receives), f32::from(is_lit), f32::from(probe.is_some()), 0.0];
+            let panorama = probe.map(|it| &it.0).or(self.sky.panorama.as_ref());
+            let bindings = vec![
+                device.bind(&PROBE_BLOCK, &[position, center, half_size, switches])?,
+                Slot::SharpReflection.bind(panorama.map_or(&device.blank, |it| &it.sharp), &device.panoramic),
+                Slot::BlurredReflection
+                    .bind(panorama.map_or(&device.blank, |it| &it.blurred), &device.wrapped),
+            ];
+            all.insert(key, bindings);
+        }
+        Ok(all)
+    }
+
+    /// `pictures` are the screen's occlusion, light and depths, and `screen` the numbers for them.
+    fn lighting(&self, eye: &Eye, screen: Row, pictures: [&GpuTexture; 3]) -> Drawn<Vec<ResourceBinding>> {
+        let (device, settings, sky) = (self.device, &self.stage.settings, self.sky);
+        let unclustered = if settings.flag("clusterPunctualLights") {
+            settings.number("lightBudget") as usize
+        } else {
+            usize::MAX
+        };
+        let table = LampTable::new(self.lamps, eye, unclustered);
+        let fog = settings.get("fog");
+        let fog_mode = FOG_MODES.iter().position(|&mode| fog.is_some_and(|fog| fog.text("mode") == mode));
+        let [density, start, end] =
+            ["density", "start", "end"].map(|key| fog.map_or(0.0, |fog| fog.number(key)));
+        let (air, (sine, cosine)) = (sky.atmosphere.as_ref(), sky.turn.sin_cos());
+        let rows = [
+            sky.tint.map_or(settings.color("clearColor").extend(0.0), |tint| tint.extend(1.0)),
+            settings.color("ambientColor").extend(self.stage.sky_light()),
+            Vec4::new(
+                if sky.panorama.is_some() { sky.intensity } else { 0.0 },
+                cosine,
+                sine,
+                f32::from(self.stage.has_real_ambient),
+            ),
+            fog.map_or(Vec3::ZERO, |fog| fog.color("color"))
+                .extend(fog_mode.map_or(0.0, |index| index as f32 + 1.0)),
+            Vec4::new(density, start, end, f32::from(sky.is_fogged)),
+            air.map_or(Vec4::ZERO, |air| air.dimming().extend(1.0)),
+            air.map_or(Vec4::ZERO, |air| air.to_sun.extend(0.0)),
+            air.map_or(Vec4::ZERO, |air| air.sunlight().extend(0.0)),
+        ];
+        let rows = [&rows.map(Row::from)[..], &[table.grid, table.layout, screen]].concat();
+        let own = [
+            device.bind(&EYE_BLOCK, &eye.rows())?,
+            device.bind(&LIGHTING_BLOCK, &rows)?,
+            Slot::LampTable.bind(&device.table(TABLE_WIDTH, table.rows)?, &device.clamped),
+            Slot::BlurredSky
+                .bind(sky.panorama.as_ref().map_or(&device.blank, |it| &it.blurred), &device.wrapped),
+            Slot::ScreenOcclusion.bind(pictures[0], &device.clamped),
+            Slot::ScreenLight.bind(pictures[1], &device.clamped),
+            Slot::ScreenDepth.bind(pictures[2], &device.clamped),
+        ];
+        Ok(self.bindings.iter().map(copy_binding).chain(own).collect())
+    }
+}
+
+fn reflecting(group: &Group) -> Reflecting {
+    (group.probe, group.style.receives_shadows, group.style.is_sky_lit)
+}
+
+/// Fyrox does not make them `Clone`.
+fn copy_binding(binding: &ResourceBinding) -> ResourceBinding {
+    match binding {
+        ResourceBinding::Texture { texture, sampler, binding } => {
+            ResourceBinding::texture(texture, sampler, *binding)
+        }
+        ResourceBinding::Buffer { buffer, binding, .. } => {
+            ResourceBinding::buffer(buffer, *binding, BufferDataUsage::UseEverything)
+        }
+    }
+}
