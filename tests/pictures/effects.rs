@@ -42,6 +42,8 @@ fn light_over_one_is_kept_for_the_exposure_and_the_tone_maps() {
         |curve| with(&mut scene, json!({"exposure": 0.25, "toneMapping": true, "toneMappingType": curve}));
     mapped("STANDARD").expect([0.0; 2], grey(1.0 - (-1.590_579_f64).exp2()));
     mapped("KHR_PBR_NEUTRAL").expect([0.0; 2], grey(1.0 - 0.24 * 0.24 / 0.44));
+    // The fit to ACES that Babylon.js uses.
+    mapped("ACES").expect([0.0; 2], grey((1.024_578_6 - 0.000_090_5) / (0.983_729 + 0.432_951 + 0.238_081)));
     // What Blender's AgX shows for a light of 1.
     mapped("AGX").expect([0.0; 2], grey(from_srgb(197)));
 }

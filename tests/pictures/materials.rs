@@ -160,3 +160,13 @@ fn a_broken_image_warns_once_and_leaves_the_plain_colour() {
     scene.run(3, "160x120").exits(0).says(&["bad-image", "0.png"]).reports(1);
     scene.screenshot().expect([-0.5, 0.5], GREEN);
 }
+
+#[test]
+fn an_image_that_is_too_wide_for_the_device_is_scaled_down() {
+    let mut scene = Scene::new();
+    let wide = scene.texture(20_000, &vec![[0, 255, 0, 255]; 20_000], 33071);
+    let mut material = unlit(WHITE);
+    material["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": wide});
+    scene.square("Banner", [0.0; 3], 2.0, material);
+    scene.play(0).expect([0.0; 2], [0.0, 1.0, 0.0]);
+}

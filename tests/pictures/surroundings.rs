@@ -6,7 +6,7 @@ use image::{Rgb, Rgb32FImage, RgbImage};
 use serde_json::{Value, json};
 
 use crate::picture::{BLACK, BLUE, Color, GREEN, RED, WHITE, grey};
-use crate::scene::{Scene, matt, unlit};
+use crate::scene::{Scene, matt, turned, unlit};
 
 fn mirror() -> Value {
     json!({"pbrMetallicRoughness": {"roughnessFactor": 0}})
@@ -139,4 +139,56 @@ fn of_two_authored_probes_the_higher_priority_is_reflected() {
         scene.attach(name, json!({"type": "REFLECTION_PROBE", "panorama": name, "priority": priority}));
     }
     scene.play(0).expect([0.0; 2], BLUE);
+}
+
+#[test]
+fn a_probe_keeps_to_its_render_list_and_may_capture_by_itself() {
+    let mut scene = Scene::new().in_blender_units();
+    scene.square("Mirror", [0.0; 3], 1.0, mirror());
+    for (name, depth, color) in [("Screen", 11.0, RED), ("Listed", 12.0, GREEN)] {
+        scene.square(name, [0.0, 0.0, depth], 100.0, unlit(color))["rotation"] = turned(180.0);
+        scene.row(name);
+    }
+    scene.node("Probe", [0.0, 0.0, 1.0]);
+    scene.attach("Probe", json!({}));
+    scene.script(
+        r#"function Main:OnUpdate()
+            if time.frame == 30 then
+                level:ByName("Listed").material.color = color(0, 0, 1)
+                level:ByName("Probe").position = vec3(0.1, 0, 1)
+            elseif time.frame == 60 then level:Quit() end
+        end"#,
+    );
+    for (rate, on_move, color) in [(0, false, GREEN), (10, false, BLUE), (0, true, BLUE)] {
+        scene.manifest["entities"][3]["components"][0] = json!({
+            "type": "REFLECTION_PROBE", "cubeSize": 16, "renderAll": false, "renderList": ["Listed"],
+            "refreshRate": rate, "refreshOnMove": on_move,
+        });
+        scene.play_live("").expect([0.0; 2], color);
+    }
+}
+
+#[test]
+fn box_projection_puts_the_horizon_at_the_height_of_the_probe() {
+    let mut scene = Scene::new().in_blender_units();
+    write_sky(&scene, "room.hdr", BLUE, RED);
+    scene.square("Mirror", [0.0; 3], 3.0, mirror());
+    scene.node("Probe", [0.0; 3]);
+    scene.attach("Probe", json!({"type": "REFLECTION_PROBE", "panorama": "room.hdr"}));
+    // Without it, every ray would be level and meet the horizon.
+    let picture = scene.play(0);
+    picture.expect([0.0, 1.0], BLUE);
+    picture.expect([0.0, -1.0], RED);
+}
+
+#[test]
+fn the_atmosphere_hazes_a_far_black_wall_with_blue() {
+    let mut scene = Scene::in_perspective();
+    scene.gltf["cameras"][0]["perspective"]["zfar"] = json!(50_000);
+    scene.lamp("Sun", [0.0; 3], json!({"type": "SUN"}))["rotation"] = json!([-0.6, 0, 0, 0.8]);
+    scene.square("Mountain", [0.0, 0.0, -20_000.0], 5000.0, unlit(BLACK));
+    scene.play(0).expect([0.0, 0.3], BLACK);
+    scene.manifest["scene"]["atmosphere"] = json!({});
+    let [red, _, blue] = scene.play(0).at([0.0, 0.3]);
+    assert!(blue > 40 && blue > red, "{red} and {blue}");
 }

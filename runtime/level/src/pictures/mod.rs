@@ -10,7 +10,7 @@ use image::{DynamicImage, GrayImage, ImageReader, ImageResult, Limits};
 pub use self::color_table::ColorTable;
 pub use self::panorama::read_panorama;
 
-const MAX_SIDE: u32 = 16_384;
+const MAX_SIDE: u32 = 32_768;
 const MAX_DECODED_BYTES: u64 = 1 << 30;
 
 /// Tells the format by the bytes, and refuses what would take too much memory.
