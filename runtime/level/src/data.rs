@@ -74,6 +74,16 @@ impl<Reference> Data<Reference> {
         Self::Table(fields.into_iter().map(|(key, value)| (Self::Text(key.into()), value)).collect())
     }
 
+    /// A copy of a record with one field replaced, or left out if `value` is nil.
+    pub fn with_field(&self, key: &str, value: Self) -> Self
+    where
+        Reference: Clone,
+    {
+        let others = self.fields().filter(|(name, _)| &***name != key);
+        let own = (!value.is_nil()).then(|| (key.into(), value));
+        Self::record(others.map(|(name, it)| (name.clone(), it.clone())).chain(own))
+    }
+
     /// The value under `key`, if this is a table that has it. The last of a repeated key wins.
     pub fn get(&self, key: &str) -> Option<&Self> {
         self.fields().rev().find(|(name, _)| &***name == key).map(|(_, value)| value)

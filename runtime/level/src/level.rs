@@ -226,7 +226,8 @@ impl Level {
             extras::add_collider(entity, (path, registry), problems);
         }
         level.active_camera = first_visible_camera(&level.entities);
-        level.scene.set_ambient(crate::Color::rgb(0.25, 0.25, 0.25));
+        let ambient = Data::Color(crate::Color::rgb(0.25, 0.25, 0.25));
+        level.scene.fields = level.scene.fields.with_field("ambientColor", ambient);
         // glTF says nothing of shadows, and in Blender every lamp casts them.
         for light in level.entities.iter_mut().filter_map(|entity| entity.light.as_mut()) {
             light.casts_shadows = true;

@@ -24,12 +24,6 @@ impl SceneSettings {
         Self { fields }
     }
 
-    pub(crate) fn set_ambient(&mut self, color: Color) {
-        let others = self.fields.fields().filter(|(key, _)| &***key != "ambientColor");
-        let others = others.map(|(key, value)| (key.clone(), value.clone()));
-        self.fields = Data::record(others.chain([("ambientColor".into(), Data::Color(color))]));
-    }
-
     /// Its fields.
     pub fn schema() -> Field {
         let layers = vec![

@@ -143,13 +143,8 @@ impl Simulation {
     }
 
     fn replace_setting(&self, key: &str, value: Data) {
-        let settings = self.scene_settings();
-        let others = settings
-            .fields()
-            .filter(|(name, _)| &***name != key)
-            .map(|(name, it)| (name.clone(), it.clone()));
-        let own = (!value.is_nil()).then(|| (key.into(), value));
-        self.scenery.borrow_mut().settings = Rc::new(Data::record(others.chain(own)));
+        let settings = &mut self.scenery.borrow_mut().settings;
+        *settings = Rc::new(settings.with_field(key, value));
     }
 
     /// A script names files as it does prefabs, and writes `true` for a block with its defaults.
