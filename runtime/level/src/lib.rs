@@ -24,6 +24,7 @@ mod project;
 mod reader;
 mod scene;
 mod schema;
+mod side;
 mod store;
 mod suggest;
 mod text;
@@ -49,5 +50,6 @@ pub use project::{
 pub use reader::Reader;
 pub use scene::SceneSettings;
 pub use schema::{Field, FieldKind, Unit};
+pub use side::{Block, Graph, JsonFile, Port};
 pub use store::Store;
 pub use suggest::{closest, did_you_mean};

@@ -131,12 +131,18 @@ impl Level {
 
     /// The schema of a row, less its id, name and components.
     pub fn row_schema() -> Vec<Field> {
+        let event = vec![
+            Field::text("clip", "", "The clip that it is in."),
+            Field::float("time", 0.0, "How far into the clip, in seconds.").at_least(0.0),
+            Field::text("name", "", "What the hook is told."),
+        ];
         let animation = vec![
             Field::bool("autoPlay", false, "Plays a clip from the start."),
             Field::text("clip", "", "The clip to play."),
             Field::bool("loop", true, "Whether it repeats."),
             Field::float("speed", 1.0, "Playback rate."),
             Field::list("clips", FieldKind::Text, "The names of the entity's clips."),
+            Field::rows("events", event, "Moments of the clips that `OnAnimationEvent` hears of."),
         ];
         vec![
             Field::entity("parent", "The direct parent. Transforms follow the glb."),

@@ -177,9 +177,7 @@ impl<'a> Document<'a> {
     /// The bytes behind a data URI, or of a file beside the model. Nothing is ever downloaded.
     pub(super) fn fetch(&self, uri: &str) -> Imported<Arc<Vec<u8>>> {
         if let Some(data) = uri.strip_prefix("data:") {
-            let encoded = data.split_once(";base64,").map(|(_, encoded)| encoded.trim_end_matches('='));
-            let bytes = encoded.and_then(|encoded| STANDARD_NO_PAD.decode(encoded).ok());
-            return bytes.map(Arc::new).ok_or_else(|| refuse("the data URI is not valid base64"));
+            return decode_data_uri(data).map(Arc::new).map_err(refuse);
         }
         let decoded = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
         // Not every exporter escapes its paths.
@@ -251,4 +249,11 @@ fn parse(bytes: &[u8]) -> Imported<Root> {
         }
         None => Ok(root),
     }
+}
+
+/// The bytes of what follows `data:`.
+pub(crate) fn decode_data_uri(data: &str) -> Result<Vec<u8>, String> {
+    let encoded = data.split_once(";base64,").map(|(_, encoded)| encoded.trim_end_matches('='));
+    let bytes = encoded.and_then(|encoded| STANDARD_NO_PAD.decode(encoded).ok());
+    bytes.ok_or_else(|| "the data URI is not valid base64".to_owned())
 }

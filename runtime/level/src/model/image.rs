@@ -8,12 +8,13 @@ use image::{ImageReader, RgbaImage};
 use super::document::Document;
 use super::{At, Imported, lookup, refuse};
 use crate::pictures::image_reader;
-use crate::{AssetPath, Problem};
+use crate::{AssetPath, Files, Problem};
 
-/// A PNG, JPEG or WebP from a model.
+/// A PNG, JPEG or WebP: a file, or a part of one.
 pub struct Image {
-    model: AssetPath,
-    index: usize,
+    file: String,
+    /// Where it is in the file, unless it is all of it.
+    place: Option<String>,
     name: String,
     bytes: Arc<Vec<u8>>,
 }
@@ -34,11 +35,31 @@ impl Image {
         };
         let file = source.uri.clone().filter(|uri| !uri.starts_with("data:"));
         Ok(Self {
-            model: document.path.clone(),
-            index,
+            file: document.path.to_string(),
+            place: Some(format!("images[{index}]")),
             name: file.or_else(|| source.name.clone()).unwrap_or_else(|| index.to_string()),
             bytes: bytes().at(|| format!("images[{index}]"))?,
         })
+    }
+
+    /// Reads a file, and leaves it encoded.
+    pub fn read(files: &Files, path: &AssetPath) -> Result<Arc<Self>, Box<Problem>> {
+        let (name, bytes) = (path.file_name().to_owned(), Arc::new(files.read(path)?));
+        Ok(Arc::new(Self { file: files.name_of(path), place: None, name, bytes }))
+    }
+
+    pub(crate) fn embedded(file: String, place: &str, bytes: Vec<u8>) -> Arc<Self> {
+        Arc::new(Self {
+            file,
+            place: Some(place.to_owned()),
+            name: "embedded".to_owned(),
+            bytes: Arc::new(bytes),
+        })
+    }
+
+    /// Its width and height in pixels, by the header alone.
+    pub fn size(&self) -> Option<[u32; 2]> {
+        image_reader(&self.bytes).and_then(ImageReader::into_dimensions).ok().map(Into::into)
     }
 
     /// The pixels, top row first, or the warning to give instead.
@@ -46,20 +67,21 @@ impl Image {
         let decoded = image_reader(&self.bytes).and_then(ImageReader::decode);
         decoded.map(|image| image.into_rgba8()).map_err(|error| {
             let message = format!("the image \"{}\" cannot be read, so it is left out: {error}", self.name);
-            let problem = Problem::warning("bad-image", message).in_file(&self.model);
-            Box::new(problem.at_path(format!("images[{}]", self.index)))
+            Box::new(Problem {
+                path: self.place.clone(),
+                ..Problem::warning("bad-image", message).in_file(&self.file)
+            })
         })
     }
 
     /// How many pixels decoding will give, by the header alone.
     pub(super) fn pixel_count(&self) -> u64 {
-        let size = image_reader(&self.bytes).and_then(ImageReader::into_dimensions);
-        size.map_or(0, |(width, height)| u64::from(width) * u64::from(height))
+        self.size().map_or(0, |[width, height]| u64::from(width) * u64::from(height))
     }
 }
 
 impl fmt::Debug for Image {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "Image({:?} in {})", self.name, self.model)
+        write!(out, "Image({:?} in {})", self.name, self.file)
     }
 }

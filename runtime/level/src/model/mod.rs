@@ -18,6 +18,7 @@ mod solids;
 mod tangents;
 
 pub use self::image::Image;
+pub(crate) use document::decode_data_uri;
 pub use material::{AlphaMode, Material, Texture, TextureFilter, TextureWrap};
 pub use mesh::{Mesh, Primitive, Shape};
 pub use solids::Solid;

@@ -1,0 +1,1 @@
+//! Lays out, operates and paints 2D interfaces.

@@ -1,0 +1,7 @@
+//! What the side files from Babylon's editors have in common.
+
+mod graph;
+mod json_file;
+
+pub use graph::{Block, Graph, Port};
+pub use json_file::JsonFile;

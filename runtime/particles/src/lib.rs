@@ -1,0 +1,1 @@
+//! Reads particle effects and moves their particles.

@@ -1,0 +1,1 @@
+//! Compiles node materials to GLSL.
