@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{EulerRot, Quat, Vec2, Vec3};
-use moonlet_level::{AssetPath, Image, TextureFilter, TextureWrap};
+use moonlet_level::{AssetPath, Image, JsonFile, Problem, TextureFilter, TextureWrap};
 use serde_json::Value as Json;
 
 use crate::node::Node;
@@ -60,10 +60,8 @@ impl<'a> Sampler<'a> {
         let holder = node.source(port).unwrap_or(node.index);
         let settings = &graph.blocks[holder].fields["texture"];
         let own_override = overrides.textures.get(&node.index).filter(|_| port == "source");
-        let saved = |key| Some(Address::Saved(settings[key].as_str().filter(|text| !text.is_empty())?, key));
-        let address = (own_override.or(overrides.textures.get(&holder)).map(Address::Override))
-            .or_else(|| ["base64String", "url", "name"].into_iter().find_map(saved))
-            .unwrap_or(Address::Missing);
+        let address = own_override.or(overrides.textures.get(&holder)).map(Address::Override);
+        let address = address.unwrap_or_else(|| saved_address(graph.file, settings));
         Self { slot: slot(&mut node.compiler.node(holder, ""), address, settings), settings }
     }
 
@@ -124,6 +122,17 @@ impl<'a> Sampler<'a> {
     }
 }
 
+/// Babylon may save an image's file as its `url`, its `name` or both, and one of the two may be stale.
+fn saved_address<'a>(file: &JsonFile, settings: &'a Json) -> Address<'a> {
+    let saved = |key| Some((settings[key].as_str().filter(|text| !text.is_empty())?, key));
+    let is_there = |text: &str| {
+        text.starts_with("data:") || file.path.sibling(text).is_ok_and(|path| file.files.contains(&path))
+    };
+    let best =
+        ["base64String", "url", "name"].into_iter().filter_map(saved).min_by_key(|(text, _)| !is_there(text));
+    best.map_or(Address::Missing, |(text, key)| Address::Saved(text, key))
+}
+
 /// Finds or adds the texture of the block that holds an image.
 fn slot<'a>(holder: &mut Node<'_, 'a>, address: Address<'a>, settings: &Json) -> Option<usize> {
     let wrap = ["wrapU", "wrapV"].map(|key| match settings[key].as_u64() {
@@ -164,7 +173,7 @@ fn image(holder: &mut Node, address: Address) -> Option<Arc<Image>> {
         Address::Saved(text, key) => file.image(&format!("/blocks/{}/texture/{key}", holder.index), text),
         Address::Missing => return None,
     };
-    let report = |problem: Box<moonlet_level::Problem>| {
+    let report = |problem: Box<Problem>| {
         let hint = problem.hint.clone().unwrap_or_else(|| "the texture reads as white".into());
         holder.compiler.warn(holder.index, problem.into_warning().with_hint(hint));
     };

@@ -136,6 +136,10 @@ pub fn numbers(json: &Json) -> Vec<f32> {
         Json::Number(_) => vec![number(json, 0.0)],
         Json::Bool(is_on) => vec![f32::from(*is_on)],
         Json::Array(items) => items.iter().take(Kind::Matrix.width()).map(|item| number(item, 0.0)).collect(),
+        // Babylon saves a matrix as an object whose keys count from 0.
+        Json::Object(items) => (0..Kind::Matrix.width())
+            .map_while(|index| Some(number(items.get(&index.to_string())?, 0.0)))
+            .collect(),
         _ => Vec::new(),
     }
 }

@@ -8,12 +8,12 @@ float graphEaseIn(int shape, float t, bool isHalf) {
     return shape == 5 ? swell : swell * cos((t - 1.0) * 62.831853 / (isHalf ? 4.5 : 3.0));
 }
 
-// The ends are in, out and both. Babylon's OutQuad, OutBack and InOutBack are not Penner's, and these follow it.
+// The ends are in, out and both. Babylon's OutQuad and InOutBack are not Penner's, and these follow it.
 float graphEase(int shape, int ends, float t) {
     if (ends == 0) return graphEaseIn(shape, t, false);
     if (ends == 1) {
         float left = graphEaseIn(shape, 1.0 - t, false);
-        return shape == 1 ? left : shape == 7 ? -left : 1.0 - left;
+        return shape == 1 ? left : 1.0 - left;
     }
     if (t < 0.5) return 0.5 * graphEaseIn(shape, 2.0 * t, true);
     float rest = 2.0 - 2.0 * t;
