@@ -58,7 +58,9 @@ impl Shaped {
         let mut x = 0.0;
         for character in text.chars() {
             let glyph = Glyph::new(character, &fonts);
-            if let Some(last) = glyphs.last().filter(|last| last.font == glyph.font) {
+            // Browsers kern each word by itself.
+            let is_kerned = |last: &&Glyph| last.font == glyph.font && last.ink.and(glyph.ink).is_some();
+            if let Some(last) = glyphs.last().filter(is_kerned) {
                 x += fonts.get(glyph.font).map_or(0.0, |font| f64::from(font.kerning(last.id, glyph.id)));
             }
             glyphs.push(Glyph { x: x as f32, ..glyph });

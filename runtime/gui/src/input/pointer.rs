@@ -162,8 +162,8 @@ impl Screen {
             self.scroll_by(control, Vec2::AXES[axis] * (share * node.placed.overflow - node.scroll()));
         } else if node.class == Class::Slider {
             let (it, rect) = (&node.settings, node.placed.rect);
-            let shares = ((point - rect.start) / rect.size.max(Vec2::ONE)).clamp(Vec2::ZERO, Vec2::ONE);
-            let share = f64::from(if it.is_vertical { 1.0 - shares.y } else { shares.x });
+            let shares = (point - rect.start).as_dvec2() / rect.size.max(Vec2::ONE).as_dvec2();
+            let share = if it.is_vertical { 1.0 - shares.y } else { shares.x };
             self.slide(control, it.minimum + share * (it.maximum - it.minimum), events);
         }
         Some(())

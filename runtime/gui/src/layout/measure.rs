@@ -42,6 +42,7 @@ impl Layout<'_> {
     fn declared_length(&self, node: &Node, axis: usize, room: Room) -> f32 {
         match declared(node, axis) {
             Length::Auto => room.size[axis],
+            Length::Pixels(pixels) if node.settings.resize_to_fit => self.scale.plain(pixels),
             length => self.scale.length(length, room.size[axis]).max(0.0),
         }
     }
@@ -145,7 +146,7 @@ impl Layout<'_> {
 
     /// The border that children keep clear of.
     pub(super) fn border(&self, node: &Node) -> f32 {
-        if node.class.is_in(PARENTS) { self.scale.stroke(node.settings.thickness) } else { 0.0 }
+        if node.class.is_in(PARENTS) { self.scale.plain(node.settings.thickness) } else { 0.0 }
     }
 
     /// Its own or an inherited one.
@@ -157,8 +158,8 @@ impl Layout<'_> {
     }
 
     pub(super) fn typesetter<'a>(&self, node: &'a Node, room: Room) -> Option<Typesetter<'a>> {
-        let usual = || self.scale.length(Length::Pixels(if node.is_from_file { 18.0 } else { 24.0 }), 0.0);
-        let size = self.font_size(node, room).unwrap_or_else(usual).clamp(0.0, MAX_FONT_SIZE);
+        let usual = if node.is_from_file { self.scale.plain(18.0) } else { 24.0 * self.scale.factor };
+        let size = self.font_size(node, room).unwrap_or(usual).clamp(0.0, MAX_FONT_SIZE);
         node.typesetter(
             size,
             self.scale.length(node.settings.line_spacing, self.declared_length(node, Y, room)),

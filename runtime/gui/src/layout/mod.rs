@@ -103,7 +103,10 @@ impl Screen {
         let text = node.shown_text();
         let is_fresh = node.shaped.as_ref().is_some_and(|old| old.text == *text && old.typeface == typeface);
         if !is_fresh && node.class != Class::Button && node.class.is_in(WORDED) {
-            let fonts = assets.fonts(&typeface.families, self.file.as_ref());
+            // Babylon's default font, which a package may bring.
+            let families =
+                if typeface.families.is_empty() && node.is_from_file { "Arial" } else { &typeface.families };
+            let fonts = assets.fonts(families, self.file.as_ref());
             node.shaped = Some(Arc::new(Shaped::new(text.clone(), typeface.clone(), fonts)));
         }
         for child in node.children.clone() {

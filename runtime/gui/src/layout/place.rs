@@ -54,7 +54,7 @@ impl Layout<'_> {
         let it = &node.settings;
         if node.class == Class::Line {
             return Rect::around(node.line_ends(area, self.scale))
-                .inset(-self.scale.stroke(it.line_width) / 2.0);
+                .inset(-self.scale.plain(it.line_width) / 2.0);
         }
         let room = Room { size: area.size, font_size };
         let size = Vec2::new(self.length(node, X, room), self.length(node, Y, room));

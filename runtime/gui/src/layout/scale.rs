@@ -20,7 +20,7 @@ pub(crate) enum Scaling {
 #[derive(Clone, Copy)]
 pub(crate) struct Scale {
     pub factor: f32,
-    /// With an ideal size, Babylon rounds lengths up and leaves strokes as they are.
+    /// With an ideal size, Babylon rounds lengths up and leaves some as they are.
     is_ideal: bool,
 }
 
@@ -53,8 +53,8 @@ impl Scale {
         Vec2::new(self.length(x, whole.x), self.length(y, whole.y))
     }
 
-    /// The real width of a border or a line.
-    pub fn stroke(self, width: f32) -> f32 {
-        width.max(0.0) * if self.is_ideal { 1.0 } else { self.factor }
+    /// Pixels that an ideal size does not scale: a border, the default font, a resizing text's width.
+    pub fn plain(self, pixels: f32) -> f32 {
+        pixels.max(0.0) * if self.is_ideal { 1.0 } else { self.factor }
     }
 }

@@ -44,7 +44,7 @@ impl Painter<'_> {
 
     /// In whole pixels, to be sharp.
     pub(super) fn thickness(&self, node: &Node) -> f32 {
-        let thickness = self.scale.stroke(node.settings.thickness);
+        let thickness = self.scale.plain(node.settings.thickness);
         if thickness > 0.0 { thickness.round().max(1.0) } else { 0.0 }
     }
 
@@ -102,7 +102,7 @@ impl Painter<'_> {
                 self.canvas.stroke(
                     path.into(),
                     false,
-                    self.scale.stroke(it.line_width),
+                    self.scale.plain(it.line_width),
                     it.color.unwrap_or(WHITE),
                     pen,
                 );

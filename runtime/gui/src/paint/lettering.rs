@@ -39,7 +39,7 @@ impl Painter<'_> {
             let corner = placed.rect.start + (placed.rect.size - Vec2::new(line.width, whole)) * shares;
             (line, corner + Vec2::Y * (ascent + (height + text.spacing) * index as f32))
         });
-        let spread = self.scale.stroke(it.outline_width) / 2.0;
+        let spread = self.scale.plain(it.outline_width) / 2.0;
         let shadow = Vec2::new(it.shadow_offset_x, it.shadow_offset_y) * self.scale.factor;
         let passes = [
             (it.shadow_color.filter(|_| shadow != Vec2::ZERO), spread, shadow),
@@ -53,7 +53,7 @@ impl Painter<'_> {
             }
         }
         let thickness = (text.size * 0.05).round().max(1.0);
-        let rules = [(it.underline, self.scale.stroke(3.0)), (it.line_through, -text.size / 3.0)];
+        let rules = [(it.underline, self.scale.plain(3.0)), (it.line_through, -text.size / 3.0)];
         for (_, drop) in rules.into_iter().filter(|&(is_drawn, _)| is_drawn) {
             for (line, origin) in lines.clone() {
                 let rule =
