@@ -128,6 +128,16 @@ impl Compiler {
             (Op::Select, [Some(0.0), ..]) => c,
             (Op::Select, [Some(_), ..]) => b,
             (Op::Lerp, _) if a == b => a,
+            // A pass over the registers costs more than the arithmetic in it.
+            (Op::Add, _) => self.push(match (self.instructions[a], self.instructions[b]) {
+                (_, Instruction::Apply(Op::Multiply, [x, y, _])) => {
+                    Instruction::Apply(Op::MultiplyAdd, [x, y, a])
+                }
+                (Instruction::Apply(Op::Multiply, [x, y, _]), _) => {
+                    Instruction::Apply(Op::MultiplyAdd, [x, y, b])
+                }
+                _ => Instruction::Apply(op, arguments),
+            }),
             _ => self.push(Instruction::Apply(op, arguments)),
         }
     }

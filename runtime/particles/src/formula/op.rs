@@ -31,6 +31,7 @@ operations! { |a, b, c|
     Add => a + b,
     Subtract => a - b,
     Multiply => a * b,
+    MultiplyAdd => a * b + c,
     Divide => a / b,
     Remainder => a % b,
     Power => a.powf(b),

@@ -230,7 +230,7 @@ impl SystemReader<'_> {
             Some(slot) => self.component.sprite(slot.text("file")),
             None => babylon::read_sprite(&row, &["textureDataUrl", "url"], self.component),
         };
-        babylon::set_sprite(sprite, row.flag("invertY", true), &mut self.recipe);
+        babylon::set_sprite(sprite, row.flag("invertY", false), &mut self.recipe);
     }
 
     /// Warns of a block that does nothing here, unless it is one that only tidies a graph.
