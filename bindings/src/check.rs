@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use moonlet_level::{AssetPath, Level, Package, Problem, Project, Text};
-use moonlet_sim::{PackageId, check_bodies, check_level};
+use moonlet_sim::{PackageId, check_entities, check_level};
 
 use crate::api;
 use crate::source::{Library, ScriptFile};
@@ -45,7 +45,7 @@ impl Checker {
             |name: &str| library.script(id, name).inspect(|script| used.borrow_mut().extend(script.clone()));
         let mut problems = Vec::new();
         check_level(level, &find, &mut problems);
-        check_bodies(level, &mut problems);
+        check_entities(level, &mut problems);
         let mut seen = self.visited.borrow().clone();
         let behaviors = used.take().into_iter().filter(|script| seen.insert(script.file.clone()));
         let behaviors = Vec::from_iter(behaviors.filter_map(|script| library.source_of(&script.file)));

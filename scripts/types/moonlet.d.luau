@@ -76,6 +76,10 @@ declare extern type Entity with
     material: Material?
     --- Its behaviors, in the order of its SCRIPT rows.
     behaviors: { Behavior }
+    --- Its clips, or those of the rig below it. Nil if there are none.
+    animation: Animation?
+    --- The names of the shape keys of its mesh and of all below it.
+    morphs: { string }
     --- As writing `parent`. With `keepWorldPose` false it keeps its local pose instead.
     function SetParent(self, parent: Entity?, keepWorldPose: boolean?): ()
     --- The nearest descendant of that name, whatever `.001` Blender added. `"Arm/Hand"` goes step by step.
@@ -100,6 +104,16 @@ declare extern type Entity with
     function LocalToWorldDirection(self, direction: Vec3): Vec3
     --- A direction of the world, in its own space. The length stays.
     function WorldToLocalDirection(self, direction: Vec3): Vec3
+    --- Its first AUDIO, or the one with that label or file stem.
+    function GetSound(self, name: string?): Sound?
+    --- The same for PARTICLE.
+    function GetParticles(self, name: string?): Particles?
+    --- The same for MSDF_TEXT.
+    function GetTextRenderer(self, name: string?): Label?
+    --- The same for GUI. It gives the root control.
+    function GetGui(self, name: string?): Control?
+    --- The same for a 3D button, which is a Button control.
+    function GetControl3D(self, name: string?): Control?
     --- Gives it a "point", "sun", "spot" or "area" lamp, in place of any that it has.
     function AddLight(self, kind: string): Light
     --- Has its REFLECTION_PROBE capture again.
@@ -122,10 +136,16 @@ declare extern type Entity with
     function GetAttachments(self, type: string?): { { [string]: any } }
     --- A copy of the component with that `name`.
     function GetNamedAttachment(self, name: string): { [string]: any }?
-    --- Adds a [component](components.md) with the fields and units of a manifest. A SCRIPT, CONSTRAINT or COLLIDER gives its behavior, joint or collider. Giving a COLLIDER a size turns `autoFit` off.
+    --- Adds a [component](components.md) with the fields and units of a manifest. It gives the behavior, joint, collider, sound, particles, label or control that it makes. Giving a COLLIDER a size turns `autoFit` off.
     function AddComponent(self, type: string, fields: any?): any?
     --- Removes its first component with that `name`, or else of that type. Gives whether there was one.
     function RemoveComponent(self, which: string): boolean
+    --- The same, but nil unless it has that clip.
+    function GetAnimation(self, clip: string?): Animation?
+    --- The weight of the first of that name.
+    function GetMorph(self, name: string): number
+    --- Sets each of that name: 0 is off and 1 is full. A clip that plays it sets it again before `OnLateUpdate`.
+    function SetMorph(self, name: string, weight: number): ()
 end
 
 --- What `After`, `Every`, `Tween`, `level:AddUpdater` and an input action's listeners give.
@@ -176,6 +196,8 @@ declare extern type Level with
     function DrawLine(self, from: Vec3, to: Vec3, color: Color?, seconds: number?): ()
     --- Outlines the colliders, joints and centre of mass of one entity or, as the C key does, of all.
     function ShowColliders(self, show: boolean, entity: Entity?): ()
+    --- Sets off an [effect](particles.md) with the fields of a PARTICLE, and no entity. It is gone with its last particle.
+    function SpawnParticles(self, fields: any?, position: Vec3, rotation: Quat?): Particles
 end
 
 --- The game's clock. It runs on across levels.
@@ -209,11 +231,11 @@ end
 --- The [mods](mods.md) that are running.
 declare extern type Mods with
     --- A new list of them, in load order.
-    all: { { name: string, version: string } }
+    all: { { name: string, version: string, description: string } }
     --- The mod that the calling script belongs to, or the game.
-    current: { name: string, version: string }
+    current: { name: string, version: string, description: string }
     --- The mod of that name, if it is running.
-    function Find(self, name: string): { name: string, version: string }?
+    function Find(self, name: string): { name: string, version: string, description: string }?
     --- Has `wrapper(behavior, inner, …)` called in place of a method or hook, while the calling behavior lasts. `target` is one behavior, or a script's name for all its instances. The mod that loads last is outermost.
     function Wrap(self, target: (Behavior | string), method: string, wrapper: (string | (...any) -> ...any)): Timer
 end
@@ -232,12 +254,14 @@ declare extern type Events with
     function Emit(self, name: string, payload: any?): ()
 end
 
---- What the calling mod or game declares under `[settings]`. Changes outlive the run.
+--- What the calling mod or game declares under `[settings]`. Changes outlive the run. The game may name a mod as `owner`.
 declare extern type Settings with
     --- Its value. It is an error if there is no such setting.
-    function Get(self, name: string): any
+    function Get(self, name: string, owner: string?): any
     --- Changes it, or with nil puts back its default, and calls `OnSettingChanged`.
-    function Set(self, name: string, value: any?): ()
+    function Set(self, name: string, value: any?, owner: string?): ()
+    --- A table for each: its `name`, `label`, `type` and `default`, and any `min`, `max` and `options`.
+    function List(self, owner: string?): { { [string]: any } }
 end
 
 --- Values that outlive the run. The game and each mod have a store of their own, of up to 1 MB.
@@ -268,8 +292,12 @@ declare extern type Input with
     lastPressed: string?
     --- Hides the pointer and holds it in the window, until the level ends.
     cursorCaptured: boolean
+    --- The level's maps, and then one named `@NAME` for the `[actions]` of each mod.
+    maps: { InputMap }
     --- Whether it is pushed beyond half way, whatever the maps say.
     function IsDown(self, control: string): boolean
+    --- Calls a function or method once, with the name of the next key or button to go down. Nothing else hears that press.
+    function Capture(self, what: (string | (...any) -> ...any)): Timer
     --- The level's map of that name. It is an error if there is none.
     function FindMap(self, name: string): InputMap
 end
@@ -280,6 +308,8 @@ declare extern type InputMap with
     name: string
     --- Each level starts with every map enabled.
     enabled: boolean
+    --- A new list of them.
+    actions: { InputAction }
     --- The action of that name under `[actions]` of the caller's mod or game, or else its own. It is an error if there is none.
     function FindAction(self, name: string): InputAction
     --- Its actions follow their controls from the next frame on.
@@ -544,6 +574,10 @@ declare extern type Material with
     roughness: number
     --- How much of the sun comes through from behind, as with a leaf.
     transmission: number
+    --- An input of its [node material](node-materials.md), by the block's name.
+    function GetInput(self, name: string): any
+    --- Changes one, with no new compiling.
+    function SetInput(self, name: string, value: any): ()
     --- Undoes all of these writes.
     function Reset(self): ()
 end
@@ -556,6 +590,414 @@ declare extern type Graphics with
     function Set(self, path: string, value: any?): ()
     --- Draws frozen shadows again.
     function RefreshShadows(self): ()
+end
+
+--- An entity's [clips](animation.md), and its ANIMATOR. A `layer` that is left out is 0.
+declare extern type Animation with
+    --- Whose it is.
+    entity: Entity
+    --- A new list of their names.
+    clips: { string }
+    --- The one that layer 0 plays, or has played to its end.
+    clip: string?
+    --- The seconds into that clip. Writing it seeks.
+    time: number
+    --- Multiplies the speed of all its clips.
+    speed: number
+    --- Holds its pose, its fades and its ANIMATOR.
+    paused: boolean
+    --- The id of the ANIMATOR's state.
+    currentState: string?
+    --- Plays a clip in place of its layer's. If the layer is playing it already, it goes on, so this may be called in every frame.
+    function Play(self, clip: string, options: { loop: boolean?, speed: number?, from: number?, layer: number?, weight: number?, mask: Entity?, onDone: (string | (...any) -> ...any)? }?): ()
+    --- The same, but it takes over gradually.
+    function CrossFade(self, clip: string, seconds: number, options: { loop: boolean?, speed: number?, from: number?, layer: number?, weight: number?, mask: Entity?, onDone: (string | (...any) -> ...any)? }?): ()
+    --- Ends a layer's clip, or with no `layer` all of them, at once or with a fade. What they moved goes back to rest.
+    function Stop(self, seconds: number?, layer: number?): ()
+    --- Puts a layer's clip at that time, with no events on the way.
+    function Seek(self, seconds: number, layer: number?): ()
+    --- Changes how much a layer's clip covers of the layers below, at once or over time.
+    function SetWeight(self, layer: number, weight: number, seconds: number?): ()
+    --- Whether any layer is still going with that clip, or with any.
+    function IsPlaying(self, clip: string?): boolean
+    --- In seconds.
+    function GetDuration(self, clip: string): number
+    --- Pauses this hook until the layer's clip ends, comes round or is replaced. Rhai has `onDone`.
+    function Wait(self, layer: number?): ()
+    --- Has `OnAnimationEvent` called each time that the clip passes that moment.
+    function AddEvent(self, clip: string, seconds: number, name: string): ()
+    --- Sets a parameter of the ANIMATOR.
+    function SetFloat(self, name: string, value: number): ()
+    --- The same.
+    function SetInt(self, name: string, value: number): ()
+    --- The same.
+    function SetBool(self, name: string, value: boolean): ()
+    --- Sets a trigger, until the ANIMATOR has next looked at it.
+    function SetTrigger(self, name: string): ()
+    --- A parameter's value.
+    function GetFloat(self, name: string): number
+    --- The same.
+    function GetInt(self, name: string): number
+    --- The same, also of a trigger.
+    function GetBool(self, name: string): boolean
+end
+
+--- [Sounds](sound.md) that need no component, and the buses.
+declare extern type Audio with
+    --- `master`, `music`, `effects`, and each other that a sound has named.
+    buses: { string }
+    --- Plays a WAV, Ogg or MP3 file, named as a prefab is. It is heard everywhere unless it is given a place.
+    function Play(self, file: string, options: { volume: number?, pitch: number?, loop: boolean?, bus: string?, position: Vec3?, entity: Entity?, maxDistance: number?, fade: number?, persist: boolean?, onDone: (string | (...any) -> ...any)? }?): Sound
+    --- 1 unless it was set.
+    function GetVolume(self, bus: string): number
+    --- Multiplies the volume of all its sounds, in this and later levels. `master` has them all.
+    function SetVolume(self, bus: string, volume: number): ()
+end
+
+--- An AUDIO component, or what `audio:Play` gives. Once that is gone, using it does nothing.
+declare extern type Sound with
+    --- Whether it is started, and neither paused nor over.
+    playing: boolean
+    --- The file's length in seconds.
+    duration: number
+    --- The seconds into the file. Writing it seeks.
+    time: number
+    --- 1 is the file's own.
+    volume: number
+    --- Multiplies its speed and pitch, up to 16.
+    pitch: number
+    --- Whether it starts over at its end.
+    looping: boolean
+    --- Whose volume it follows.
+    bus: string
+    --- Goes on if it is paused, and else starts from the beginning. It fades in over `seconds`.
+    function Play(self, seconds: number?): ()
+    --- Keeps its place.
+    function Pause(self): ()
+    --- Ends it, at once or after fading out.
+    function Stop(self, seconds: number?): ()
+    --- Changes `volume` gradually.
+    function FadeTo(self, volume: number, seconds: number): ()
+    --- Calls a function or method once, if it next plays to its end.
+    function OnDone(self, what: (string | (...any) -> ...any)): ()
+    --- Pauses this hook until it ends or is stopped.
+    function Wait(self): ()
+end
+
+--- A PARTICLE component, or what `level:SpawnParticles` gives. Once that is gone, using it does nothing.
+declare extern type Particles with
+    --- Whether more particles are to come.
+    emitting: boolean
+    --- Whether it is emitting, or any of its particles may still live.
+    alive: boolean
+    --- Particles a second.
+    rate: number
+    --- How many it has been asked for so far, whether or not there was room.
+    emitted: number
+    --- Starts from the beginning, with its burst.
+    function Play(self): ()
+    --- Emits no more. Those that live go on.
+    function Stop(self): ()
+    --- Emits that many at once, even while it is stopped.
+    function Burst(self, count: number): ()
+    --- Removes those that live.
+    function Clear(self): ()
+end
+
+--- An MSDF_TEXT component.
+declare extern type Label with
+    --- The words to show.
+    text: string
+    --- The height of an em, in metres.
+    size: number
+    --- The colour of the letters.
+    color: Color
+    --- Makes the letters bolder above 0 and thinner below.
+    thickness: number
+    --- Always faces the camera.
+    billboard: boolean
+    --- Keeps one size on screen at any distance.
+    billboardScreenProjected: boolean
+    --- Shows through whatever is in front.
+    ignoreDepth: boolean
+    --- The colour of the outline.
+    strokeColor: Color
+    --- How far the outline reaches into the letters.
+    strokeInset: number
+    --- How far the outline reaches out of the letters.
+    strokeOutset: number
+    --- How the lines are lined up.
+    textAlign: string
+    --- Where lines wrap, in font units; 0 is never.
+    maxWidth: number
+    --- Multiplies the distance between lines.
+    lineHeight: number
+    --- The room between letters, in font units.
+    letterSpacing: number
+end
+
+--- [Screens](gui.md) over the picture, and the language.
+declare extern type Gui with
+    --- The root of the topmost modal screen.
+    modal: Control?
+    --- Whether a click would go to a GUI, and not to the game.
+    hovered: boolean
+    --- How often the open screens have been laid out. It rises only when one changes.
+    layoutCount: number
+    --- What `tr` speaks: `"en"` at first. Writing it calls `OnLanguageChanged`.
+    language: string
+    --- Those that have a file in any `locale` folder.
+    languages: { string }
+    --- Opens a screen and gives its root. `content` is a control's table, a list of those, or a GUI file's name. It closes when the calling behavior ends.
+    function Show(self, content: any, options: { modal: boolean?, pause: boolean?, closable: boolean?, maps: { InputMap }?, onClose: (string | (...any) -> ...any)? }?): Control
+    --- The first control of that name on any screen, the topmost first.
+    function Find(self, name: string): Control?
+end
+
+--- A part of a GUI. [Controls](gui-controls.md) says which types have which properties.
+declare extern type Control with
+    --- False once it is removed, or its screen is closed.
+    valid: boolean
+    --- Such as `"Button"`.
+    type: string
+    --- A root has none.
+    parent: Control?
+    --- A new list, the lowest first.
+    children: { Control }
+    --- Its top left corner as it is laid out, in the pixels of its screen.
+    position: Vec2
+    --- Its width and height in those pixels.
+    size: Vec2
+    --- Whether the keyboard and the pad work it. A root passes the focus to its first control.
+    focused: boolean
+    --- What scripts find it by.
+    name: string
+    --- Whether it and its children are shown and take up room.
+    isVisible: boolean
+    --- Whether it and its children can be operated.
+    isEnabled: boolean
+    --- Whether the pointer can land on it.
+    isHitTestVisible: boolean
+    --- Whether it keeps clicks from its parents and from the game.
+    isPointerBlocker: boolean
+    --- Its opacity and its children's, from 0 to 1.
+    alpha: number
+    --- Siblings with a higher one come later, and on top.
+    zIndex: number
+    --- Its width with its padding. `"auto"` fits the content.
+    width: (number | string)
+    --- Its height with its padding. `"auto"` fits the content.
+    height: (number | string)
+    --- How far right of its aligned place it lies.
+    left: (number | string)
+    --- How far below its aligned place it lies.
+    top: (number | string)
+    --- Its place across its parent.
+    horizontalAlignment: string
+    --- Its place down its parent.
+    verticalAlignment: string
+    --- Sets the padding of all four sides.
+    padding: (number | string)
+    --- The room kept free on the left.
+    paddingLeft: (number | string)
+    --- The room kept free on the right.
+    paddingRight: (number | string)
+    --- The room kept free at the top.
+    paddingTop: (number | string)
+    --- The room kept free at the bottom.
+    paddingBottom: (number | string)
+    --- Whether the padding lies inside its background, around the children.
+    descendantsOnlyPadding: boolean
+    --- Unless 0, one side is this many times the other.
+    fixedRatio: number
+    --- Whether `fixedRatio` gives the height from the width, or the reverse.
+    fixedRatioMasterIsWidth: boolean
+    --- Whether it is as wide as its widest child.
+    adaptWidthToChildren: boolean
+    --- Whether it is as high as its highest child.
+    adaptHeightToChildren: boolean
+    --- Its row in a Grid, from 0.
+    row: number
+    --- Its column in a Grid, from 0.
+    column: number
+    --- Its turn clockwise, in radians.
+    rotation: number
+    --- Its stretch across, after layout.
+    scaleX: number
+    --- Its stretch downwards, after layout.
+    scaleY: number
+    --- The pivot, as a share of the width.
+    transformCenterX: number
+    --- The pivot, as a share of the height.
+    transformCenterY: number
+    --- Whether children are cut to its shape.
+    clipChildren: boolean
+    --- Whether its text and children are cut to its rectangle.
+    clipContent: boolean
+    --- The colour of its text, border or mark. Children inherit it.
+    color: (Color | string)
+    --- The colour that fills it.
+    background: (Color | string)
+    --- Its background while it is disabled.
+    disabledColor: (Color | string)
+    --- The width of its border, in pixels.
+    thickness: number
+    --- The colour of its border or its thumb's, in place of `color`.
+    borderColor: (Color | string)
+    --- Sets the radius of all four corners, in pixels.
+    cornerRadius: number
+    --- The radius of the top left corner.
+    cornerRadiusX: number
+    --- The radius of the top right corner.
+    cornerRadiusY: number
+    --- The radius of the bottom right corner.
+    cornerRadiusZ: number
+    --- The radius of the bottom left corner.
+    cornerRadiusW: number
+    --- The share of the outline that is drawn, clockwise from the right.
+    arc: number
+    --- Names or paths of fonts, with commas between. Children inherit it.
+    fontFamily: string
+    --- The size of text. Children inherit it.
+    fontSize: (number | string)
+    --- The weight of text. Children inherit it.
+    fontWeight: string
+    --- The slant of text. Children inherit it.
+    fontStyle: string
+    --- Its words or its label, always as plain text.
+    text: string
+    --- What becomes of a line that is too long.
+    textWrapping: string
+    --- The place of each line across it.
+    textHorizontalAlignment: string
+    --- The place of the lines down it.
+    textVerticalAlignment: string
+    --- Whether its height fits the text, and its width too if the text does not wrap.
+    resizeToFit: boolean
+    --- Whether `resizeToFit` narrows it to wrapped text too.
+    forceResizeWidth: boolean
+    --- The extra room between lines.
+    lineSpacing: (number | string)
+    --- The width of a line along the letters' edges; half shows.
+    outlineWidth: number
+    --- The colour of the letters' outline.
+    outlineColor: (Color | string)
+    --- How far right the text's shadow lies, in pixels.
+    shadowOffsetX: number
+    --- How far down the text's shadow lies, in pixels.
+    shadowOffsetY: number
+    --- The colour of the text's shadow.
+    shadowColor: (Color | string)
+    --- Whether a line runs under the text.
+    underline: boolean
+    --- Whether a line runs through the text.
+    lineThrough: boolean
+    --- The path of a PNG, JPEG or WebP file.
+    source: string
+    --- How the picture fills it.
+    stretch: string
+    --- Whether it takes the size of the whole picture.
+    autoScale: boolean
+    --- The left of the part of the picture that is shown.
+    sourceLeft: number
+    --- The top of the part that is shown.
+    sourceTop: number
+    --- The width of the part that is shown; 0 for all.
+    sourceWidth: number
+    --- The height of the part that is shown; 0 for all.
+    sourceHeight: number
+    --- The cell of a sprite sheet that is shown, from 0; -1 for none.
+    cellId: number
+    --- The width of a sprite sheet's cells.
+    cellWidth: number
+    --- The height of a sprite sheet's cells.
+    cellHeight: number
+    --- Where a nine-patch's middle starts, from the left.
+    sliceLeft: number
+    --- Where a nine-patch's middle ends, from the left.
+    sliceRight: number
+    --- Where a nine-patch's middle starts, from the top.
+    sliceTop: number
+    --- Where a nine-patch's middle ends, from the top.
+    sliceBottom: number
+    --- Its start, from its parent's left.
+    x1: (number | string)
+    --- Its start, from its parent's top.
+    y1: (number | string)
+    --- Its end, from its parent's left.
+    x2: (number | string)
+    --- Its end, from its parent's top.
+    y2: (number | string)
+    --- Its width, in pixels.
+    lineWidth: number
+    --- The lengths of its dashes and gaps, in turn.
+    dash: { (number | string) }
+    --- The lowest value.
+    minimum: number
+    --- The highest value.
+    maximum: number
+    --- Its value, kept between `minimum` and `maximum`.
+    value: number
+    --- Unless 0, the user can choose only its multiples.
+    step: number
+    --- Whether the thumb is drawn.
+    displayThumb: boolean
+    --- Whether the bar is coloured up to the value.
+    displayValueBar: boolean
+    --- Whether the thumb is round.
+    isThumbCircle: boolean
+    --- Whether the thumb stays within the bar's ends.
+    isThumbClamped: boolean
+    --- The thumb's size along the bar.
+    thumbWidth: (number | string)
+    --- The thumb's colour, in place of `color`.
+    thumbColor: (Color | string)
+    --- The room on each side of the bar.
+    barOffset: (number | string)
+    --- Whether it runs up and down.
+    isVertical: boolean
+    --- Whether it is on.
+    isChecked: boolean
+    --- The share of the box that its mark fills.
+    checkSizeRatio: number
+    --- Checking it unchecks the others of this group.
+    group: string
+    --- What it shows while it is empty.
+    placeholderText: string
+    --- The placeholder's colour.
+    placeholderColor: (Color | string)
+    --- Its background while it is typed in.
+    focusedBackground: (Color | string)
+    --- The room on each side of the text.
+    margin: (number | string)
+    --- The room between children or cells, in pixels.
+    spacing: number
+    --- The rows' heights. Percentages share what pixels leave. With none, equal rows are made as needed.
+    rows: { (number | string) }
+    --- The columns' widths, as for `rows`.
+    columns: { (number | string) }
+    --- The width of the scroll bars, in pixels.
+    barSize: number
+    --- The colour of the bars' thumbs.
+    barColor: (Color | string)
+    --- The colour behind the bars' thumbs.
+    barBackground: (Color | string)
+    --- How far right it is scrolled, from 0 to 1.
+    horizontalScroll: number
+    --- How far down it is scrolled, from 0 to 1.
+    verticalScroll: number
+    --- The first control of that name, of it and all below it.
+    function Find(self, name: string): Control?
+    --- Adds a child from a table such as `{type = "Button", text = "Play", onClick = "Start"}`.
+    function Add(self, control: any): Control
+    --- Writes each of a table's properties.
+    function Set(self, properties: any): ()
+    --- Calls a function or method with the control at each such [event](gui.md#events), while the calling behavior lasts.
+    function On(self, event: string, what: (string | (...any) -> ...any)): Timer
+    --- Removes it and all below it. A root is only emptied.
+    function Remove(self): ()
+    --- Closes the screen that it is on. A component's is only made invisible.
+    function Close(self): ()
 end
 
 --- Plays the game from a [test](testing.md), and checks what comes of it. Only `moonlet test` can.
@@ -572,6 +1014,12 @@ declare extern type Test with
     function Tap(self, control: string): ()
     --- Moves the mouse in the next frame, by pixels right and up.
     function MoveMouse(self, motion: Vec2): ()
+    --- Plays one frame with the left button down on the middle of a control of a full screen, and one with it up.
+    function Click(self, control: Control): ()
+    --- Puts the pointer there in the next frame.
+    function Point(self, pixel: Vec2): ()
+    --- Types into the focused InputText in the next frame.
+    function Type(self, text: string): ()
     --- Fails unless they are the same. Lists and tables are compared by what they hold.
     function Equal(self, actual: any?, expected: any?, message: string?): ()
     --- The same, but numbers, and distances and angles between values, may be off by `tolerance`, or else by 0.0001.
@@ -751,7 +1199,7 @@ declare mods: Mods
 --- Named events, which the game and every mod can send and hear.
 declare events: Events
 
---- What the calling mod or game declares under `[settings]`. Changes outlive the run.
+--- What the calling mod or game declares under `[settings]`. Changes outlive the run. The game may name a mod as `owner`.
 declare settings: Settings
 
 --- Values that outlive the run. The game and each mod have a store of their own, of up to 1 MB.
@@ -765,6 +1213,16 @@ declare physics: Physics
 
 --- The level's [settings](settings.md#scene) for its picture. Each level starts with its own.
 declare graphics: Graphics
+
+--- [Sounds](sound.md) that need no component, and the buses.
+declare audio: Audio
+
+--- [Screens](gui.md) over the picture, and the language.
+declare gui: Gui
+
+--- [Translated](gui.md#languages) text.
+declare tr: ((key: string, args: any?, fallback: string?) -> string) & {
+}
 
 --- Plays the game from a [test](testing.md), and checks what comes of it. Only `moonlet test` can.
 declare test: Test

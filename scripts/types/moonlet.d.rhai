@@ -139,6 +139,12 @@ fn get material(owner: Entity) -> Material;
 /// Its behaviors, in the order of its SCRIPT rows.
 fn get behaviors(owner: Entity) -> Array;
 
+/// Its clips, or those of the rig below it. Nil if there are none.
+fn get animation(owner: Entity) -> Animation;
+
+/// The names of the shape keys of its mesh and of all below it.
+fn get morphs(owner: Entity) -> Array;
+
 /// As writing `parent`. With `keepWorldPose` false it keeps its local pose instead.
 fn SetParent(self: Entity) -> ();
 
@@ -187,6 +193,36 @@ fn LocalToWorldDirection(self: Entity, direction: Vec3) -> Vec3;
 /// A direction of the world, in its own space. The length stays.
 fn WorldToLocalDirection(self: Entity, direction: Vec3) -> Vec3;
 
+/// Its first AUDIO, or the one with that label or file stem.
+fn GetSound(self: Entity) -> Sound;
+
+/// Its first AUDIO, or the one with that label or file stem.
+fn GetSound(self: Entity, name: String) -> Sound;
+
+/// The same for PARTICLE.
+fn GetParticles(self: Entity) -> Particles;
+
+/// The same for PARTICLE.
+fn GetParticles(self: Entity, name: String) -> Particles;
+
+/// The same for MSDF_TEXT.
+fn GetTextRenderer(self: Entity) -> Label;
+
+/// The same for MSDF_TEXT.
+fn GetTextRenderer(self: Entity, name: String) -> Label;
+
+/// The same for GUI. It gives the root control.
+fn GetGui(self: Entity) -> Control;
+
+/// The same for GUI. It gives the root control.
+fn GetGui(self: Entity, name: String) -> Control;
+
+/// The same for a 3D button, which is a Button control.
+fn GetControl3D(self: Entity) -> Control;
+
+/// The same for a 3D button, which is a Button control.
+fn GetControl3D(self: Entity, name: String) -> Control;
+
 /// Gives it a "point", "sun", "spot" or "area" lamp, in place of any that it has.
 fn AddLight(self: Entity, kind: String) -> Light;
 
@@ -223,14 +259,26 @@ fn GetAttachments(self: Entity, type: String) -> Array;
 /// A copy of the component with that `name`.
 fn GetNamedAttachment(self: Entity, name: String) -> Map;
 
-/// Adds a [component](components.md) with the fields and units of a manifest. A SCRIPT, CONSTRAINT or COLLIDER gives its behavior, joint or collider. Giving a COLLIDER a size turns `autoFit` off.
+/// Adds a [component](components.md) with the fields and units of a manifest. It gives the behavior, joint, collider, sound, particles, label or control that it makes. Giving a COLLIDER a size turns `autoFit` off.
 fn AddComponent(self: Entity, type: String) -> ?;
 
-/// Adds a [component](components.md) with the fields and units of a manifest. A SCRIPT, CONSTRAINT or COLLIDER gives its behavior, joint or collider. Giving a COLLIDER a size turns `autoFit` off.
+/// Adds a [component](components.md) with the fields and units of a manifest. It gives the behavior, joint, collider, sound, particles, label or control that it makes. Giving a COLLIDER a size turns `autoFit` off.
 fn AddComponent(self: Entity, type: String, fields: ?) -> ?;
 
 /// Removes its first component with that `name`, or else of that type. Gives whether there was one.
 fn RemoveComponent(self: Entity, which: String) -> bool;
+
+/// The same, but nil unless it has that clip.
+fn GetAnimation(self: Entity) -> Animation;
+
+/// The same, but nil unless it has that clip.
+fn GetAnimation(self: Entity, clip: String) -> Animation;
+
+/// The weight of the first of that name.
+fn GetMorph(self: Entity, name: String) -> float;
+
+/// Sets each of that name: 0 is off and 1 is full. A clip that plays it sets it again before `OnLateUpdate`.
+fn SetMorph(self: Entity, name: String, weight: float) -> ();
 
 /// False once it has finished or been cancelled.
 fn get pending(owner: Timer) -> bool;
@@ -321,6 +369,12 @@ fn ShowColliders(self: Level, show: bool) -> ();
 
 /// Outlines the colliders, joints and centre of mass of one entity or, as the C key does, of all.
 fn ShowColliders(self: Level, show: bool, entity: Entity) -> ();
+
+/// Sets off an [effect](particles.md) with the fields of a PARTICLE, and no entity. It is gone with its last particle.
+fn SpawnParticles(self: Level, fields: ?, position: Vec3) -> Particles;
+
+/// Sets off an [effect](particles.md) with the fields of a PARTICLE, and no entity. It is gone with its last particle.
+fn SpawnParticles(self: Level, fields: ?, position: Vec3, rotation: Quat) -> Particles;
 
 /// The running level.
 const level: Level;
@@ -415,13 +469,25 @@ const events: Events;
 /// Its value. It is an error if there is no such setting.
 fn Get(self: Settings, name: String) -> ?;
 
+/// Its value. It is an error if there is no such setting.
+fn Get(self: Settings, name: String, owner: String) -> ?;
+
 /// Changes it, or with nil puts back its default, and calls `OnSettingChanged`.
 fn Set(self: Settings, name: String) -> ();
 
 /// Changes it, or with nil puts back its default, and calls `OnSettingChanged`.
 fn Set(self: Settings, name: String, value: ?) -> ();
 
-/// What the calling mod or game declares under `[settings]`. Changes outlive the run.
+/// Changes it, or with nil puts back its default, and calls `OnSettingChanged`.
+fn Set(self: Settings, name: String, value: ?, owner: String) -> ();
+
+/// A table for each: its `name`, `label`, `type` and `default`, and any `min`, `max` and `options`.
+fn List(self: Settings) -> Array;
+
+/// A table for each: its `name`, `label`, `type` and `default`, and any `min`, `max` and `options`.
+fn List(self: Settings, owner: String) -> Array;
+
+/// What the calling mod or game declares under `[settings]`. Changes outlive the run. The game may name a mod as `owner`.
 const settings: Settings;
 
 /// A copy of the value, or `fallback` if there is none.
@@ -469,8 +535,14 @@ fn get cursorCaptured(owner: Input) -> bool;
 /// Hides the pointer and holds it in the window, until the level ends.
 fn set cursorCaptured(owner: Input, value: bool) -> ();
 
+/// The level's maps, and then one named `@NAME` for the `[actions]` of each mod.
+fn get maps(owner: Input) -> Array;
+
 /// Whether it is pushed beyond half way, whatever the maps say.
 fn IsDown(self: Input, control: String) -> bool;
+
+/// Calls a function or method once, with the name of the next key or button to go down. Nothing else hears that press.
+fn Capture(self: Input, what: ?) -> Timer;
 
 /// The level's map of that name. It is an error if there is none.
 fn FindMap(self: Input, name: String) -> InputMap;
@@ -483,6 +555,9 @@ fn get name(owner: InputMap) -> String;
 
 /// Each level starts with every map enabled.
 fn get enabled(owner: InputMap) -> bool;
+
+/// A new list of them.
+fn get actions(owner: InputMap) -> Array;
 
 /// The action of that name under `[actions]` of the caller's mod or game, or else its own. It is an error if there is none.
 fn FindAction(self: InputMap, name: String) -> InputAction;
@@ -1039,6 +1114,12 @@ fn get transmission(owner: Material) -> float;
 /// How much of the sun comes through from behind, as with a leaf.
 fn set transmission(owner: Material, value: float) -> ();
 
+/// An input of its [node material](node-materials.md), by the block's name.
+fn GetInput(self: Material, name: String) -> ?;
+
+/// Changes one, with no new compiling.
+fn SetInput(self: Material, name: String, value: ?) -> ();
+
 /// Undoes all of these writes.
 fn Reset(self: Material) -> ();
 
@@ -1056,6 +1137,1017 @@ fn RefreshShadows(self: Graphics) -> ();
 
 /// The level's [settings](settings.md#scene) for its picture. Each level starts with its own.
 const graphics: Graphics;
+
+/// Whose it is.
+fn get entity(owner: Animation) -> Entity;
+
+/// A new list of their names.
+fn get clips(owner: Animation) -> Array;
+
+/// The one that layer 0 plays, or has played to its end.
+fn get clip(owner: Animation) -> String;
+
+/// The seconds into that clip. Writing it seeks.
+fn get time(owner: Animation) -> float;
+
+/// The seconds into that clip. Writing it seeks.
+fn set time(owner: Animation, value: float) -> ();
+
+/// Multiplies the speed of all its clips.
+fn get speed(owner: Animation) -> float;
+
+/// Multiplies the speed of all its clips.
+fn set speed(owner: Animation, value: float) -> ();
+
+/// Holds its pose, its fades and its ANIMATOR.
+fn get paused(owner: Animation) -> bool;
+
+/// Holds its pose, its fades and its ANIMATOR.
+fn set paused(owner: Animation, value: bool) -> ();
+
+/// The id of the ANIMATOR's state.
+fn get currentState(owner: Animation) -> String;
+
+/// Plays a clip in place of its layer's. If the layer is playing it already, it goes on, so this may be called in every frame.
+fn Play(self: Animation, clip: String) -> ();
+
+/// Plays a clip in place of its layer's. If the layer is playing it already, it goes on, so this may be called in every frame.
+fn Play(self: Animation, clip: String, options: Map) -> ();
+
+/// The same, but it takes over gradually.
+fn CrossFade(self: Animation, clip: String, seconds: float) -> ();
+
+/// The same, but it takes over gradually.
+fn CrossFade(self: Animation, clip: String, seconds: float, options: Map) -> ();
+
+/// Ends a layer's clip, or with no `layer` all of them, at once or with a fade. What they moved goes back to rest.
+fn Stop(self: Animation) -> ();
+
+/// Ends a layer's clip, or with no `layer` all of them, at once or with a fade. What they moved goes back to rest.
+fn Stop(self: Animation, seconds: float) -> ();
+
+/// Ends a layer's clip, or with no `layer` all of them, at once or with a fade. What they moved goes back to rest.
+fn Stop(self: Animation, seconds: float, layer: int) -> ();
+
+/// Puts a layer's clip at that time, with no events on the way.
+fn Seek(self: Animation, seconds: float) -> ();
+
+/// Puts a layer's clip at that time, with no events on the way.
+fn Seek(self: Animation, seconds: float, layer: int) -> ();
+
+/// Changes how much a layer's clip covers of the layers below, at once or over time.
+fn SetWeight(self: Animation, layer: int, weight: float) -> ();
+
+/// Changes how much a layer's clip covers of the layers below, at once or over time.
+fn SetWeight(self: Animation, layer: int, weight: float, seconds: float) -> ();
+
+/// Whether any layer is still going with that clip, or with any.
+fn IsPlaying(self: Animation) -> bool;
+
+/// Whether any layer is still going with that clip, or with any.
+fn IsPlaying(self: Animation, clip: String) -> bool;
+
+/// In seconds.
+fn GetDuration(self: Animation, clip: String) -> float;
+
+/// Has `OnAnimationEvent` called each time that the clip passes that moment.
+fn AddEvent(self: Animation, clip: String, seconds: float, name: String) -> ();
+
+/// Sets a parameter of the ANIMATOR.
+fn SetFloat(self: Animation, name: String, value: float) -> ();
+
+/// The same.
+fn SetInt(self: Animation, name: String, value: int) -> ();
+
+/// The same.
+fn SetBool(self: Animation, name: String, value: bool) -> ();
+
+/// Sets a trigger, until the ANIMATOR has next looked at it.
+fn SetTrigger(self: Animation, name: String) -> ();
+
+/// A parameter's value.
+fn GetFloat(self: Animation, name: String) -> float;
+
+/// The same.
+fn GetInt(self: Animation, name: String) -> int;
+
+/// The same, also of a trigger.
+fn GetBool(self: Animation, name: String) -> bool;
+
+/// `master`, `music`, `effects`, and each other that a sound has named.
+fn get buses(owner: Audio) -> Array;
+
+/// Plays a WAV, Ogg or MP3 file, named as a prefab is. It is heard everywhere unless it is given a place.
+fn Play(self: Audio, file: String) -> Sound;
+
+/// Plays a WAV, Ogg or MP3 file, named as a prefab is. It is heard everywhere unless it is given a place.
+fn Play(self: Audio, file: String, options: Map) -> Sound;
+
+/// 1 unless it was set.
+fn GetVolume(self: Audio, bus: String) -> float;
+
+/// Multiplies the volume of all its sounds, in this and later levels. `master` has them all.
+fn SetVolume(self: Audio, bus: String, volume: float) -> ();
+
+/// [Sounds](sound.md) that need no component, and the buses.
+const audio: Audio;
+
+/// Whether it is started, and neither paused nor over.
+fn get playing(owner: Sound) -> bool;
+
+/// The file's length in seconds.
+fn get duration(owner: Sound) -> float;
+
+/// The seconds into the file. Writing it seeks.
+fn get time(owner: Sound) -> float;
+
+/// The seconds into the file. Writing it seeks.
+fn set time(owner: Sound, value: float) -> ();
+
+/// 1 is the file's own.
+fn get volume(owner: Sound) -> float;
+
+/// 1 is the file's own.
+fn set volume(owner: Sound, value: float) -> ();
+
+/// Multiplies its speed and pitch, up to 16.
+fn get pitch(owner: Sound) -> float;
+
+/// Multiplies its speed and pitch, up to 16.
+fn set pitch(owner: Sound, value: float) -> ();
+
+/// Whether it starts over at its end.
+fn get looping(owner: Sound) -> bool;
+
+/// Whether it starts over at its end.
+fn set looping(owner: Sound, value: bool) -> ();
+
+/// Whose volume it follows.
+fn get bus(owner: Sound) -> String;
+
+/// Goes on if it is paused, and else starts from the beginning. It fades in over `seconds`.
+fn Play(self: Sound) -> ();
+
+/// Goes on if it is paused, and else starts from the beginning. It fades in over `seconds`.
+fn Play(self: Sound, seconds: float) -> ();
+
+/// Keeps its place.
+fn Pause(self: Sound) -> ();
+
+/// Ends it, at once or after fading out.
+fn Stop(self: Sound) -> ();
+
+/// Ends it, at once or after fading out.
+fn Stop(self: Sound, seconds: float) -> ();
+
+/// Changes `volume` gradually.
+fn FadeTo(self: Sound, volume: float, seconds: float) -> ();
+
+/// Calls a function or method once, if it next plays to its end.
+fn OnDone(self: Sound, what: ?) -> ();
+
+/// Whether more particles are to come.
+fn get emitting(owner: Particles) -> bool;
+
+/// Whether it is emitting, or any of its particles may still live.
+fn get alive(owner: Particles) -> bool;
+
+/// Particles a second.
+fn get rate(owner: Particles) -> float;
+
+/// Particles a second.
+fn set rate(owner: Particles, value: float) -> ();
+
+/// How many it has been asked for so far, whether or not there was room.
+fn get emitted(owner: Particles) -> int;
+
+/// Starts from the beginning, with its burst.
+fn Play(self: Particles) -> ();
+
+/// Emits no more. Those that live go on.
+fn Stop(self: Particles) -> ();
+
+/// Emits that many at once, even while it is stopped.
+fn Burst(self: Particles, count: int) -> ();
+
+/// Removes those that live.
+fn Clear(self: Particles) -> ();
+
+/// The words to show.
+fn get text(owner: Label) -> String;
+
+/// The words to show.
+fn set text(owner: Label, value: String) -> ();
+
+/// The height of an em, in metres.
+fn get size(owner: Label) -> float;
+
+/// The height of an em, in metres.
+fn set size(owner: Label, value: float) -> ();
+
+/// The colour of the letters.
+fn get color(owner: Label) -> Color;
+
+/// The colour of the letters.
+fn set color(owner: Label, value: Color) -> ();
+
+/// Makes the letters bolder above 0 and thinner below.
+fn get thickness(owner: Label) -> float;
+
+/// Makes the letters bolder above 0 and thinner below.
+fn set thickness(owner: Label, value: float) -> ();
+
+/// Always faces the camera.
+fn get billboard(owner: Label) -> bool;
+
+/// Always faces the camera.
+fn set billboard(owner: Label, value: bool) -> ();
+
+/// Keeps one size on screen at any distance.
+fn get billboardScreenProjected(owner: Label) -> bool;
+
+/// Keeps one size on screen at any distance.
+fn set billboardScreenProjected(owner: Label, value: bool) -> ();
+
+/// Shows through whatever is in front.
+fn get ignoreDepth(owner: Label) -> bool;
+
+/// Shows through whatever is in front.
+fn set ignoreDepth(owner: Label, value: bool) -> ();
+
+/// The colour of the outline.
+fn get strokeColor(owner: Label) -> Color;
+
+/// The colour of the outline.
+fn set strokeColor(owner: Label, value: Color) -> ();
+
+/// How far the outline reaches into the letters.
+fn get strokeInset(owner: Label) -> float;
+
+/// How far the outline reaches into the letters.
+fn set strokeInset(owner: Label, value: float) -> ();
+
+/// How far the outline reaches out of the letters.
+fn get strokeOutset(owner: Label) -> float;
+
+/// How far the outline reaches out of the letters.
+fn set strokeOutset(owner: Label, value: float) -> ();
+
+/// How the lines are lined up.
+fn get textAlign(owner: Label) -> String;
+
+/// How the lines are lined up.
+fn set textAlign(owner: Label, value: String) -> ();
+
+/// Where lines wrap, in font units; 0 is never.
+fn get maxWidth(owner: Label) -> float;
+
+/// Where lines wrap, in font units; 0 is never.
+fn set maxWidth(owner: Label, value: float) -> ();
+
+/// Multiplies the distance between lines.
+fn get lineHeight(owner: Label) -> float;
+
+/// Multiplies the distance between lines.
+fn set lineHeight(owner: Label, value: float) -> ();
+
+/// The room between letters, in font units.
+fn get letterSpacing(owner: Label) -> float;
+
+/// The room between letters, in font units.
+fn set letterSpacing(owner: Label, value: float) -> ();
+
+/// The root of the topmost modal screen.
+fn get modal(owner: Gui) -> Control;
+
+/// Whether a click would go to a GUI, and not to the game.
+fn get hovered(owner: Gui) -> bool;
+
+/// How often the open screens have been laid out. It rises only when one changes.
+fn get layoutCount(owner: Gui) -> int;
+
+/// What `tr` speaks: `"en"` at first. Writing it calls `OnLanguageChanged`.
+fn get language(owner: Gui) -> String;
+
+/// What `tr` speaks: `"en"` at first. Writing it calls `OnLanguageChanged`.
+fn set language(owner: Gui, value: String) -> ();
+
+/// Those that have a file in any `locale` folder.
+fn get languages(owner: Gui) -> Array;
+
+/// Opens a screen and gives its root. `content` is a control's table, a list of those, or a GUI file's name. It closes when the calling behavior ends.
+fn Show(self: Gui, content: ?) -> Control;
+
+/// Opens a screen and gives its root. `content` is a control's table, a list of those, or a GUI file's name. It closes when the calling behavior ends.
+fn Show(self: Gui, content: ?, options: Map) -> Control;
+
+/// The first control of that name on any screen, the topmost first.
+fn Find(self: Gui, name: String) -> Control;
+
+/// [Screens](gui.md) over the picture, and the language.
+const gui: Gui;
+
+/// False once it is removed, or its screen is closed.
+fn get valid(owner: Control) -> bool;
+
+/// Such as `"Button"`.
+fn get type(owner: Control) -> String;
+
+/// A root has none.
+fn get parent(owner: Control) -> Control;
+
+/// A new list, the lowest first.
+fn get children(owner: Control) -> Array;
+
+/// Its top left corner as it is laid out, in the pixels of its screen.
+fn get position(owner: Control) -> Vec2;
+
+/// Its width and height in those pixels.
+fn get size(owner: Control) -> Vec2;
+
+/// Whether the keyboard and the pad work it. A root passes the focus to its first control.
+fn get focused(owner: Control) -> bool;
+
+/// Whether the keyboard and the pad work it. A root passes the focus to its first control.
+fn set focused(owner: Control, value: bool) -> ();
+
+/// What scripts find it by.
+fn get name(owner: Control) -> String;
+
+/// What scripts find it by.
+fn set name(owner: Control, value: String) -> ();
+
+/// Whether it and its children are shown and take up room.
+fn get isVisible(owner: Control) -> bool;
+
+/// Whether it and its children are shown and take up room.
+fn set isVisible(owner: Control, value: bool) -> ();
+
+/// Whether it and its children can be operated.
+fn get isEnabled(owner: Control) -> bool;
+
+/// Whether it and its children can be operated.
+fn set isEnabled(owner: Control, value: bool) -> ();
+
+/// Whether the pointer can land on it.
+fn get isHitTestVisible(owner: Control) -> bool;
+
+/// Whether the pointer can land on it.
+fn set isHitTestVisible(owner: Control, value: bool) -> ();
+
+/// Whether it keeps clicks from its parents and from the game.
+fn get isPointerBlocker(owner: Control) -> bool;
+
+/// Whether it keeps clicks from its parents and from the game.
+fn set isPointerBlocker(owner: Control, value: bool) -> ();
+
+/// Its opacity and its children's, from 0 to 1.
+fn get alpha(owner: Control) -> float;
+
+/// Its opacity and its children's, from 0 to 1.
+fn set alpha(owner: Control, value: float) -> ();
+
+/// Siblings with a higher one come later, and on top.
+fn get zIndex(owner: Control) -> float;
+
+/// Siblings with a higher one come later, and on top.
+fn set zIndex(owner: Control, value: float) -> ();
+
+/// Its width with its padding. `"auto"` fits the content.
+fn get width(owner: Control) -> ?;
+
+/// Its width with its padding. `"auto"` fits the content.
+fn set width(owner: Control, value: ?) -> ();
+
+/// Its height with its padding. `"auto"` fits the content.
+fn get height(owner: Control) -> ?;
+
+/// Its height with its padding. `"auto"` fits the content.
+fn set height(owner: Control, value: ?) -> ();
+
+/// How far right of its aligned place it lies.
+fn get left(owner: Control) -> ?;
+
+/// How far right of its aligned place it lies.
+fn set left(owner: Control, value: ?) -> ();
+
+/// How far below its aligned place it lies.
+fn get top(owner: Control) -> ?;
+
+/// How far below its aligned place it lies.
+fn set top(owner: Control, value: ?) -> ();
+
+/// Its place across its parent.
+fn get horizontalAlignment(owner: Control) -> String;
+
+/// Its place across its parent.
+fn set horizontalAlignment(owner: Control, value: String) -> ();
+
+/// Its place down its parent.
+fn get verticalAlignment(owner: Control) -> String;
+
+/// Its place down its parent.
+fn set verticalAlignment(owner: Control, value: String) -> ();
+
+/// Sets the padding of all four sides.
+fn get padding(owner: Control) -> ?;
+
+/// Sets the padding of all four sides.
+fn set padding(owner: Control, value: ?) -> ();
+
+/// The room kept free on the left.
+fn get paddingLeft(owner: Control) -> ?;
+
+/// The room kept free on the left.
+fn set paddingLeft(owner: Control, value: ?) -> ();
+
+/// The room kept free on the right.
+fn get paddingRight(owner: Control) -> ?;
+
+/// The room kept free on the right.
+fn set paddingRight(owner: Control, value: ?) -> ();
+
+/// The room kept free at the top.
+fn get paddingTop(owner: Control) -> ?;
+
+/// The room kept free at the top.
+fn set paddingTop(owner: Control, value: ?) -> ();
+
+/// The room kept free at the bottom.
+fn get paddingBottom(owner: Control) -> ?;
+
+/// The room kept free at the bottom.
+fn set paddingBottom(owner: Control, value: ?) -> ();
+
+/// Whether the padding lies inside its background, around the children.
+fn get descendantsOnlyPadding(owner: Control) -> bool;
+
+/// Whether the padding lies inside its background, around the children.
+fn set descendantsOnlyPadding(owner: Control, value: bool) -> ();
+
+/// Unless 0, one side is this many times the other.
+fn get fixedRatio(owner: Control) -> float;
+
+/// Unless 0, one side is this many times the other.
+fn set fixedRatio(owner: Control, value: float) -> ();
+
+/// Whether `fixedRatio` gives the height from the width, or the reverse.
+fn get fixedRatioMasterIsWidth(owner: Control) -> bool;
+
+/// Whether `fixedRatio` gives the height from the width, or the reverse.
+fn set fixedRatioMasterIsWidth(owner: Control, value: bool) -> ();
+
+/// Whether it is as wide as its widest child.
+fn get adaptWidthToChildren(owner: Control) -> bool;
+
+/// Whether it is as wide as its widest child.
+fn set adaptWidthToChildren(owner: Control, value: bool) -> ();
+
+/// Whether it is as high as its highest child.
+fn get adaptHeightToChildren(owner: Control) -> bool;
+
+/// Whether it is as high as its highest child.
+fn set adaptHeightToChildren(owner: Control, value: bool) -> ();
+
+/// Its row in a Grid, from 0.
+fn get row(owner: Control) -> float;
+
+/// Its row in a Grid, from 0.
+fn set row(owner: Control, value: float) -> ();
+
+/// Its column in a Grid, from 0.
+fn get column(owner: Control) -> float;
+
+/// Its column in a Grid, from 0.
+fn set column(owner: Control, value: float) -> ();
+
+/// Its turn clockwise, in radians.
+fn get rotation(owner: Control) -> float;
+
+/// Its turn clockwise, in radians.
+fn set rotation(owner: Control, value: float) -> ();
+
+/// Its stretch across, after layout.
+fn get scaleX(owner: Control) -> float;
+
+/// Its stretch across, after layout.
+fn set scaleX(owner: Control, value: float) -> ();
+
+/// Its stretch downwards, after layout.
+fn get scaleY(owner: Control) -> float;
+
+/// Its stretch downwards, after layout.
+fn set scaleY(owner: Control, value: float) -> ();
+
+/// The pivot, as a share of the width.
+fn get transformCenterX(owner: Control) -> float;
+
+/// The pivot, as a share of the width.
+fn set transformCenterX(owner: Control, value: float) -> ();
+
+/// The pivot, as a share of the height.
+fn get transformCenterY(owner: Control) -> float;
+
+/// The pivot, as a share of the height.
+fn set transformCenterY(owner: Control, value: float) -> ();
+
+/// Whether children are cut to its shape.
+fn get clipChildren(owner: Control) -> bool;
+
+/// Whether children are cut to its shape.
+fn set clipChildren(owner: Control, value: bool) -> ();
+
+/// Whether its text and children are cut to its rectangle.
+fn get clipContent(owner: Control) -> bool;
+
+/// Whether its text and children are cut to its rectangle.
+fn set clipContent(owner: Control, value: bool) -> ();
+
+/// The colour of its text, border or mark. Children inherit it.
+fn get color(owner: Control) -> ?;
+
+/// The colour of its text, border or mark. Children inherit it.
+fn set color(owner: Control, value: ?) -> ();
+
+/// The colour that fills it.
+fn get background(owner: Control) -> ?;
+
+/// The colour that fills it.
+fn set background(owner: Control, value: ?) -> ();
+
+/// Its background while it is disabled.
+fn get disabledColor(owner: Control) -> ?;
+
+/// Its background while it is disabled.
+fn set disabledColor(owner: Control, value: ?) -> ();
+
+/// The width of its border, in pixels.
+fn get thickness(owner: Control) -> float;
+
+/// The width of its border, in pixels.
+fn set thickness(owner: Control, value: float) -> ();
+
+/// The colour of its border or its thumb's, in place of `color`.
+fn get borderColor(owner: Control) -> ?;
+
+/// The colour of its border or its thumb's, in place of `color`.
+fn set borderColor(owner: Control, value: ?) -> ();
+
+/// Sets the radius of all four corners, in pixels.
+fn get cornerRadius(owner: Control) -> float;
+
+/// Sets the radius of all four corners, in pixels.
+fn set cornerRadius(owner: Control, value: float) -> ();
+
+/// The radius of the top left corner.
+fn get cornerRadiusX(owner: Control) -> float;
+
+/// The radius of the top left corner.
+fn set cornerRadiusX(owner: Control, value: float) -> ();
+
+/// The radius of the top right corner.
+fn get cornerRadiusY(owner: Control) -> float;
+
+/// The radius of the top right corner.
+fn set cornerRadiusY(owner: Control, value: float) -> ();
+
+/// The radius of the bottom right corner.
+fn get cornerRadiusZ(owner: Control) -> float;
+
+/// The radius of the bottom right corner.
+fn set cornerRadiusZ(owner: Control, value: float) -> ();
+
+/// The radius of the bottom left corner.
+fn get cornerRadiusW(owner: Control) -> float;
+
+/// The radius of the bottom left corner.
+fn set cornerRadiusW(owner: Control, value: float) -> ();
+
+/// The share of the outline that is drawn, clockwise from the right.
+fn get arc(owner: Control) -> float;
+
+/// The share of the outline that is drawn, clockwise from the right.
+fn set arc(owner: Control, value: float) -> ();
+
+/// Names or paths of fonts, with commas between. Children inherit it.
+fn get fontFamily(owner: Control) -> String;
+
+/// Names or paths of fonts, with commas between. Children inherit it.
+fn set fontFamily(owner: Control, value: String) -> ();
+
+/// The size of text. Children inherit it.
+fn get fontSize(owner: Control) -> ?;
+
+/// The size of text. Children inherit it.
+fn set fontSize(owner: Control, value: ?) -> ();
+
+/// The weight of text. Children inherit it.
+fn get fontWeight(owner: Control) -> String;
+
+/// The weight of text. Children inherit it.
+fn set fontWeight(owner: Control, value: String) -> ();
+
+/// The slant of text. Children inherit it.
+fn get fontStyle(owner: Control) -> String;
+
+/// The slant of text. Children inherit it.
+fn set fontStyle(owner: Control, value: String) -> ();
+
+/// Its words or its label, always as plain text.
+fn get text(owner: Control) -> String;
+
+/// Its words or its label, always as plain text.
+fn set text(owner: Control, value: String) -> ();
+
+/// What becomes of a line that is too long.
+fn get textWrapping(owner: Control) -> String;
+
+/// What becomes of a line that is too long.
+fn set textWrapping(owner: Control, value: String) -> ();
+
+/// The place of each line across it.
+fn get textHorizontalAlignment(owner: Control) -> String;
+
+/// The place of each line across it.
+fn set textHorizontalAlignment(owner: Control, value: String) -> ();
+
+/// The place of the lines down it.
+fn get textVerticalAlignment(owner: Control) -> String;
+
+/// The place of the lines down it.
+fn set textVerticalAlignment(owner: Control, value: String) -> ();
+
+/// Whether its height fits the text, and its width too if the text does not wrap.
+fn get resizeToFit(owner: Control) -> bool;
+
+/// Whether its height fits the text, and its width too if the text does not wrap.
+fn set resizeToFit(owner: Control, value: bool) -> ();
+
+/// Whether `resizeToFit` narrows it to wrapped text too.
+fn get forceResizeWidth(owner: Control) -> bool;
+
+/// Whether `resizeToFit` narrows it to wrapped text too.
+fn set forceResizeWidth(owner: Control, value: bool) -> ();
+
+/// The extra room between lines.
+fn get lineSpacing(owner: Control) -> ?;
+
+/// The extra room between lines.
+fn set lineSpacing(owner: Control, value: ?) -> ();
+
+/// The width of a line along the letters' edges; half shows.
+fn get outlineWidth(owner: Control) -> float;
+
+/// The width of a line along the letters' edges; half shows.
+fn set outlineWidth(owner: Control, value: float) -> ();
+
+/// The colour of the letters' outline.
+fn get outlineColor(owner: Control) -> ?;
+
+/// The colour of the letters' outline.
+fn set outlineColor(owner: Control, value: ?) -> ();
+
+/// How far right the text's shadow lies, in pixels.
+fn get shadowOffsetX(owner: Control) -> float;
+
+/// How far right the text's shadow lies, in pixels.
+fn set shadowOffsetX(owner: Control, value: float) -> ();
+
+/// How far down the text's shadow lies, in pixels.
+fn get shadowOffsetY(owner: Control) -> float;
+
+/// How far down the text's shadow lies, in pixels.
+fn set shadowOffsetY(owner: Control, value: float) -> ();
+
+/// The colour of the text's shadow.
+fn get shadowColor(owner: Control) -> ?;
+
+/// The colour of the text's shadow.
+fn set shadowColor(owner: Control, value: ?) -> ();
+
+/// Whether a line runs under the text.
+fn get underline(owner: Control) -> bool;
+
+/// Whether a line runs under the text.
+fn set underline(owner: Control, value: bool) -> ();
+
+/// Whether a line runs through the text.
+fn get lineThrough(owner: Control) -> bool;
+
+/// Whether a line runs through the text.
+fn set lineThrough(owner: Control, value: bool) -> ();
+
+/// The path of a PNG, JPEG or WebP file.
+fn get source(owner: Control) -> String;
+
+/// The path of a PNG, JPEG or WebP file.
+fn set source(owner: Control, value: String) -> ();
+
+/// How the picture fills it.
+fn get stretch(owner: Control) -> String;
+
+/// How the picture fills it.
+fn set stretch(owner: Control, value: String) -> ();
+
+/// Whether it takes the size of the whole picture.
+fn get autoScale(owner: Control) -> bool;
+
+/// Whether it takes the size of the whole picture.
+fn set autoScale(owner: Control, value: bool) -> ();
+
+/// The left of the part of the picture that is shown.
+fn get sourceLeft(owner: Control) -> float;
+
+/// The left of the part of the picture that is shown.
+fn set sourceLeft(owner: Control, value: float) -> ();
+
+/// The top of the part that is shown.
+fn get sourceTop(owner: Control) -> float;
+
+/// The top of the part that is shown.
+fn set sourceTop(owner: Control, value: float) -> ();
+
+/// The width of the part that is shown; 0 for all.
+fn get sourceWidth(owner: Control) -> float;
+
+/// The width of the part that is shown; 0 for all.
+fn set sourceWidth(owner: Control, value: float) -> ();
+
+/// The height of the part that is shown; 0 for all.
+fn get sourceHeight(owner: Control) -> float;
+
+/// The height of the part that is shown; 0 for all.
+fn set sourceHeight(owner: Control, value: float) -> ();
+
+/// The cell of a sprite sheet that is shown, from 0; -1 for none.
+fn get cellId(owner: Control) -> float;
+
+/// The cell of a sprite sheet that is shown, from 0; -1 for none.
+fn set cellId(owner: Control, value: float) -> ();
+
+/// The width of a sprite sheet's cells.
+fn get cellWidth(owner: Control) -> float;
+
+/// The width of a sprite sheet's cells.
+fn set cellWidth(owner: Control, value: float) -> ();
+
+/// The height of a sprite sheet's cells.
+fn get cellHeight(owner: Control) -> float;
+
+/// The height of a sprite sheet's cells.
+fn set cellHeight(owner: Control, value: float) -> ();
+
+/// Where a nine-patch's middle starts, from the left.
+fn get sliceLeft(owner: Control) -> float;
+
+/// Where a nine-patch's middle starts, from the left.
+fn set sliceLeft(owner: Control, value: float) -> ();
+
+/// Where a nine-patch's middle ends, from the left.
+fn get sliceRight(owner: Control) -> float;
+
+/// Where a nine-patch's middle ends, from the left.
+fn set sliceRight(owner: Control, value: float) -> ();
+
+/// Where a nine-patch's middle starts, from the top.
+fn get sliceTop(owner: Control) -> float;
+
+/// Where a nine-patch's middle starts, from the top.
+fn set sliceTop(owner: Control, value: float) -> ();
+
+/// Where a nine-patch's middle ends, from the top.
+fn get sliceBottom(owner: Control) -> float;
+
+/// Where a nine-patch's middle ends, from the top.
+fn set sliceBottom(owner: Control, value: float) -> ();
+
+/// Its start, from its parent's left.
+fn get x1(owner: Control) -> ?;
+
+/// Its start, from its parent's left.
+fn set x1(owner: Control, value: ?) -> ();
+
+/// Its start, from its parent's top.
+fn get y1(owner: Control) -> ?;
+
+/// Its start, from its parent's top.
+fn set y1(owner: Control, value: ?) -> ();
+
+/// Its end, from its parent's left.
+fn get x2(owner: Control) -> ?;
+
+/// Its end, from its parent's left.
+fn set x2(owner: Control, value: ?) -> ();
+
+/// Its end, from its parent's top.
+fn get y2(owner: Control) -> ?;
+
+/// Its end, from its parent's top.
+fn set y2(owner: Control, value: ?) -> ();
+
+/// Its width, in pixels.
+fn get lineWidth(owner: Control) -> float;
+
+/// Its width, in pixels.
+fn set lineWidth(owner: Control, value: float) -> ();
+
+/// The lengths of its dashes and gaps, in turn.
+fn get dash(owner: Control) -> Array;
+
+/// The lengths of its dashes and gaps, in turn.
+fn set dash(owner: Control, value: Array) -> ();
+
+/// The lowest value.
+fn get minimum(owner: Control) -> float;
+
+/// The lowest value.
+fn set minimum(owner: Control, value: float) -> ();
+
+/// The highest value.
+fn get maximum(owner: Control) -> float;
+
+/// The highest value.
+fn set maximum(owner: Control, value: float) -> ();
+
+/// Its value, kept between `minimum` and `maximum`.
+fn get value(owner: Control) -> float;
+
+/// Its value, kept between `minimum` and `maximum`.
+fn set value(owner: Control, value: float) -> ();
+
+/// Unless 0, the user can choose only its multiples.
+fn get step(owner: Control) -> float;
+
+/// Unless 0, the user can choose only its multiples.
+fn set step(owner: Control, value: float) -> ();
+
+/// Whether the thumb is drawn.
+fn get displayThumb(owner: Control) -> bool;
+
+/// Whether the thumb is drawn.
+fn set displayThumb(owner: Control, value: bool) -> ();
+
+/// Whether the bar is coloured up to the value.
+fn get displayValueBar(owner: Control) -> bool;
+
+/// Whether the bar is coloured up to the value.
+fn set displayValueBar(owner: Control, value: bool) -> ();
+
+/// Whether the thumb is round.
+fn get isThumbCircle(owner: Control) -> bool;
+
+/// Whether the thumb is round.
+fn set isThumbCircle(owner: Control, value: bool) -> ();
+
+/// Whether the thumb stays within the bar's ends.
+fn get isThumbClamped(owner: Control) -> bool;
+
+/// Whether the thumb stays within the bar's ends.
+fn set isThumbClamped(owner: Control, value: bool) -> ();
+
+/// The thumb's size along the bar.
+fn get thumbWidth(owner: Control) -> ?;
+
+/// The thumb's size along the bar.
+fn set thumbWidth(owner: Control, value: ?) -> ();
+
+/// The thumb's colour, in place of `color`.
+fn get thumbColor(owner: Control) -> ?;
+
+/// The thumb's colour, in place of `color`.
+fn set thumbColor(owner: Control, value: ?) -> ();
+
+/// The room on each side of the bar.
+fn get barOffset(owner: Control) -> ?;
+
+/// The room on each side of the bar.
+fn set barOffset(owner: Control, value: ?) -> ();
+
+/// Whether it runs up and down.
+fn get isVertical(owner: Control) -> bool;
+
+/// Whether it runs up and down.
+fn set isVertical(owner: Control, value: bool) -> ();
+
+/// Whether it is on.
+fn get isChecked(owner: Control) -> bool;
+
+/// Whether it is on.
+fn set isChecked(owner: Control, value: bool) -> ();
+
+/// The share of the box that its mark fills.
+fn get checkSizeRatio(owner: Control) -> float;
+
+/// The share of the box that its mark fills.
+fn set checkSizeRatio(owner: Control, value: float) -> ();
+
+/// Checking it unchecks the others of this group.
+fn get group(owner: Control) -> String;
+
+/// Checking it unchecks the others of this group.
+fn set group(owner: Control, value: String) -> ();
+
+/// What it shows while it is empty.
+fn get placeholderText(owner: Control) -> String;
+
+/// What it shows while it is empty.
+fn set placeholderText(owner: Control, value: String) -> ();
+
+/// The placeholder's colour.
+fn get placeholderColor(owner: Control) -> ?;
+
+/// The placeholder's colour.
+fn set placeholderColor(owner: Control, value: ?) -> ();
+
+/// Its background while it is typed in.
+fn get focusedBackground(owner: Control) -> ?;
+
+/// Its background while it is typed in.
+fn set focusedBackground(owner: Control, value: ?) -> ();
+
+/// The room on each side of the text.
+fn get margin(owner: Control) -> ?;
+
+/// The room on each side of the text.
+fn set margin(owner: Control, value: ?) -> ();
+
+/// The room between children or cells, in pixels.
+fn get spacing(owner: Control) -> float;
+
+/// The room between children or cells, in pixels.
+fn set spacing(owner: Control, value: float) -> ();
+
+/// The rows' heights. Percentages share what pixels leave. With none, equal rows are made as needed.
+fn get rows(owner: Control) -> Array;
+
+/// The rows' heights. Percentages share what pixels leave. With none, equal rows are made as needed.
+fn set rows(owner: Control, value: Array) -> ();
+
+/// The columns' widths, as for `rows`.
+fn get columns(owner: Control) -> Array;
+
+/// The columns' widths, as for `rows`.
+fn set columns(owner: Control, value: Array) -> ();
+
+/// The width of the scroll bars, in pixels.
+fn get barSize(owner: Control) -> float;
+
+/// The width of the scroll bars, in pixels.
+fn set barSize(owner: Control, value: float) -> ();
+
+/// The colour of the bars' thumbs.
+fn get barColor(owner: Control) -> ?;
+
+/// The colour of the bars' thumbs.
+fn set barColor(owner: Control, value: ?) -> ();
+
+/// The colour behind the bars' thumbs.
+fn get barBackground(owner: Control) -> ?;
+
+/// The colour behind the bars' thumbs.
+fn set barBackground(owner: Control, value: ?) -> ();
+
+/// How far right it is scrolled, from 0 to 1.
+fn get horizontalScroll(owner: Control) -> float;
+
+/// How far right it is scrolled, from 0 to 1.
+fn set horizontalScroll(owner: Control, value: float) -> ();
+
+/// How far down it is scrolled, from 0 to 1.
+fn get verticalScroll(owner: Control) -> float;
+
+/// How far down it is scrolled, from 0 to 1.
+fn set verticalScroll(owner: Control, value: float) -> ();
+
+/// The first control of that name, of it and all below it.
+fn Find(self: Control, name: String) -> Control;
+
+/// Adds a child from a table such as `{type = "Button", text = "Play", onClick = "Start"}`.
+fn Add(self: Control, control: ?) -> Control;
+
+/// Writes each of a table's properties.
+fn Set(self: Control, properties: ?) -> ();
+
+/// Calls a function or method with the control at each such [event](gui.md#events), while the calling behavior lasts.
+fn On(self: Control, event: String, what: ?) -> Timer;
+
+/// Removes it and all below it. A root is only emptied.
+fn Remove(self: Control) -> ();
+
+/// Closes the screen that it is on. A component's is only made invisible.
+fn Close(self: Control) -> ();
+
+/// [Translated](gui.md#languages) text.
+const tr: Tr;
+
+/// The text under `key` in the language's `locale` files, with each `{name}` replaced from `args`. If there is none it gives `fallback`, or else warns and gives the key.
+fn tr(key: String) -> String;
+
+/// The text under `key` in the language's `locale` files, with each `{name}` replaced from `args`. If there is none it gives `fallback`, or else warns and gives the key.
+fn tr(key: String, args: ?) -> String;
+
+/// The text under `key` in the language's `locale` files, with each `{name}` replaced from `args`. If there is none it gives `fallback`, or else warns and gives the key.
+fn tr(key: String, args: ?, fallback: String) -> String;
 
 /// Enters a level at once, as `level:Load` names it, or else the project's first.
 fn Load(self: Test) -> ();
@@ -1080,6 +2172,15 @@ fn Tap(self: Test, control: String) -> ();
 
 /// Moves the mouse in the next frame, by pixels right and up.
 fn MoveMouse(self: Test, motion: Vec2) -> ();
+
+/// Plays one frame with the left button down on the middle of a control of a full screen, and one with it up.
+fn Click(self: Test, control: Control) -> ();
+
+/// Puts the pointer there in the next frame.
+fn Point(self: Test, pixel: Vec2) -> ();
+
+/// Types into the focused InputText in the next frame.
+fn Type(self: Test, text: String) -> ();
 
 /// Fails unless they are the same. Lists and tables are compared by what they hold.
 fn Equal(self: Test) -> ();

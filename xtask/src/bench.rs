@@ -2,6 +2,7 @@
 
 mod level;
 mod measure;
+mod media;
 mod report;
 mod verify;
 mod workload;
@@ -29,6 +30,9 @@ pub struct Options {
     /// Measures how soon an edit in Blender is applied, in place of any workload
     #[arg(long, conflicts_with = "workloads")]
     link: bool,
+    /// Measures only animation, particles and node materials, which otherwise follow the workloads
+    #[arg(long, conflicts_with_all = ["workloads", "link"])]
+    media: bool,
     /// How often to time each level. The best time counts
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
@@ -50,6 +54,13 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         let mut python = python::with_player(workspace, &python::environment(workspace)?, &player)?;
         return process::run(python.env("PYTHONPATH", &workspace.root).arg("xtask/bench/live_link.py"));
     }
+    let measure_media = || {
+        system::ensure(&[needs::WINDOW, needs::VIRTUAL_DISPLAY])?;
+        media::run(&player, &levels_folder(workspace).join("media"), options.rounds)
+    };
+    if options.media {
+        return measure_media();
+    }
     let workloads = match options.workloads.as_slice() {
         [] => Workload::value_variants(),
         chosen => chosen,
@@ -61,6 +72,9 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         rows.push(row.with_context(|| format!("cannot measure {workload}"))?);
     }
     print!("{}", report::markdown(&rows, options.rounds));
+    if options.workloads.is_empty() {
+        measure_media()?;
+    }
     eprintln!("The levels are in {}", levels_folder(workspace).display());
     Ok(())
 }

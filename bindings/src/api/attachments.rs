@@ -4,8 +4,8 @@ use moonlet_level::{Component, Data, Problem, Text, did_you_mean};
 use moonlet_sim::{BehaviorId, Entity, Fault, Handle, Source, Value};
 
 use crate::declaration::{
-    BodyOf, CameraOf, CharacterOf, Class, Context, LightOf, MaterialOf, Plain, Table, Warned, bad_argument,
-    type_name,
+    BodyOf, CameraOf, CharacterOf, Class, Context, LabelOf, LightOf, MaterialOf, ParticlesOf, Plain, SoundOf,
+    Table, Warned, bad_argument, type_name,
 };
 
 pub(super) fn declare(entity: &mut Class) {
@@ -28,6 +28,21 @@ pub(super) fn declare(entity: &mut Class) {
         })
         .property("material", "Nil unless it has a mesh of its own.", |cx: &Context, entity: Entity| {
             cx.world().info(entity).map(|info| info.shape.as_ref().map(|_| MaterialOf(entity)))
+        })
+        .method("GetSound(name)", "Its first AUDIO, or the one with that label or file stem.", |cx: &Context, entity: Entity, name: Option<Text>| {
+            part(cx, entity, cx.sound_of(entity, name.as_deref()).map(SoundOf))
+        })
+        .method("GetParticles(name)", "The same for PARTICLE.", |cx: &Context, entity: Entity, name: Option<Text>| {
+            part(cx, entity, cx.particles_of(entity, name.as_deref()).map(ParticlesOf))
+        })
+        .method("GetTextRenderer(name)", "The same for MSDF_TEXT.", |cx: &Context, entity: Entity, name: Option<Text>| {
+            part(cx, entity, cx.label_of(entity, name.as_deref()).map(LabelOf))
+        })
+        .method("GetGui(name)", "The same for GUI. It gives the root control.", |cx: &Context, entity: Entity, name: Option<Text>| {
+            part(cx, entity, cx.gui_of(entity, name.as_deref(), false))
+        })
+        .method("GetControl3D(name)", "The same for a 3D button, which is a Button control.", |cx: &Context, entity: Entity, name: Option<Text>| {
+            part(cx, entity, cx.gui_of(entity, name.as_deref(), true))
         })
         .method("AddLight(kind)", "Gives it a \"point\", \"sun\", \"spot\" or \"area\" lamp, in place of any that it has.", |cx: &Context, entity: Entity, kind: Text| {
             cx.world_mut().set_light(entity, super::light::new_light(&kind)?).map(|()| LightOf(entity))
@@ -77,14 +92,9 @@ pub(super) fn declare(entity: &mut Class) {
         )
         .method(
             "AddComponent(type, fields)",
-            "Adds a [component](components.md) with the fields and units of a manifest. A SCRIPT, CONSTRAINT or COLLIDER \
-             gives its behavior, joint or collider. Giving a COLLIDER a size turns `autoFit` off.",
-            |cx: &Context, entity: Entity, kind: Text, Plain(fields)| {
-                if !matches!(fields, Value::Nil | Value::Table(_)) && fields != Value::List(Vec::new()) {
-                    return Err(bad_argument(format!("the fields must be a table, not {}", type_name(&fields))));
-                }
-                cx.add_component(cx.package, entity, &kind, &as_in_manifest(cx, &fields)?)
-            },
+            "Adds a [component](components.md) with the fields and units of a manifest. It gives the behavior, joint, collider, \
+             sound, particles, label or control that it makes. Giving a COLLIDER a size turns `autoFit` off.",
+            |cx: &Context, entity: Entity, kind: Text, Plain(fields)| cx.add_component(cx.package, entity, &kind, &fields_of(cx, &fields)?),
         )
         .method(
             "RemoveComponent(which)",
@@ -96,6 +106,14 @@ pub(super) fn declare(entity: &mut Class) {
 /// A destroyed entity has no parts, but asking for one is still an error.
 fn part<T>(cx: &Context, entity: Entity, part: Option<T>) -> Result<Option<T>, Fault> {
     cx.world().info(entity).map(|_| part)
+}
+
+/// A script's table as the fields of a component.
+pub(super) fn fields_of(cx: &Context, fields: &Value) -> Result<Data, Fault> {
+    if !matches!(fields, Value::Nil | Value::Table(_)) && *fields != Value::List(Vec::new()) {
+        return Err(bad_argument(format!("the fields must be a table, not {}", type_name(fields))));
+    }
+    as_in_manifest(cx, fields)
 }
 
 /// A value as a manifest would write it, so that one schema checks both.

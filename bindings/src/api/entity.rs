@@ -3,7 +3,7 @@
 use moonlet_level::Text;
 use moonlet_sim::{Entity, Fault};
 
-use super::{attachments, transform};
+use super::{animation, attachments, transform};
 use crate::declaration::{Api, Context, Kind, Name, Plain};
 
 pub(super) fn declare(api: &mut Api) {
@@ -63,4 +63,5 @@ pub(super) fn declare(api: &mut Api) {
         });
     transform::declare(entity);
     attachments::declare(entity);
+    animation::declare_on_entity(entity);
 }

@@ -16,6 +16,7 @@ pub(super) fn declare(api: &mut Api) {
         .property("enabled", "Each level starts with every map enabled.", |cx: &Context, map: InputMapId| {
             cx.input().map(map).map(|map| map.is_enabled)
         })
+        .property("actions", "A new list of them.", |cx: &Context, map: InputMapId| cx.input().actions(map))
         .method(
             "FindAction(name)",
             "The action of that name under `[actions]` of the caller's mod or game, or else its own. It is an error if there is none.",
@@ -41,7 +42,7 @@ fn declare_devices(api: &mut Api) {
         })
         .property("pointerRay", "What the pointer points at, or with a captured cursor the middle of the picture. It needs an `activeCamera`.", |cx: &Context, _: Input| {
             let (input, camera) = (cx.input(), cx.world().active_camera());
-            let pixel = if input.captures_cursor { input.devices.window_size / 2.0 } else { input.devices.pointer };
+            let pixel = if input.holds_cursor() { input.devices.window_size / 2.0 } else { input.devices.pointer };
             camera.map(|camera| super::camera::ray(cx, camera, pixel)).transpose()
         })
         .property("windowSize", "In pixels. With `--frames`, `--input` or `--headless` it is `--size`.", |cx: &Context, _: Input| {
@@ -73,6 +74,12 @@ fn declare_devices(api: &mut Api) {
             |cx: &Context, _: Input, name: Text| {
                 Control::named(&name).map(|control| cx.input().devices.read(&control).length() > 0.5)
             },
+        )
+        .property("maps", "The level's maps, and then one named `@NAME` for the `[actions]` of each mod.", |cx: &Context, _: Input| cx.input().maps())
+        .method(
+            "Capture(what)",
+            "Calls a function or method once, with the name of the next key or button to go down. Nothing else hears that press.",
+            |cx: &Context, _: Input, what: Action| cx.await_press(super::owner(cx, "a listener")?, what),
         )
         .method(
             "FindMap(name)",

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use moonlet_level::{Color, Material};
-use moonlet_sim::{Entity, Fault, Paint};
+use moonlet_sim::{Entity, Fault, Paint, Value};
 
-use crate::declaration::{Api, Context, Kind, MaterialOf, Share, bad_argument};
+use super::attachments::as_in_manifest;
+use crate::declaration::{Api, Context, Kind, MaterialOf, Name, Share, bad_argument};
 
 pub(super) fn declare(api: &mut Api) {
     api.declare(
@@ -34,9 +35,13 @@ pub(super) fn declare(api: &mut Api) {
         surface(cx, entity).map(|(paint, own)| paint.transmission.unwrap_or(own.transmission))
     })
     .writable(|cx: &Context, MaterialOf(entity), Share(share)| cx.world_mut().edit_paint(entity, |it| it.transmission = Some(share)))
-    .method("Reset()", "Undoes all of these writes.", |cx: &Context, MaterialOf(entity)| {
-        cx.world_mut().edit_paint(entity, |it| *it = Paint::default())
-    });
+    .method("GetInput(name)", "An input of its [node material](node-materials.md), by the block's name.", |cx: &Context, MaterialOf(entity), Name(name)| {
+        cx.material_input(entity, &name)
+    })
+    .method("SetInput(name, value)", "Changes one, with no new compiling.", |cx: &Context, MaterialOf(entity), Name(name), value: Value| {
+        cx.set_material_input(entity, name, &as_in_manifest(cx, &value)?)
+    })
+    .method("Reset()", "Undoes all of these writes.", |cx: &Context, MaterialOf(entity)| cx.world_mut().reset_materials(entity));
 }
 
 fn surface(cx: &Context, entity: Entity) -> Result<(Paint, Arc<Material>), Fault> {

@@ -2,7 +2,9 @@
 //!
 //! After a change, run `cargo xtask generate`.
 
+mod animation;
 mod attachments;
+mod audio;
 mod behavior;
 mod body;
 mod camera;
@@ -11,13 +13,17 @@ mod color;
 mod entity;
 mod game;
 mod graphics;
+mod gui;
 mod input;
 mod joint;
+mod label;
+mod language;
 mod level;
 mod light;
 mod material;
 mod math;
 mod mods;
+mod particles;
 mod physics;
 mod primitives;
 mod quat;
@@ -34,6 +40,8 @@ use crate::declaration::{Api, Context, bad_argument};
 pub(crate) fn declare() -> Api {
     let mut api = Api::empty();
     let classes = [
+        animation::declare,
+        audio::declare,
         behavior::declare,
         body::declare,
         camera::declare,
@@ -42,13 +50,17 @@ pub(crate) fn declare() -> Api {
         entity::declare,
         game::declare,
         graphics::declare,
+        gui::declare,
         input::declare,
         joint::declare,
+        label::declare,
+        language::declare,
         level::declare,
         light::declare,
         material::declare,
         math::declare,
         mods::declare,
+        particles::declare,
         physics::declare,
         quat::declare,
         stores::declare,

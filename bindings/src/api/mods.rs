@@ -59,6 +59,7 @@ impl Listing {
         Self(Value::record([
             ("name", Value::Text(package.name.clone())),
             ("version", Value::Text(package.version().into())),
+            ("description", Value::Text(package.description.clone())),
         ]))
     }
 }
@@ -68,6 +69,7 @@ impl IntoScript for Listing {
         Type::Record(vec![
             ("name", Type::Text, "As in its `mod.toml`."),
             ("version", Type::Text, "Such as `\"1.2.0\"`."),
+            ("description", Type::Text, "One line on what it is."),
         ])
     }
 

@@ -1,7 +1,7 @@
 //! `test`: what a file under `tests/` plays the game with, and asserts with.
 
 use moonlet_level::{Problem, Text};
-use moonlet_sim::{Control, Fault, InputEvent, Value};
+use moonlet_sim::{Control, ControlId, Fault, InputEvent, Value};
 
 use crate::declaration::{Api, Context, Finite, Kind, Name, Plain, bad_argument, display};
 
@@ -34,6 +34,15 @@ pub(super) fn declare(api: &mut Api) {
         .method("MoveMouse(motion)", "Moves the mouse in the next frame, by pixels right and up.", |cx: &Context, _: Test, Finite::<glam::Vec2>(motion)| {
             cx.queue_test_input(InputEvent::Motion(motion))
         })
+        .method("Click(control)", "Plays one frame with the left button down on the middle of a control of a full screen, and one with it up.", |cx: &Context, _: Test, control: ControlId| {
+            let [left, top, width, height] = cx.control_rectangle(control)?;
+            cx.queue_test_input(InputEvent::Pointer([left + width / 2.0, top + height / 2.0].into()))?;
+            [InputEvent::Down, InputEvent::Up].into_iter().try_for_each(|edge| cx.queue_test_input(edge(Control::MouseButton(0))).and_then(|()| cx.step_test(1)))
+        })
+        .method("Point(pixel)", "Puts the pointer there in the next frame.", |cx: &Context, _: Test, Finite::<glam::Vec2>(pixel)| {
+            cx.queue_test_input(InputEvent::Pointer(pixel))
+        })
+        .method("Type(text)", "Types into the focused InputText in the next frame.", |cx: &Context, _: Test, Name(text)| cx.queue_test_input(InputEvent::Text(text)))
         .method("Equal(actual, expected, message)", "Fails unless they are the same. Lists and tables are compared by what they hold.", |cx: &Context, _: Test, Plain(actual), Plain(expected), message: Option<Text>| {
             compare(cx, &actual, &expected, None, message)
         })

@@ -5,11 +5,14 @@ use std::marker::PhantomData;
 use glam::{Quat, Vec2, Vec3};
 use moonlet_level::{Color, Problem, Text, did_you_mean};
 use moonlet_sim::{
-    Action, BehaviorId, ColliderId, Entity, Fault, Function, Handle, InnerId, InputActionId, InputMapId,
-    JointId, TimerId, Value,
+    Action, BehaviorId, ColliderId, ControlId, Entity, Fault, Function, Handle, InnerId, InputActionId,
+    InputMapId, JointId, MediumId, TimerId, Value,
 };
 
-use super::{BodyOf, CameraOf, CharacterOf, Frame, Kind, LightOf, MaterialOf, Number, Type, ValueFrame};
+use super::{
+    AnimationOf, BodyOf, CameraOf, CharacterOf, Frame, Kind, LabelOf, LightOf, MaterialOf, Number,
+    ParticlesOf, SoundOf, Type, ValueFrame,
+};
 
 /// A parameter's type.
 pub(crate) trait FromScript: Sized {
@@ -94,6 +97,15 @@ parameters! {
     ColliderId: Type::Object(Kind::Collider), |frame, index| {
         frame.object(index, Kind::Collider).map(ColliderId::from_bits)
     };
+    AnimationOf: Type::Object(Kind::Animation), |frame, index| {
+        frame.object(index, Kind::Animation).map(Entity::from_bits).map(AnimationOf)
+    };
+    SoundOf: Type::Object(Kind::Sound), |frame, index| frame.object(index, Kind::Sound).map(MediumId).map(SoundOf);
+    LabelOf: Type::Object(Kind::Label), |frame, index| frame.object(index, Kind::Label).map(MediumId).map(LabelOf);
+    ParticlesOf: Type::Object(Kind::Particles), |frame, index| {
+        frame.object(index, Kind::Particles).map(MediumId).map(ParticlesOf)
+    };
+    ControlId: Type::Object(Kind::Control), |frame, index| frame.object(index, Kind::Control).map(ControlId::from_bits);
     InnerId: Type::Object(Kind::Inner), |frame, index| frame.object(index, Kind::Inner).map(InnerId::from_bits);
     JointId: Type::Object(Kind::Joint), |frame, index| frame.object(index, Kind::Joint).map(JointId::from_bits);
     BehaviorId: Type::Object(Kind::Behavior), |frame, index| {

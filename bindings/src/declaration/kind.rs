@@ -1,8 +1,8 @@
 //! The types that scripts see.
 
 use moonlet_sim::{
-    BehaviorId, ColliderId, Entity, Handle, InnerId, InputActionId, InputMapId, JointId, PackageId,
-    Simulation, TimerId, Value,
+    BehaviorId, ColliderId, ControlId, Entity, Handle, InnerId, InputActionId, InputMapId, JointId, MediumId,
+    PackageId, Simulation, TimerId, Value,
 };
 
 /// How scripts come by a class's members.
@@ -63,6 +63,14 @@ kinds! {
     Light: Handle = "Light",
     Material: Handle = "Material",
     Graphics: Service = "graphics",
+    Animation: Handle = "Animation",
+    Audio: Service = "audio",
+    Sound: Handle = "Sound",
+    Particles: Handle = "Particles",
+    Label: Handle = "Label",
+    Gui: Service = "gui",
+    Control: Handle = "Control",
+    Translate: Library = "tr",
     Test: Service = "test",
     State: Handle = "GameState",
     Vec3: Value = "vec3",
@@ -94,6 +102,11 @@ impl Kind {
             Handle::Camera(entity) => Some((Self::Camera, entity.to_bits())),
             Handle::Light(entity) => Some((Self::Light, entity.to_bits())),
             Handle::Material(entity) => Some((Self::Material, entity.to_bits())),
+            Handle::Animation(entity) => Some((Self::Animation, entity.to_bits())),
+            Handle::Sound(sound) => Some((Self::Sound, sound.0)),
+            Handle::Particles(particles) => Some((Self::Particles, particles.0)),
+            Handle::Label(label) => Some((Self::Label, label.0)),
+            Handle::Control(control) => Some((Self::Control, control.to_bits())),
             Handle::Collider(collider) => Some((Self::Collider, collider.to_bits())),
             Handle::Joint(joint) => Some((Self::Joint, joint.to_bits())),
             Handle::Inner(inner) => Some((Self::Inner, inner.to_bits())),
@@ -113,6 +126,11 @@ impl Kind {
             Self::Camera => Some(Handle::Camera(Entity::from_bits(bits))),
             Self::Light => Some(Handle::Light(Entity::from_bits(bits))),
             Self::Material => Some(Handle::Material(Entity::from_bits(bits))),
+            Self::Animation => Some(Handle::Animation(Entity::from_bits(bits))),
+            Self::Sound => Some(Handle::Sound(MediumId(bits))),
+            Self::Particles => Some(Handle::Particles(MediumId(bits))),
+            Self::Label => Some(Handle::Label(MediumId(bits))),
+            Self::Control => Some(Handle::Control(ControlId::from_bits(bits))),
             Self::Collider => Some(Handle::Collider(ColliderId::from_bits(bits))),
             Self::Joint => Some(Handle::Joint(JointId::from_bits(bits))),
             Self::Inner => Some(Handle::Inner(InnerId::from_bits(bits))),
@@ -136,6 +154,18 @@ pub(crate) struct LightOf(pub(crate) Entity);
 
 /// The handle to an entity's material.
 pub(crate) struct MaterialOf(pub(crate) Entity);
+
+/// The handle to an entity's animation.
+pub(crate) struct AnimationOf(pub(crate) Entity);
+
+/// The handle to a sound.
+pub(crate) struct SoundOf(pub(crate) MediumId);
+
+/// The handle to a particle effect.
+pub(crate) struct ParticlesOf(pub(crate) MediumId);
+
+/// The handle to a label.
+pub(crate) struct LabelOf(pub(crate) MediumId);
 
 /// The type of a parameter, result or property.
 #[derive(Clone, Debug, PartialEq)]
@@ -173,7 +203,7 @@ impl Type {
             Self::Int => "a whole number".to_owned(),
             Self::Number => "a number".to_owned(),
             Self::Text => "a string".to_owned(),
-            Self::Object(kind) if kind.name().starts_with(['E', 'I', 'e', 'i']) => {
+            Self::Object(kind) if kind.name().starts_with(['A', 'E', 'I', 'a', 'e', 'i']) => {
                 format!("an {}", kind.name())
             }
             Self::Object(kind) => format!("a {}", kind.name()),

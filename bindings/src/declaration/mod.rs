@@ -21,7 +21,8 @@ pub(crate) use self::arguments::{
 };
 pub(crate) use self::frame::{Frame, ValueFrame};
 pub(crate) use self::kind::{
-    BodyOf, CameraOf, CharacterOf, Kind, LightOf, MaterialOf, Style, Type, display, type_name,
+    AnimationOf, BodyOf, CameraOf, CharacterOf, Kind, LabelOf, LightOf, MaterialOf, ParticlesOf, SoundOf,
+    Style, Type, display, type_name,
 };
 use self::native::IntoNative;
 pub(crate) use self::native::Native;
@@ -82,6 +83,11 @@ impl Api {
     /// Begins the declaration of a class.
     pub(crate) fn declare(&mut self, kind: Kind, doc: &'static str) -> &mut Class {
         self.classes[kind as usize].doc = doc;
+        &mut self.classes[kind as usize]
+    }
+
+    /// Adds to a class that has been declared.
+    pub(crate) fn extend(&mut self, kind: Kind) -> &mut Class {
         &mut self.classes[kind as usize]
     }
 
@@ -168,6 +174,16 @@ impl Class {
     pub(crate) fn writable<S>(&mut self, set: impl IntoNative<S>) -> &mut Self {
         if let Some(property) = self.properties.last_mut() {
             property.setter = Some(Native::new(&property.getter.name, true, "", set));
+        }
+        self
+    }
+
+    /// Says what the latest property holds, where a schema knows that and its closures do not.
+    pub(crate) fn typed(&mut self, value_type: Type) -> &mut Self {
+        if let Some(getter) =
+            self.properties.last_mut().and_then(|property| Rc::get_mut(&mut property.getter))
+        {
+            getter.result = value_type;
         }
         self
     }

@@ -3,10 +3,14 @@
 use glam::{DVec3, Quat, Vec2, Vec3};
 use moonlet_level::{Color, Problem, Text};
 use moonlet_sim::{
-    BehaviorId, ColliderId, Entity, Fault, Handle, InputActionId, InputMapId, JointId, TimerId, Value,
+    BehaviorId, ColliderId, ControlId, Entity, Fault, Handle, InputActionId, InputMapId, JointId, TimerId,
+    Value,
 };
 
-use super::{BodyOf, CameraOf, CharacterOf, Frame, Kind, LightOf, MaterialOf, Type};
+use super::{
+    AnimationOf, BodyOf, CameraOf, CharacterOf, Frame, Kind, LabelOf, LightOf, MaterialOf, ParticlesOf,
+    SoundOf, Type,
+};
 
 /// A result's type.
 pub(crate) trait IntoScript: Sized {
@@ -66,6 +70,11 @@ results! {
     CharacterOf: Type::Object(Kind::Character), |character| Value::Reference(Handle::Character(character.0));
     ColliderId: Type::Object(Kind::Collider), |collider| Value::Reference(Handle::Collider(collider));
     JointId: Type::Object(Kind::Joint), |joint| Value::Reference(Handle::Joint(joint));
+    AnimationOf: Type::Object(Kind::Animation), |animation| Value::Reference(Handle::Animation(animation.0));
+    SoundOf: Type::Object(Kind::Sound), |sound| Value::Reference(Handle::Sound(sound.0));
+    ParticlesOf: Type::Object(Kind::Particles), |particles| Value::Reference(Handle::Particles(particles.0));
+    LabelOf: Type::Object(Kind::Label), |label| Value::Reference(Handle::Label(label.0));
+    ControlId: Type::Object(Kind::Control), |control| Value::Reference(Handle::Control(control));
     Handle: Type::Any, Value::Reference;
     TimerId: Type::Object(Kind::Timer), |timer| Value::Reference(Handle::Timer(timer));
 }

@@ -11,11 +11,9 @@ pub(super) fn page() -> String {
     out.add(
         "The rows of an entity's `components` in a [manifest](levels.md). Each has a `type`, and may have a",
     );
-    out.add("`name` as its label. Every type is read, checked and given to scripts by `GetAttachment`. One that the");
-    out.add("player does not act on gives one warning a level.");
+    out.add("`name` as its label. Scripts read a row with `GetAttachment`, and add one with `AddComponent`.");
     for component in ComponentRegistry::default().types() {
-        let support = if moonlet_sim::acts_on(&component.name) { "" } else { " **Not acted on.**" };
-        out.add(format!("\n## {}\n\n{}{support}", component.name, component.doc));
+        out.add(format!("\n## {}\n\n{}", component.name, component.doc));
         if !component.fields.is_empty() {
             out.add("\n| Field | Type | Default | |\n|---|---|---|---|");
         }

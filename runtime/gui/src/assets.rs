@@ -71,10 +71,10 @@ impl Assets {
         std::mem::take(&mut self.problems)
     }
 
-    /// Forgets what was read, so that each screen's next layout reads it again.
-    pub fn reload(&mut self) {
+    /// Forgets what was read, so that each screen's next layout reads it again, from these files.
+    pub fn reload(&mut self, files: Files) {
         let problems = self.take_problems();
-        *self = Self { generation: self.generation + 1, problems, ..Self::new(self.files.clone()) };
+        *self = Self { generation: self.generation + 1, problems, ..Self::new(files) };
     }
 
     /// The image at a path from the package's root.

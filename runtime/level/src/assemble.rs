@@ -7,9 +7,9 @@ use std::sync::Arc;
 use uuid::Uuid;
 
 use crate::manifest::{RowBody, RowHead};
-use crate::model::Model;
+use crate::model::{Model, joints_of};
 use crate::problem::excerpt;
-use crate::{Camera, Data, LevelEntity, Light, Problem, Reader, Text, did_you_mean};
+use crate::{Camera, Clip, Data, LevelEntity, Light, Problem, Reader, Text, did_you_mean};
 
 /// Each search for a likely name looks at every node, so a flood of problems goes without.
 const MAX_NAME_SEARCHES: usize = 20;
@@ -79,13 +79,13 @@ fn repeated_ids<'a>(rows: &'a [RowHead], reader: &mut Reader) -> HashSet<&'a str
     repeated
 }
 
-/// An entity for every node, each with an id that no other has.
+/// An entity for every node, each with an id that no other has, and the clips that move them.
 pub(crate) fn entities(
     model: Model,
     rows: &[RowHead],
     nodes_of_rows: &[Option<usize>],
     problems: &mut Vec<Problem>,
-) -> Vec<LevelEntity> {
+) -> (Vec<LevelEntity>, Vec<Clip>) {
     let mut used: HashSet<Text> = HashSet::with_capacity(model.nodes.len());
     // Rows claim their ids first, so that a stray copy in the model cannot take one.
     let mut claims: Vec<Option<(&RowHead, bool)>> = vec![None; model.nodes.len()];
@@ -139,7 +139,17 @@ pub(crate) fn entities(
             blocks: Data::Nil,
         });
     }
-    entities
+    for index in 0..entities.len() {
+        let mut shape = entities[index].shape.take();
+        joints_of(&mut shape).for_each(|joint| joint.id = joint.node.map(|node| entities[node].id.clone()));
+        entities[index].shape = shape;
+    }
+    let named = |(clip, nodes): (Clip, Vec<usize>)| Clip {
+        targets: nodes.into_iter().map(|node| entities[node].id.clone()).collect(),
+        ..clip
+    };
+    let clips = model.clips.into_iter().map(named).collect();
+    (entities, clips)
 }
 
 /// Saves and references rely on this id, so the recipe must never change.

@@ -1,15 +1,15 @@
 //! A level as it was authored: a manifest joined with its model, or a model alone.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use crate::manifest::{Manifest, RowHead};
 use crate::model::{KeptMaterials, Model};
 use crate::reader::Names;
 use crate::{
-    AssetPath, Camera, Component, ComponentRegistry, Data, Files, Light, Package, Pose, Problem, Reader,
-    SceneSettings, Shape, Text, assemble, extras, prefab,
+    AssetPath, Camera, Clip, Component, ComponentRegistry, Data, Files, Light, Package, Pose, Problem,
+    Reader, SceneSettings, Shape, Text, assemble, extras, prefab,
 };
 
 /// The most ancestors that an entity may have.
@@ -71,6 +71,8 @@ pub struct Level {
     pub settings: Data,
     /// Parents come before their children.
     pub entities: Vec<LevelEntity>,
+    /// Those of its model.
+    pub clips: Vec<Clip>,
     /// The index of the entity whose camera the level starts with.
     pub active_camera: Option<usize>,
     /// The name of the mod that it belongs to. The game's have none.
@@ -81,6 +83,8 @@ pub struct Level {
     sought: BTreeSet<String>,
     /// The materials that edits have changed, by name.
     pub(crate) tinted: KeptMaterials,
+    /// The indices of the clips that move each entity, by its id.
+    clips_by_target: OnceLock<HashMap<Text, Vec<usize>>>,
     is_edited: bool,
     manifest_text: Text,
     names: Names,
@@ -144,7 +148,7 @@ impl Level {
 
     /// A level with nothing in it, under the name of `path`.
     pub fn empty(path: &AssetPath) -> Self {
-        Self { is_bare_model: true, ..Self::new(path, Vec::new()) }
+        Self { is_bare_model: true, ..Self::new(path, Default::default()) }
     }
 
     /// What reports call its file.
@@ -157,14 +161,31 @@ impl Level {
         self.sought.iter().any(|name| test(name))
     }
 
+    /// The clips that move the entity with this id, by their indices.
+    pub fn clips_of(&self, id: &str) -> &[usize] {
+        let gather = || {
+            let mut by_target: HashMap<Text, Vec<usize>> = HashMap::new();
+            for (index, clip) in self.clips.iter().enumerate() {
+                clip.targets
+                    .iter()
+                    .for_each(|target| by_target.entry(target.clone()).or_default().push(index));
+            }
+            by_target
+        };
+        self.clips_by_target.get_or_init(gather).get(id).map_or(&[], Vec::as_slice)
+    }
+
     /// Whether an editor has changed it since it was read.
     pub fn is_edited(&self) -> bool {
         self.is_edited
     }
 
-    /// The same level with other entities, whose names `part` knows.
+    /// The same level with other entities, whose names `part` knows. Its clips replace those that moved the same.
     pub(crate) fn with_entities(&self, entities: Vec<LevelEntity>, part: &Self) -> Self {
+        let kept =
+            self.clips.iter().filter(|clip| clip.targets.iter().any(|id| part.clips_of(id).is_empty()));
         Self {
+            clips: kept.chain(&part.clips).cloned().collect(),
             is_bare_model: self.is_bare_model,
             has_blender_units: self.has_blender_units,
             scene: self.scene.clone(),
@@ -302,7 +323,7 @@ impl Level {
         })
     }
 
-    fn new(path: &AssetPath, entities: Vec<LevelEntity>) -> Self {
+    fn new(path: &AssetPath, (entities, clips): (Vec<LevelEntity>, Vec<Clip>)) -> Self {
         let file_name = path.file_name();
         let stem = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem);
         Self {
@@ -317,6 +338,8 @@ impl Level {
             file: path.to_string(),
             sought: BTreeSet::new(),
             tinted: HashMap::new(),
+            clips,
+            clips_by_target: OnceLock::new(),
             is_edited: false,
             manifest_text: "".into(),
             names: entities.iter().map(|entity| (entity.id.clone(), entity.name.clone())).collect(),

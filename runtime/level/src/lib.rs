@@ -39,7 +39,8 @@ pub use image::GrayImage;
 pub use level::{Level, LevelEntity, MAX_HIERARCHY_DEPTH};
 pub use light::{Light, LightKind, LightMask, ShadowStyle};
 pub use model::{
-    AlphaMode, Image, Material, Mesh, Primitive, Shape, Solid, Texture, TextureFilter, TextureWrap,
+    AlphaMode, Channel, Clip, Deformation, Image, Influences, Joint, Material, Mesh, Moment, MorphOffset,
+    Primitive, Shape, Solid, Texture, TextureFilter, TextureWrap, Timeline, Track,
 };
 pub use pictures::{ColorTable, read_mask, read_panorama};
 pub use problem::{Problem, Severity};
@@ -50,6 +51,6 @@ pub use project::{
 pub use reader::Reader;
 pub use scene::SceneSettings;
 pub use schema::{Field, FieldKind, Unit};
-pub use side::{Block, Graph, JsonFile, Port};
+pub use side::{BitmapFont, BitmapGlyph, Block, Graph, JsonFile, Port, Recording, Samples};
 pub use store::Store;
 pub use suggest::{closest, did_you_mean};

@@ -133,7 +133,9 @@ impl Level {
     pub fn row_schema() -> Vec<Field> {
         let event = vec![
             Field::text("clip", "", "The clip that it is in."),
-            Field::float("time", 0.0, "How far into the clip, in seconds.").at_least(0.0),
+            Field::float("time", 0.0, "How far into the clip, in seconds.")
+                .unit(crate::Unit::Seconds)
+                .at_least(0.0),
             Field::text("name", "", "What the hook is told."),
         ];
         let animation = vec![

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{EulerRot, Quat};
 
 use crate::manifest::RowHead;
-use crate::model::{Model, Node};
+use crate::model::{Model, Node, joints_of};
 use crate::{
     AssetPath, Color, Data, Field, FieldKind, Files, MAX_HIERARCHY_DEPTH, Pose, Problem, Reader, Solid, Text,
 };
@@ -43,7 +43,7 @@ pub(crate) fn model(
 ) -> Model {
     let (schema, mut nodes) = (row_fields(), Vec::<Node>::new());
     let (mut places, mut depths) = (HashMap::<Text, usize>::new(), Vec::new());
-    let (mut meshes, mut models) = (HashMap::new(), HashMap::new());
+    let (mut meshes, mut models, mut clips) = (HashMap::new(), HashMap::new(), Vec::new());
     for row in rows.iter().take(MAX_NODES) {
         let raw = row.raw();
         let fields = Reader::new(None, "", None, None).record(&schema, &raw, &[]);
@@ -91,12 +91,21 @@ pub(crate) fn model(
         match fields.get("model").and_then(Data::as_text).map(|name| path.sibling(name)) {
             Some(Ok(file)) if files.contains(&file) => {
                 let model = models.entry(file).or_insert_with_key(|file| Model::load(files, file, problems));
-                let parts = model.iter().flat_map(|model| &model.nodes).take(MAX_NODES.saturating_sub(own));
-                nodes.extend(parts.map(|part| Node {
-                    id: None,
-                    parent: Some(part.parent.map_or(own, |at| own + 1 + at)),
-                    ..part.clone()
-                }));
+                if let Some(model) = model.as_ref().filter(|model| own + model.nodes.len() <= MAX_NODES) {
+                    let shifted = |node: usize| own + 1 + node;
+                    for part in &model.nodes {
+                        let mut part =
+                            Node { id: None, parent: Some(part.parent.map_or(own, shifted)), ..part.clone() };
+                        joints_of(&mut part.shape).for_each(|joint| joint.node = joint.node.map(shifted));
+                        nodes.push(part);
+                    }
+                    let own_clips = model.clips.iter().take(MAX_NODES.saturating_sub(clips.len()));
+                    clips.extend(
+                        own_clips.map(|(clip, nodes)| {
+                            (clip.clone(), nodes.iter().copied().map(shifted).collect())
+                        }),
+                    );
+                }
             }
             Some(Ok(file)) => report(
                 "model",
@@ -108,5 +117,5 @@ pub(crate) fn model(
         }
         depths.resize(nodes.len(), parent.map_or(0, |at| depths[at] + 1));
     }
-    Model { path: path.clone(), nodes, stamp: None }
+    Model { path: path.clone(), nodes, clips, stamp: None }
 }

@@ -6,6 +6,7 @@ mod input;
 mod journal;
 mod junit;
 mod reloader;
+mod sound;
 mod sources;
 mod stats;
 mod storage;

@@ -100,7 +100,7 @@ impl ApplicationHandler for Player<'_> {
                     WindowEvent::MouseInput { state, .. } => state.is_pressed(),
                     _ => matches!(event, WindowEvent::MouseWheel { .. }),
                 };
-                if !(steers && self.tools.borrow().holds_mouse()) {
+                if !(steers && (self.tools.borrow().holds_mouse() || self.simulation.is_pointer_on_gui())) {
                     game.view.handle_event(&event);
                 }
             }
@@ -210,7 +210,7 @@ impl Player<'_> {
         }
         self.tools.borrow_mut().step(self.simulation, seconds, events);
 
-        let wants_cursor = self.simulation.input().captures_cursor
+        let wants_cursor = self.simulation.input().holds_cursor()
             && has_focus
             && self.settings.input.is_none()
             && !self.tools.borrow().needs_cursor();
@@ -223,6 +223,7 @@ impl Player<'_> {
 
     fn sync(&self, view: &mut View) -> Result<(), Box<Problem>> {
         self.in_span("view sync", || view.sync(self.simulation, self.observer))?;
+        self.in_span("particles", || view.move_particles(self.simulation));
         if let Some(viewpoint) = self.tools.borrow().link.as_ref().and_then(Link::viewpoint) {
             view.look_from(viewpoint);
         }

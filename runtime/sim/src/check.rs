@@ -1,40 +1,25 @@
-//! Checks a level against the scripts that it names and the features that this runtime has.
+//! Checks a level against the scripts that it names, and for what only the simulation knows.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use moonlet_level::{Component, Data, Level, LevelEntity, Package, Problem, Reader, Text, did_you_mean};
 
+use crate::animation::{block_of, is_self_directed};
 use crate::fields::Fields;
 use crate::physics::{MAX_LAYERS, Space, Warning};
-use crate::world::LOOK_TYPES;
-use crate::{Fault, Physics, Script, World, input};
+use crate::simulation::unknown_clips;
+use crate::{Animation, EntityInfo, Fault, Physics, Script, World, input};
 
 /// As [`ScriptHost::find`](crate::ScriptHost::find), within the level's package.
 type FindScript<'a> = dyn Fn(&str) -> Result<Option<Rc<Script>>, Fault> + 'a;
 
-/// Every other component type is read, checked and visible to scripts, and gives a warning.
-const ACTED_ON: [&str; 8] =
-    ["CAMERA", "CHARACTER", "COLLIDER", "COLLISION_LAYER", "CONSTRAINT", "RIGIDBODY", "SCRIPT", "TAG"];
-
-/// Whether a component of this type has an effect.
-pub fn acts_on(component_type: &str) -> bool {
-    ACTED_ON.contains(&component_type) || LOOK_TYPES.contains(&component_type)
-}
-
 /// Adds every problem of `level` that shows without running a script.
 pub fn check_level(level: &Level, find_script: &FindScript, problems: &mut Vec<Problem>) {
     let reader = &mut level.reader(problems);
-    // Each feature with the first place that uses it, and the number of uses.
-    let mut unsupported: BTreeMap<String, (&LevelEntity, Place, usize)> = BTreeMap::new();
     for entity in &level.entities {
-        let mut note =
-            |feature: String, place| unsupported.entry(feature).or_insert((entity, place, 0)).2 += 1;
         for component in entity.components.iter() {
             let place = Place::Component(component.index);
-            if !acts_on(&component.type_name) {
-                note(format!("the {} component", component.type_name), place);
-            } else if &*component.type_name == "SCRIPT" {
+            if &*component.type_name == "SCRIPT" {
                 place.visit(reader, entity, |reader| {
                     check_script_row(reader, component, find_script);
                     check_input_map(reader, level, component, find_script);
@@ -43,13 +28,11 @@ pub fn check_level(level: &Level, find_script: &FindScript, problems: &mut Vec<P
                 place.visit(reader, entity, |reader| check_camera_row(reader, entity, component));
             }
         }
-        for (feature, key) in unsupported_blocks(entity) {
-            note(feature.to_owned(), Place::Block(key));
+        if entity.blocks.get("camera").is_some_and(|block| block.text("type") == "PANO") {
+            let problem =
+                Problem::warning("not-supported", "a PANO lens is not supported, so it is drawn as PERSP");
+            Place::Block("camera").visit(reader, entity, |reader| reader.report(problem));
         }
-    }
-    for (feature, (entity, place, uses)) in unsupported {
-        let others = if uses > 1 { format!(" (used {uses} times)") } else { String::new() };
-        place.visit(reader, entity, |reader| reader.report(not_supported(&format!("{feature}{others}"))));
     }
     if let Some(block) = level.scene.fields.get("inputActions") {
         reader.at_key("scene", |reader| reader.at_key("inputActions", |reader| input::check(reader, block)));
@@ -62,20 +45,23 @@ pub fn check_level(level: &Level, find_script: &FindScript, problems: &mut Vec<P
         );
         reader.at_key("scene", |reader| reader.at_key("collisionLayers", |reader| reader.report(problem)));
     }
-    for key in ["materials", "detailMaps"] {
-        if level.settings.get(key).is_some_and(|rows| !rows.items().is_empty()) {
-            reader.at_key(key, |reader| reader.report(not_supported(&format!("the list of {key}"))));
-        }
-    }
 }
 
-/// Adds the problems that playing `level` would meet in making its bodies and joints.
-pub fn check_bodies(level: &Rc<Level>, problems: &mut Vec<Problem>) {
+/// Adds the problems that playing `level` would meet in making its bodies and joints, and in finding its clips.
+pub fn check_entities(level: &Rc<Level>, problems: &mut Vec<Problem>) {
     let (mut world, mut space) = (World::new(0), Space::default());
     space.reset(level);
     let entities = world.populate(level);
     Physics { space: &mut space, world: &mut world }.adopt(&entities);
-    report_warnings(&world, space.take_warnings(), problems);
+    let mut warnings = space.take_warnings();
+    // Where a row lists its clips, the level's own advice has gone by that.
+    let is_unadvised = |info: &EntityInfo| {
+        is_self_directed(info) && block_of(info).is_none_or(|it| it.rows("clips").is_empty())
+    };
+    for entity in entities.into_iter().filter(|&entity| world.info(entity).is_ok_and(is_unadvised)) {
+        warnings.extend(unknown_clips(&world, entity, &Animation::new(&world, entity)));
+    }
+    report_warnings(&world, warnings, problems);
 }
 
 /// Places each warning at its row of the manifest if it has one, and else names its entity.
@@ -124,20 +110,6 @@ fn check_camera_row(reader: &mut Reader, entity: &LevelEntity, row: &Component) 
         return;
     };
     reader.report(Problem::warning("bad-camera", format!("{lack}, so the CAMERA component has no effect")));
-}
-
-pub(crate) fn not_supported(feature: &str) -> Problem {
-    Problem::warning("not-supported", format!("{feature} is not supported yet, and has no effect"))
-}
-
-fn unsupported_blocks(entity: &LevelEntity) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let field = |block, key| entity.blocks.get(block).and_then(|block| block.get(key));
-    let is = |block, kind| field(block, "type").and_then(Data::as_text).is_some_and(|text| &**text == kind);
-    let blocks = [
-        (field("animation", "autoPlay") == Some(&Data::Bool(true)), "animation autoplay", "animation"),
-        (is("camera", "PANO"), "a PANO lens", "camera"),
-    ];
-    blocks.into_iter().filter(|(is_used, ..)| *is_used).map(|(_, feature, key)| (feature, key))
 }
 
 #[derive(Clone, Copy)]

@@ -25,6 +25,8 @@ pub struct Clock {
     pub unscaled_delta: f64,
     /// How fast game time runs, from the next frame on.
     pub scale: f64,
+    /// Whether a modal screen keeps it from running at all.
+    pub(crate) is_held: bool,
     /// Scaled time that no fixed step has covered yet.
     unstepped: f64,
 }
@@ -38,6 +40,7 @@ impl Clock {
             unscaled_elapsed: 0.0,
             unscaled_delta: 0.0,
             scale: 1.0,
+            is_held: false,
             unstepped: 0.0,
         }
     }
@@ -47,12 +50,17 @@ impl Clock {
         self.frame += 1;
         self.unscaled_delta = if seconds > 0.0 { seconds.min(MAX_FRAME_SECONDS) } else { 0.0 };
         self.unscaled_elapsed += self.unscaled_delta;
-        self.delta = self.unscaled_delta * self.scale;
+        self.delta = if self.is_held { 0.0 } else { self.unscaled_delta * self.scale };
         self.elapsed += self.delta;
         self.unstepped += self.delta;
         let steps = ((self.unstepped + TOLERANCE) / FIXED_STEP).floor();
         self.unstepped = (self.unstepped - steps * FIXED_STEP).max(0.0);
         steps.min(MAX_STEPS_PER_FRAME) as u32
+    }
+
+    /// Whether game time stands still from the next frame on.
+    pub fn is_paused(&self) -> bool {
+        self.is_held || self.scale == 0.0
     }
 
     /// How far time has got from the last fixed step to the next, from 0 to 1.

@@ -60,7 +60,7 @@ fn row(simulation: &Simulation, entity: Entity) -> Option<Row> {
         .collect();
     let world = &simulation.world();
     let info = world.info(entity).ok()?;
-    let (transform, pose) = (world.world_transform(entity).ok()?, world.world_pose(entity).ok()?);
+    let pose = world.world_pose(entity).ok()?;
     let script_row = |(script, variables): (Text, Vec<(Text, Value)>)| {
         let by_id =
             |(name, value): (Text, Value)| (name, value.resolve(&|handle| id_of(simulation, world, handle)));
@@ -77,7 +77,7 @@ fn row(simulation: &Simulation, entity: Entity) -> Option<Row> {
         rotation: pose.rotation,
         scale: pose.scale,
         triangles: info.shape.as_ref().map_or(0, |shape| shape.triangle_count()),
-        bounds: info.shape.as_ref().and_then(|shape| shape.exact_bounds(&transform)),
+        bounds: world.posed_bounds(entity),
         scripts: scripts.into_iter().map(script_row).collect(),
     })
 }
@@ -90,6 +90,7 @@ fn id_of(simulation: &Simulation, world: &World, handle: &Handle) -> Data {
         | Handle::Character(entity)
         | Handle::Camera(entity)
         | Handle::Light(entity)
+        | Handle::Animation(entity)
         | Handle::Material(entity) => Some(*entity),
         Handle::Behavior(behavior) => simulation.entity_of(*behavior),
         _ => None,

@@ -56,6 +56,16 @@ hooks! {
     TriggerExit = "OnTriggerExit"("other: Entity"),
     /// When a joint of its body is pulled beyond its `breakForce`. `other` is the far end.
     JointBreak = "OnJointBreak"("joint: Joint", "other: Entity"),
+    /// When a clip of its own, or of a rig below it, passes one of its events.
+    AnimationEvent = "OnAnimationEvent"("name: string", "clip: string"),
+    /// When such a clip gets to its end, and does not loop.
+    AnimationEnd = "OnAnimationEnd"("clip: string"),
+    /// When a sound on it or below it has played to its end.
+    SoundEnd = "OnSoundEnd"("sound: Sound"),
+    /// When the player works a control of a GUI on it or below it.
+    GuiEvent = "OnGuiEvent"("event: string", "control: Control"),
+    /// When `tr` has come to give other texts.
+    LanguageChanged = "OnLanguageChanged"(),
     /// When the entity becomes active again.
     Enable = "OnEnable"(),
     /// When the entity, or an ancestor, is made inactive.

@@ -4,6 +4,7 @@
 //! window and no script language. The host calls [`Simulation::step`], and behaviors are reached
 //! through [`ScriptHost`] and [`Behavior`].
 
+mod animation;
 mod cameras;
 mod check;
 mod clock;
@@ -17,6 +18,7 @@ mod meter;
 mod overlay;
 mod package;
 mod physics;
+mod ramp;
 mod random;
 mod simulation;
 mod slots;
@@ -24,8 +26,9 @@ mod timers;
 mod value;
 mod world;
 
+pub use animation::{Animation, PlayOptions};
 pub use cameras::Viewpoint;
-pub use check::{acts_on, check_actions, check_bodies, check_level};
+pub use check::{check_actions, check_entities, check_level};
 pub use clock::{Clock, FIXED_STEP};
 pub use dump::Dump;
 pub use ease::Ease;
@@ -44,9 +47,10 @@ pub use physics::{
     JointSettings, LayerSet, Physics, Probe, Spring,
 };
 pub use simulation::{
-    BehaviorId, Blank, InnerId, Overrun, PackageUsage, Rule, Setup, SideFile, Simulation, SpawnOptions,
-    Tween, Wrapped,
+    BehaviorId, Blank, ControlId, DetailMap, Ending, FONT_FIELDS, Gui, InnerId, Label, MAX_PITCH, MediumId,
+    Modal, Overrun, PackageUsage, Particles, Placement, Rule, Setup, SideFile, Simulation, Sound,
+    SoundOptions, SpawnOptions, Tween, Typeface, Wrapped, check_media,
 };
 pub use timers::{Action, TimeBase, TimerId};
 pub use value::{Fault, Function, Handle, Value};
-pub use world::{Changes, Entity, EntityInfo, Paint, Source, Style, World};
+pub use world::{Changes, Entity, EntityInfo, Face, Paint, Source, Style, World};

@@ -8,7 +8,7 @@ use moonlet_level::Text;
 use crate::clock::TOLERANCE;
 use crate::simulation::RunningTween;
 use crate::slots::{Key, Slots, key_type};
-use crate::{BehaviorId, Clock, Function, InputActionId, Rule, Wrapped};
+use crate::{BehaviorId, Clock, ControlId, Ending, Function, InputActionId, Rule, Wrapped};
 
 key_type! {
     /// A timer, wait, tween or updater.
@@ -67,6 +67,12 @@ pub(crate) enum Topic {
     Event(Text),
     Entities,
     Method(Text),
+    /// Any key or button.
+    Press,
+    /// Of the playback or the sound with this id.
+    Ending(u64, Ending),
+    /// With the event's name.
+    Control(ControlId, &'static str),
 }
 
 impl Task {

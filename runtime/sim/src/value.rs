@@ -6,7 +6,8 @@ use std::rc::Rc;
 use moonlet_level::{Data, Problem};
 
 use crate::{
-    BehaviorId, ColliderId, Entity, InnerId, InputActionId, InputMapId, JointId, PackageId, TimerId,
+    BehaviorId, ColliderId, ControlId, Entity, InnerId, InputActionId, InputMapId, JointId, MediumId,
+    PackageId, TimerId,
 };
 
 /// Plain data, with handles in place of ids.
@@ -37,6 +38,16 @@ pub enum Handle {
     Light(Entity),
     /// An entity's material.
     Material(Entity),
+    /// An entity's animation.
+    Animation(Entity),
+    /// A sound, playing or not.
+    Sound(MediumId),
+    /// A particle effect.
+    Particles(MediumId),
+    /// Text in the world.
+    Label(MediumId),
+    /// A part of a GUI.
+    Control(ControlId),
     /// One shape of a body.
     Collider(ColliderId),
     /// A joint, whole or broken.

@@ -1,5 +1,6 @@
 //! The poses of all shown meshes, in one array for each mesh.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use fyrox::fxhash::FxHashMap;
@@ -7,18 +8,20 @@ use glam::DAffine3;
 use moonlet_level::{Bounds, Color, Mesh, Shape};
 use moonlet_sim::{Entity, Paint, Style};
 
+use crate::assets::drawn_mesh;
 use crate::detail::Levels;
+use crate::dressing::Dressing;
 use crate::stage::rgb;
 
 /// A colour, an emission, and then metalness, roughness and transmission. What is not set is negative.
 pub(crate) type PaintRows = [[f32; 4]; 3];
 
 /// Entities that look the same.
-#[derive(Clone, Debug)]
 pub(crate) struct Batch {
     pub(crate) shape: Shape,
     pub(crate) levels: Levels,
     pub(crate) style: Style,
+    pub(crate) dressing: Option<Rc<Dressing>>,
     /// Whether their paint makes them see-through.
     pub(crate) fades: bool,
     /// In the world, one for each of `entities`.
@@ -28,29 +31,36 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
+    pub(crate) fn empty(shape: Shape, style: Style) -> Self {
+        let (levels, transforms, paints, entities) = Default::default();
+        Self { shape, levels, style, dressing: None, fades: false, transforms, paints, entities }
+    }
+
     /// Its own, and then those of its levels of detail.
     pub(crate) fn meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
-        [&self.shape.mesh].into_iter().chain(self.levels.iter().map(|(_, mesh)| mesh))
+        [drawn_mesh(&self.shape)].into_iter().chain(self.levels.iter().map(|(_, mesh)| mesh))
     }
 }
 
 /// What makes two shapes the same. The addresses stay taken, since each batch holds its shape.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 struct Look {
     mesh: usize,
     instances: Option<usize>,
     levels: Vec<(u32, usize)>,
     style: Style,
+    dressing: Option<Rc<Dressing>>,
     fades: bool,
 }
 
 impl Look {
-    fn of(Batch { shape, levels, style, fades, .. }: &Batch) -> Self {
+    fn of(Batch { shape, levels, style, dressing, fades, .. }: &Batch) -> Self {
         Self {
-            mesh: Arc::as_ptr(&shape.mesh).addr(),
+            mesh: Arc::as_ptr(drawn_mesh(shape)).addr(),
             instances: shape.instances.as_ref().map(|instances| Arc::as_ptr(instances).addr()),
             levels: levels.iter().map(|(from, mesh)| (from.to_bits(), Arc::as_ptr(mesh).addr())).collect(),
             style: *style,
+            dressing: dressing.clone(),
             fades: *fades,
         }
     }
@@ -62,7 +72,7 @@ struct Place {
     index: u32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Batches {
     /// One that empties lets go of its mesh, and leaves a gap for the next.
     batches: Vec<Option<Batch>>,
@@ -86,17 +96,9 @@ impl Batches {
             .reduce(Bounds::union)
     }
 
-    /// The entity must not be in a batch already.
-    pub(crate) fn insert(
-        &mut self,
-        entity: Entity,
-        (shape, levels): (&Shape, Levels),
-        (style, paint): (Style, Paint),
-        transform: DAffine3,
-    ) {
-        let (fades, (transforms, paints, entities)) =
-            (paint.color.is_some_and(|it| it.a < 1.0), Default::default());
-        let empty = Batch { shape: shape.clone(), levels, style, fades, transforms, paints, entities };
+    /// The entity must not be in a batch already. `like` is an empty one with its look.
+    pub(crate) fn insert(&mut self, entity: Entity, like: Batch, paint: Paint, transform: DAffine3) {
+        let empty = Batch { fades: paint.color.is_some_and(|it| it.a < 1.0), ..like };
         let batch = *self.by_look.entry(Look::of(&empty)).or_insert_with(|| {
             self.gaps.pop().unwrap_or_else(|| {
                 self.batches.push(None);

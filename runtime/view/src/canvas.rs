@@ -15,7 +15,7 @@ use image::RgbaImage;
 use moonlet_level::{Level, Problem};
 use moonlet_sim::Viewpoint;
 
-use crate::device::{Device, Drawn, Target};
+use crate::device::{Device, Drawn, TABLE_WIDTH, Target};
 use crate::lettering::Lettering;
 use crate::pass::StagePass;
 use crate::post::{Effects, Post};
@@ -24,7 +24,7 @@ use crate::{Grid, Panel};
 
 pub(crate) struct Canvas {
     pub(crate) stage: Stage,
-    pass: StagePass,
+    pub(crate) pass: StagePass,
     post: Post,
     picture: Option<Target>,
     /// Made for the first panel, since compiling its shaders and reading its font take time.
@@ -41,16 +41,31 @@ impl Canvas {
 
     /// Puts a level's meshes and images on the device, and gives the warnings.
     pub(crate) fn load_assets(&mut self, level: &Level) -> Drawn<Vec<Problem>> {
-        self.pass.assets.load(level)
+        self.pass.assets.load(&self.device, level)
+    }
+
+    /// Lets go of the node materials and detail maps that nothing wears any more.
+    pub(crate) fn drop_old_finishes(&mut self) {
+        let worn = self
+            .stage
+            .batches
+            .iter()
+            .filter_map(|batch| batch.dressing.as_deref())
+            .flat_map(|it| &it.finishes);
+        self.pass.assets.keep_finishes(worn.map(|(_, finish)| finish.addresses()));
     }
 
     /// Gives the warnings of the files that it was the first to read.
     pub(crate) fn draw(&mut self, viewpoint: &Viewpoint, size: [u32; 2]) -> Drawn<Vec<Problem>> {
         self.device.begin_picture();
+        let poses = Some(&self.stage.bending.rows).filter(|rows| !rows.is_empty());
+        self.device.poses = poses.map(|rows| self.device.table(TABLE_WIDTH, rows.clone())).transpose()?;
         let (device, stage, mut problems) = (&self.device, &self.stage, Vec::new());
         let effects = Effects::of(stage, size, device.max_side);
         let scene = self.pass.draw(device, stage, viewpoint, &effects, &mut problems)?;
-        self.picture = Some(self.post.develop(device, stage, &effects, &scene, &mut problems)?);
+        let picture =
+            self.picture.insert(self.post.develop(device, stage, &effects, &scene, &mut problems)?);
+        self.pass.draw_over(device, viewpoint, (&scene, picture), &mut problems)?;
         Ok(problems)
     }
 

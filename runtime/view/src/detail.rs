@@ -54,7 +54,10 @@ impl Details {
         for level in row.into_iter().flat_map(|row| row.fields.rows("levels")).take(MAX_LEVELS) {
             let lender = world.referent(entity, level.get("target")).filter(|&other| other != entity);
             let mesh = if level.flag("autoLod") {
-                Some(self.simplify(&shape.mesh, (level.number("quality") * STEPS).round() as u8))
+                Some(self.simplify(
+                    crate::assets::drawn_mesh(shape),
+                    (level.number("quality") * STEPS).round() as u8,
+                ))
             } else {
                 lenders.extend(lender);
                 lender.and_then(|other| Some(world.info(other).ok()?.shape.as_ref()?.mesh.clone()))

@@ -5,23 +5,30 @@
 
 mod assets;
 mod batches;
+mod bending;
 mod canvas;
+mod clouds;
 mod detail;
 mod device;
 mod display;
+mod dressing;
 mod files;
+mod labels;
 mod lettering;
 mod orbit;
 mod panel;
 mod pass;
 mod post;
+mod screens;
 mod sky;
+mod speakers;
 mod stage;
 mod view;
 
 pub use device::PassCost;
 pub use display::run_event_loop;
 pub use panel::{Area, Grid, Panel, Row, Tone};
+pub use speakers::Speakers;
 pub use view::View;
 
 /// The parts of `winit` that a host's loop needs, in the version that Fyrox uses.

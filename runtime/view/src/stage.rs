@@ -6,12 +6,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::{DAffine3, DQuat, DVec3, Vec3};
-use moonlet_level::{Color, Data, Level, Light, LightKind, LightMask, Quality};
+use glam::{Affine3A, DAffine3, DQuat, DVec3, Vec3};
+use moonlet_level::{Color, Data, Level, Light, LightKind, LightMask, Quality, Shape};
 use moonlet_sim::{Entity, EntityInfo, Fields, Line, SideFile, Simulation, Viewpoint, World};
 
-use crate::batches::Batches;
+use crate::batches::{Batch, Batches};
+use crate::bending::Bending;
+use crate::clouds::Clouds;
 use crate::detail::Details;
+use crate::dressing::Dressing;
 
 const DEFAULT_SUN_INTENSITY: f32 = 2.2;
 const DEFAULT_SKY_LIGHT: f32 = 0.22;
@@ -59,7 +62,11 @@ pub(crate) struct Stage {
     /// These go up when frozen shadows, and when they and all captures, are out of date.
     pub(crate) shadow_refreshes: u64,
     pub(crate) resets: u64,
+    /// Scaled and unscaled seconds so far, and the scaled ones of this frame.
+    pub(crate) times: [f32; 3],
     pub(crate) batches: Batches,
+    pub(crate) bending: Bending,
+    pub(crate) clouds: Clouds,
     pub(crate) probes: BTreeMap<Entity, Probe>,
     pub(crate) overlays: Vec<Viewpoint>,
     /// Drawn over everything.
@@ -81,8 +88,9 @@ impl Stage {
         (self.batches, self.resets) = (Batches::default(), self.resets + 1);
         (self.lamps, self.probes, self.overlay_cameras) = Default::default();
         self.details.reset();
+        self.bending.clear();
         for entity in world.entities() {
-            self.look_up(entity, &world);
+            self.look_up(entity, simulation);
         }
     }
 
@@ -93,9 +101,10 @@ impl Stage {
             let is_hidden = world.contains(entity) && !world.is_shown(entity);
             let freed = if is_hidden { Vec::new() } else { self.details.release(entity) };
             for entity in std::iter::once(entity).chain(freed) {
-                self.look_up(entity, &world);
+                self.look_up(entity, simulation);
             }
         }
+        self.bending.set_transforms(&world.changes().moved);
         for (entity, transform) in &world.changes().moved {
             self.batches.set_transform(*entity, transform);
             if let Some(lamp) = self.lamps.get_mut(entity) {
@@ -113,6 +122,9 @@ impl Stage {
         (self.settings, self.lines) = (simulation.scene_settings(), simulation.overlay_lines());
         let (level, world) = (simulation.level(), simulation.world());
         (self.frame, self.shadow_refreshes) = (simulation.clock().frame, simulation.shadow_refreshes());
+        let clock = simulation.clock();
+        self.times = [clock.elapsed, clock.unscaled_elapsed, clock.delta].map(|seconds| seconds as f32);
+        self.bending.pose(&world);
         let cameras = self.overlay_cameras.iter().filter(|&&camera| Some(camera) != world.active_camera());
         self.overlays =
             cameras.filter_map(|&camera| Viewpoint::of(&world, camera)).take(MAX_OVERLAYS).collect();
@@ -156,7 +168,18 @@ impl Stage {
         if needs_sun { DEFAULT_SKY_LIGHT } else { 0.0 }
     }
 
-    fn look_up(&mut self, entity: Entity, world: &World) {
+    /// For after side files were read again, which may have changed what meshes wear.
+    pub(crate) fn redress(&mut self, simulation: &Simulation) {
+        let entities = Vec::from_iter(self.batches.iter().flat_map(|batch| &batch.entities).copied());
+        for entity in entities {
+            self.details.release(entity);
+            self.look_up(entity, simulation);
+        }
+    }
+
+    fn look_up(&mut self, entity: Entity, simulation: &Simulation) {
+        let world: &World = &simulation.world();
+        self.bending.remove(entity);
         self.batches.remove(entity);
         self.lamps.remove(&entity);
         self.probes.remove(&entity);
@@ -165,18 +188,26 @@ impl Stage {
         let Some(info) = world.contains(entity).then(|| world.info(entity).ok()).flatten() else { return };
         let probe = info.rows("REFLECTION_PROBE").next().map(|row| &row.fields);
         let is_overlay = info.camera.is_some_and(|camera| camera.is_overlay);
-        let is_plain = info.shape.is_none() && info.light.is_none() && probe.is_none() && !is_overlay;
+        let shape = shape_of(info);
+        let is_plain = shape.is_none() && info.light.is_none() && probe.is_none() && !is_overlay;
         let Some(transform) =
             (!is_plain && world.is_shown(entity)).then(|| world.drawn_transform(entity).ok()).flatten()
         else {
             return;
         };
 
-        if let Some(shape) = info.shape.as_ref().filter(|_| !self.details.is_stand_in(entity)) {
-            let (levels, stand_ins) = self.details.of(entity, shape, world);
+        if let Some(shape) = shape.filter(|_| !self.details.is_stand_in(entity)) {
+            let (levels, stand_ins) = self.details.of(entity, &shape, world);
             stand_ins.into_iter().for_each(|other| self.batches.remove(other));
             let paint = info.paint.as_deref().copied().unwrap_or_default();
-            self.batches.insert(entity, (shape, levels), (world.style(entity), paint), transform);
+            shape.deformation.iter().for_each(|deformation| self.bending.insert(entity, deformation, world));
+            let dressing = Dressing::of(info, &shape.mesh, simulation);
+            self.batches.insert(
+                entity,
+                Batch { levels, dressing, ..Batch::empty(shape, world.style(entity)) },
+                paint,
+                transform,
+            );
         }
         if let Some(light) = info.light.clone() {
             self.lamps.insert(entity, Lamp { entity: Some(entity), light, transform, mask_file: None });
@@ -194,6 +225,14 @@ impl Stage {
         }
         self.overlay_cameras.extend(is_overlay.then_some(entity));
     }
+}
+
+/// A button is a plate in place of its own mesh, and swells and shrinks as it is worked.
+fn shape_of(info: &EntityInfo) -> Option<Shape> {
+    let Some(face) = &info.face else { return info.shape.clone() };
+    let mut shape = face.plate.clone().map(Shape::from).or_else(|| info.shape.clone())?;
+    shape.instances.get_or_insert_with(|| [Affine3A::from_scale(Vec3::splat(face.scale))].into());
+    Some(shape)
 }
 
 fn file_of(simulation: &Simulation, level: &Level, name: Option<&Data>) -> Option<Rc<SideFile>> {

@@ -26,6 +26,8 @@ pub struct View {
     level: Weak<Level>,
     /// Tells a level that was entered from one that was only read again.
     visit: Option<u64>,
+    /// How often the simulation had taken in saved files.
+    reloads: u64,
     /// The active camera, if there is one.
     viewpoint: Option<Viewpoint>,
     orbit: Orbit,
@@ -49,6 +51,7 @@ impl View {
             window,
             level: Weak::new(),
             visit: None,
+            reloads: 0,
             viewpoint: None,
             orbit: Orbit::default(),
             told: Vec::new(),
@@ -88,21 +91,34 @@ impl View {
         if self.visit.replace(simulation.visits()) != Some(simulation.visits()) {
             self.orbit = Orbit::default();
         }
+        let has_reloaded = std::mem::replace(&mut self.reloads, simulation.reloads()) != simulation.reloads();
         if self.level.as_ptr() == Rc::as_ptr(&level) {
             self.canvas.stage.apply_changes(simulation);
+            if has_reloaded {
+                self.canvas.stage.redress(simulation);
+                self.canvas.drop_old_finishes();
+            }
         } else {
             self.level = Rc::downgrade(&level);
             self.canvas.stage.reset(simulation);
+            self.canvas.drop_old_finishes();
             let problems = self.canvas.load_assets(&level).map_err(cannot_draw)?;
             self.tell(problems, observer);
         }
         self.canvas.stage.follow(simulation);
+        self.canvas.pass.screens.follow(simulation);
+        self.canvas.pass.labels.follow(simulation);
         let world = simulation.world();
         self.viewpoint = world.active_camera().and_then(|camera| Viewpoint::of(&world, camera));
         if self.viewpoint.is_none() {
             self.orbit.frame_once(|| self.canvas.stage.batches.bounds());
         }
         Ok(())
+    }
+
+    /// Moves the single particles. Call it after every [`sync`](Self::sync).
+    pub fn move_particles(&mut self, simulation: &Simulation) {
+        self.canvas.stage.clouds.follow(simulation);
     }
 
     /// Takes the pictures from here and not from the game's camera, until the next [`sync`](Self::sync).

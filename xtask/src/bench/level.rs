@@ -107,9 +107,13 @@ fn glb(count: usize) -> Result<Vec<u8>> {
         ],
         "buffers": [{"byteLength": positions.len() + indices.len()}],
     });
+    pack(&document, [positions, indices].concat())
+}
 
+/// A glb file.
+pub fn pack(document: &Value, buffer: Vec<u8>) -> Result<Vec<u8>> {
     let text = chunk(b"JSON", document.to_string().into_bytes(), b' ')?;
-    let binary = chunk(b"BIN\0", [positions, indices].concat(), 0)?;
+    let binary = chunk(b"BIN\0", buffer, 0)?;
     let length = u32::try_from(12 + text.len() + binary.len())?;
     let header = [*b"glTF", 2_u32.to_le_bytes(), length.to_le_bytes()].concat();
     Ok([header, text, binary].concat())

@@ -60,7 +60,7 @@ fn layout_and_painting_are_asked_for_only_by_what_changes_them() {
     stage.set("Text", "text", json!(2));
     stage.size = Vec2::new(640.0, 480.0);
     stage.lay_out();
-    stage.assets.reload();
+    stage.assets.reload(crate::support::files(&[]));
     stage.lay_out();
     assert_eq!(stage.screen.layout_count(), layouts + 3);
 }

@@ -31,6 +31,12 @@ pub(super) fn advise(advisor: &mut Advisor, subject: &Subject) {
             "MSDF_TEXT" => {
                 let hint = "type the words to show, or remove the component";
                 advisor.require(&place.at("text"), "the text is empty, so nothing shows", hint);
+                for (key, other) in [("fontJson", "fontTexture"), ("fontTexture", "fontJson")] {
+                    if !place.text(other).is_empty() {
+                        let hint = "a distance-field font is a table and an image: choose both, or neither";
+                        advisor.require(&place.at(key), &format!("\"{key}\" names no file"), hint);
+                    }
+                }
             }
             _ => {}
         }

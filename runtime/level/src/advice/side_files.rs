@@ -3,9 +3,6 @@
 use super::{Advisor, Place};
 use crate::{Field, FieldKind};
 
-/// Whatever has a field of one of these names is nothing without that file. Any other may be left out.
-const NEEDED: [&str; 3] = ["file", "fontJson", "fontTexture"];
-
 /// Checks every file that the object at `place` names, however deep.
 pub(super) fn advise(advisor: &mut Advisor, fields: &[Field], place: &Place) {
     for field in fields.iter().filter(|field| holds_files(&field.kind) && is_in_use(field, place)) {
@@ -24,7 +21,8 @@ fn visit(advisor: &mut Advisor, field: &Field, kind: &FieldKind, place: &Place) 
 
 fn file(advisor: &mut Advisor, field: &Field, place: &Place) {
     if place.as_text().is_empty() {
-        if NEEDED.contains(&&*field.name) {
+        // Whatever has a field of this name is nothing without it. Any other may be left out.
+        if &*field.name == "file" {
             let hint = "choose a file; if one is chosen, it was missing when the level was exported";
             advisor.warn(place, "empty-field", format!("\"{}\" names no file", field.name), hint);
         }
@@ -62,6 +60,8 @@ fn is_in_use(field: &Field, owner: &Place) -> bool {
     // An environment's switch comes after its file, where the schema cannot tie the two.
     let is_replaced = &*field.name == "file"
         && (owner.flag("useDefault")
+            || (owner.value.get("preset").is_some()
+                && ["rate", "burst"].iter().any(|key| owner.value.get(key).is_some()))
             || owner.value.get("faces").is_some_and(|faces| !faces.items().is_empty()));
     let is_relevant = (field.conditions.iter())
         .all(|(key, modes)| owner.value.get(key).is_none_or(|mode| modes.contains(mode)));

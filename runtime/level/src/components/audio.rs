@@ -12,6 +12,7 @@ pub(super) fn declare() -> ComponentType {
             .at_least(0.0)
             .when_switch("spatial", true),
         Field::float("playbackRate", 1.0, "Multiplies its speed and pitch.").at_least(0.0),
+        Field::text("bus", "effects", "The group whose volume it follows, such as music or voice."),
     ];
     ComponentType::new("AUDIO", "Plays a sound.", fields)
 }

@@ -1,10 +1,12 @@
-use crate::{Color, ComponentType, Field};
+use crate::{Color, ComponentType, Field, Unit};
 
 pub(super) fn declare() -> ComponentType {
     let fields = vec![
         Field::text("text", "", "The words to show."),
-        Field::file("fontJson", "The font's glyph table, as BMFont JSON."),
-        Field::file("fontTexture", "The font's distance field, as a PNG."),
+        Field::float("size", 1.0, "The height of an em, in metres.").unit(Unit::Metres).at_least(0.0),
+        Field::file("font", "A TTF or OTF font. With no font of either kind, the built-in one is used."),
+        Field::file("fontJson", "A distance-field font's glyph table, as BMFont JSON."),
+        Field::file("fontTexture", "That font's image, as a PNG."),
         Field::color("color", Color::WHITE, "The colour of the letters."),
         Field::float("thickness", 0.0, "Makes the letters bolder above 0 and thinner below.")
             .between(-0.5, 0.5),

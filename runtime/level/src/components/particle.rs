@@ -34,7 +34,7 @@ fn overrides() -> Vec<Field> {
         Field::optional("burst", FieldKind::Int, "Particles all at once, at each start.")
             .between(0.0, 1_000_000.0),
         number("duration", "How long it emits, in seconds; 0 is for ever.").unit(Unit::Seconds),
-        range("lifetime", "The shortest and longest life, in seconds."),
+        range("lifetime", "The shortest and longest life, in seconds.").unit(Unit::Seconds),
         choice("shape", &["POINT", "BOX", "SPHERE"], "The volume that they are born in."),
         Field::optional("extents", FieldKind::Vec3, "That volume's sides, in metres.").unit(Unit::Extents),
         Field::optional("direction", FieldKind::Vec3, "Which way they leave, in the entity's axes.")
@@ -47,7 +47,7 @@ fn overrides() -> Vec<Field> {
             .unit(Unit::Direction),
         number("drag", "How fast the air slows them, for each second."),
         range("spin", "The lowest and highest turning speed, in radians a second."),
-        range("size", "The smallest and largest size, in metres."),
+        range("size", "The smallest and largest size, in metres.").unit(Unit::Metres),
         Field::optional(
             "sizes",
             FieldKind::Float.list(),

@@ -99,7 +99,7 @@ impl Files {
     }
 
     /// Runs `work`, and also gives the last names of all the files that it looked for.
-    pub(crate) fn noting_names<T>(&self, work: impl FnOnce(&Self) -> T) -> (T, BTreeSet<String>) {
+    pub fn noting_names<T>(&self, work: impl FnOnce(&Self) -> T) -> (T, BTreeSet<String>) {
         let sought = Arc::<Mutex<_>>::default();
         let result = work(&Self { mounts: self.mounts.clone(), sought: Some(sought.clone()) });
         (result, sought.lock().map(|mut names| std::mem::take(&mut *names)).unwrap_or_default())

@@ -45,6 +45,7 @@ pub(super) struct Root {
     pub(super) cameras: Vec<json::Camera>,
     pub(super) meshes: Vec<json::Mesh>,
     pub(super) skins: Vec<json::Skin>,
+    pub(super) animations: Vec<super::clips::Animation>,
     pub(super) materials: Vec<MaterialSource>,
     pub(super) textures: Vec<json::Texture>,
     pub(super) samplers: Vec<json::texture::Sampler>,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, Vec2, Vec3, Vec4};
 
-use super::Material;
+use super::{Deformation, Influences, Material, MorphOffset};
 use crate::Bounds;
 
 /// Vertices and triangles of one material. Each attribute is empty or as long as `positions`.
@@ -25,6 +25,12 @@ pub struct Primitive {
     pub triangles: Vec<[u32; 3]>,
     /// Matt grey where the file names none.
     pub material: Arc<Material>,
+    /// For each vertex, if it has a skin.
+    pub influences: Vec<Influences>,
+    /// In the order of their vertices.
+    pub morphs: Vec<MorphOffset>,
+    /// Whether the normals are only those of its faces, and so wrong once it bends.
+    pub is_flat: bool,
     /// How many of `triangles` are an earlier one turned over.
     pub(super) back_faces: usize,
 }
@@ -52,6 +58,8 @@ impl Mesh {
 pub struct Shape {
     /// Skins and morphs are already applied, at rest.
     pub mesh: Arc<Mesh>,
+    /// What moves it from there.
+    pub deformation: Option<Arc<Deformation>>,
     /// Where to draw copies, in the entity's space, in place of the one at its origin.
     pub instances: Option<Arc<[Affine3A]>>,
     /// Whether it blocks light.

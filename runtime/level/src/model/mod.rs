@@ -4,6 +4,9 @@
 //! crate's own readers trust the file, and panic when it lies.
 
 mod accessor;
+mod clip;
+mod clips;
+mod deformation;
 mod document;
 mod image;
 mod material;
@@ -11,13 +14,14 @@ mod materials;
 mod mesh;
 mod nodes;
 mod primitive;
-mod rest_pose;
 mod shapes;
 mod simplify;
 mod solids;
 mod tangents;
 
 pub use self::image::Image;
+pub use clip::{Channel, Clip, Moment, Timeline, Track};
+pub use deformation::{Deformation, Influences, Joint, MorphOffset};
 pub(crate) use document::decode_data_uri;
 pub use material::{AlphaMode, Material, Texture, TextureFilter, TextureWrap};
 pub use mesh::{Mesh, Primitive, Shape};
@@ -36,6 +40,7 @@ pub(crate) struct Model {
     pub(crate) path: AssetPath,
     /// Depth first, so a node's descendants follow it without a gap.
     pub(crate) nodes: Vec<Node>,
+    pub(crate) clips: Vec<clips::ModelClip>,
     /// The same as its manifest's, if both have one.
     pub(crate) stamp: Option<Text>,
 }
@@ -53,6 +58,12 @@ pub(crate) struct Node {
     pub(crate) extras: Data,
 }
 
+/// The joints of a shape's skin, to change.
+pub(crate) fn joints_of(shape: &mut Option<Shape>) -> impl Iterator<Item = &mut Joint> {
+    let skin = shape.as_mut().and_then(|shape| shape.deformation.as_mut()).filter(|it| !it.joints.is_empty());
+    skin.into_iter().flat_map(|skin| &mut Arc::make_mut(skin).joints)
+}
+
 impl Model {
     /// Broken structure or geometry refuses the whole file. A broken image only warns.
     pub(crate) fn load(files: &Files, path: &AssetPath, problems: &mut Vec<Problem>) -> Option<Self> {
@@ -68,9 +79,10 @@ impl Model {
     ) -> Option<Self> {
         let model = document::Document::open(files, path).and_then(|mut document| {
             document.kept_materials = kept;
-            let nodes = nodes::import(&document);
+            let scene =
+                nodes::import(&document).map(|(nodes, places)| (nodes, clips::import(&document, &places)));
             problems.append(&mut document.warnings.borrow_mut());
-            Ok(Self { path: path.clone(), nodes: nodes?, stamp: document.stamp() })
+            scene.map(|(nodes, clips)| Self { path: path.clone(), nodes, clips, stamp: document.stamp() })
         });
         model.map_err(|problem| problems.push(problem.in_file(path))).ok()
     }

@@ -6,7 +6,7 @@ use gltf::json::extensions::scene::khr_lights_punctual::Type as LampType;
 
 use super::document::Document;
 use super::shapes::Shapes;
-use super::{At, Imported, Node, lookup, refuse, valid};
+use super::{At, Imported, Node, joints_of, lookup, refuse, valid};
 use crate::level::MAX_ID_BYTES;
 use crate::{Camera, Color, Data, Lens, Light, LightKind, MAX_HIERARCHY_DEPTH, Pose};
 
@@ -14,7 +14,8 @@ const MAX_NODES: usize = 2_000_000;
 /// glTF lamps are in lux and candela. Blender converts its watts at this rate.
 const LUMENS_PER_WATT: f32 = 683.0;
 
-pub(super) fn import(document: &Document) -> Imported<Vec<Node>> {
+/// The scene's nodes, and the index among those of each node of the file.
+pub(super) fn import(document: &Document) -> Imported<(Vec<Node>, Vec<Option<usize>>)> {
     let root = &document.root;
     if root.nodes.len() > MAX_NODES {
         return Err(refuse(format!("the file has more than the limit of {MAX_NODES} nodes")));
@@ -27,12 +28,12 @@ pub(super) fn import(document: &Document) -> Imported<Vec<Node>> {
 
     let mut shapes = Shapes::new(document, &hierarchy.transforms);
     let mut nodes = Vec::with_capacity(root.nodes.len());
-    let mut listed = vec![false; root.nodes.len()];
+    let mut places = vec![None; root.nodes.len()];
     let mut pending: Vec<(usize, Option<usize>)> =
         scene_roots.into_iter().rev().map(|index| (index, None)).collect();
     while let Some((index, parent)) = pending.pop() {
         let source = lookup(&root.nodes, index, "nodes").at(|| "scenes".to_owned())?;
-        if std::mem::replace(&mut listed[index], true) {
+        if places[index].replace(nodes.len()).is_some() {
             return Err(refuse(format!("nodes[{index}] is in the scene twice")));
         }
         pending.extend(children(source).rev().map(|child| (child, Some(nodes.len()))));
@@ -42,7 +43,10 @@ pub(super) fn import(document: &Document) -> Imported<Vec<Node>> {
             problem
         })?);
     }
-    Ok(nodes)
+    for joint in nodes.iter_mut().flat_map(|node| joints_of(&mut node.shape)) {
+        joint.node = joint.node.and_then(|index| places[index]);
+    }
+    Ok((nodes, places))
 }
 
 fn node(

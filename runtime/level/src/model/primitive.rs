@@ -9,12 +9,12 @@ use gltf::json::validation::Checked;
 use gltf::json::{Accessor, Index};
 
 use super::accessor::Selection;
+use super::deformation::{read_influences, read_morphs};
 use super::document::Document;
-use super::rest_pose::RestPose;
-use super::{Imported, Material, Primitive, refuse, tangents, valid};
+use super::{Imported, Material, MorphOffset, Primitive, refuse, tangents, valid};
 
 /// The bytes of one vertex with every attribute.
-const VERTEX_BYTES: usize = 72;
+const VERTEX_BYTES: usize = 136;
 /// The bytes that one index takes on its way to becoming a triangle.
 const CORNER_BYTES: usize = 24;
 
@@ -49,12 +49,12 @@ impl Attributes<'_> {
     }
 }
 
-/// Gives nothing for a primitive without positions, which glTF says to skip.
+/// Gives nothing for a primitive without positions, which glTF says to skip. `joints` counts those of its skin.
 pub(super) fn import(
     document: &Document,
     source: &mesh::Primitive,
     material: Arc<Material>,
-    rest_pose: &RestPose,
+    joints: Option<usize>,
 ) -> Imported<Option<Primitive>> {
     let Some(&positions) = source.attributes.get(&Checked::Valid(Semantic::Positions)) else {
         return Ok(None);
@@ -75,14 +75,19 @@ pub(super) fn import(
         colors: attributes.colors()?,
         triangles: triangles(mode, &corners),
         material,
+        influences: joints
+            .map(|joints| read_influences(&attributes, joints))
+            .transpose()?
+            .unwrap_or_default(),
+        morphs: read_morphs(&attributes)?,
+        is_flat: false,
         back_faces: 0,
     };
-    rest_pose.apply(&attributes, &mut primitive)?;
     drop_needless_triangles(&mut primitive);
 
     if primitive.normals.is_empty() && !primitive.triangles.is_empty() {
         document.charge(primitive.triangles.len(), 3 * VERTEX_BYTES)?;
-        shade_flat(&mut primitive);
+        shade_flat(document, &mut primitive)?;
     }
     for normal in &mut primitive.normals {
         *normal = normal.normalize_or(Vec3::Y);
@@ -155,7 +160,7 @@ fn drop_needless_triangles(primitive: &mut Primitive) {
 }
 
 /// glTF asks for flat shading where normals are missing, so no vertex can be shared.
-fn shade_flat(primitive: &mut Primitive) {
+fn shade_flat(document: &Document, primitive: &mut Primitive) -> Imported<()> {
     let mut vertices = primitive.triangles.as_flattened().to_vec();
     // The vertices of dropped triangles still count towards the bounds.
     let mut is_loose = vec![true; primitive.positions.len()];
@@ -163,7 +168,8 @@ fn shade_flat(primitive: &mut Primitive) {
     vertices.extend((0..is_loose.len() as u32).filter(|&vertex| is_loose[vertex as usize]));
 
     primitive.tangents.clear();
-    gather(primitive, &vertices);
+    gather(document, primitive, &vertices)?;
+    primitive.is_flat = true;
     primitive.normals = vec![Vec3::Y; vertices.len()];
     for (face, triangle) in primitive.triangles.iter_mut().enumerate() {
         let corners = [0, 1, 2].map(|corner| face * 3 + corner);
@@ -171,10 +177,11 @@ fn shade_flat(primitive: &mut Primitive) {
         primitive.normals[face * 3..][..3].fill((b - a).cross(c - a).normalize_or_zero().as_vec3());
         *triangle = corners.map(|corner| corner as u32);
     }
+    Ok(())
 }
 
 /// Replaces the vertices, which have no normals or tangents, by those at `indices`.
-fn gather(primitive: &mut Primitive, indices: &[u32]) {
+fn gather(document: &Document, primitive: &mut Primitive, indices: &[u32]) -> Imported<()> {
     fn pick<T: Copy>(values: &mut Vec<T>, indices: &[u32]) {
         if !values.is_empty() {
             *values = indices.iter().map(|&index| values[index as usize]).collect();
@@ -185,4 +192,14 @@ fn gather(primitive: &mut Primitive, indices: &[u32]) {
     for uvs in &mut primitive.uvs {
         pick(uvs, indices);
     }
+    pick(&mut primitive.influences, indices);
+    let morphs = std::mem::take(&mut primitive.morphs);
+    for (&index, vertex) in indices.iter().zip(0..) {
+        let own = morphs[morphs.partition_point(|it| it.vertex < index)..]
+            .iter()
+            .take_while(|it| it.vertex == index);
+        document.charge(own.clone().count(), size_of::<MorphOffset>())?;
+        primitive.morphs.extend(own.map(|offset| MorphOffset { vertex, normal: Vec3::ZERO, ..*offset }));
+    }
+    Ok(())
 }

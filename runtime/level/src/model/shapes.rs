@@ -3,29 +3,30 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{Affine3A, DAffine3, DMat4, Mat4, Quat, Vec3};
+use glam::{Affine3A, DAffine3, Mat4, Quat, Vec3};
 use gltf::json;
 
 use super::accessor::Selection;
 use super::document::Document;
 use super::materials::Materials;
 use super::nodes::unit_rotation;
-use super::rest_pose::RestPose;
-use super::{At, Imported, Mesh, Shape, lookup, primitive, refuse};
-use crate::Problem;
+use super::{At, Deformation, Imported, Joint, Mesh, Shape, lookup, primitive, refuse};
+use crate::{Data, Problem};
 
 /// The most vertices that a file's instances may add up to, so that measuring them ends.
 const MAX_INSTANCED_VERTICES: usize = 2_000_000_000;
 /// The most primitives that a file's nodes may add up to. Sharing a mesh makes them cheap to write.
 const MAX_PLACED_PRIMITIVES: usize = 10_000_000;
+const BYTES_PER_MORPH: usize = 64;
+const BYTES_PER_VERTEX: usize = 72;
 
 pub(super) struct Shapes<'a> {
     document: &'a Document<'a>,
     /// From each node's space to the world.
     transforms: &'a [DAffine3],
     materials: Materials<'a>,
-    /// By the mesh's index and the bits of the node's own morph weights.
-    shared: HashMap<(usize, Vec<u32>), Arc<Mesh>>,
+    /// By the mesh's index, and how many joints its skin has.
+    shared: HashMap<(usize, Option<usize>), Arc<Mesh>>,
     instanced_vertices: usize,
     placed_primitives: usize,
     has_points_or_lines: bool,
@@ -47,17 +48,21 @@ impl<'a> Shapes<'a> {
     pub(super) fn of_node(&mut self, index: usize, casts_shadows: bool) -> Imported<Option<Shape>> {
         let node = &self.document.root.nodes[index];
         let Some(mesh_index) = node.mesh.map(|mesh| mesh.value()) else { return Ok(None) };
-        let key = (mesh_index, node.weights.iter().flatten().map(|weight| weight.to_bits()).collect());
-        let mesh = if node.skin.is_some() {
-            Arc::new(self.mesh(mesh_index, index)?)
-        } else if let Some(mesh) = self.shared.get(&key) {
-            mesh.clone()
-        } else {
-            let mesh = Arc::new(self.mesh(mesh_index, index)?);
-            self.shared.insert(key, mesh.clone());
-            mesh
+        let joints = node.skin.map(|skin| self.joints(skin.value(), index)).transpose()?;
+        let key = (mesh_index, joints.as_ref().map(Vec::len));
+        let mesh = match self.shared.get(&key) {
+            Some(mesh) => mesh.clone(),
+            None => Arc::new(self.mesh(mesh_index, key.1)?),
         };
-        let shape = Shape { mesh, instances: self.instances(node)?, casts_shadows };
+        self.shared.insert(key, mesh.clone());
+        let deformation = self.deformation(node, (mesh_index, &mesh), joints.unwrap_or_default())?;
+        let mesh = deformation.as_ref().map_or(Ok(mesh), |it| self.at_rest(it))?;
+        let shape = Shape {
+            mesh,
+            deformation: deformation.map(Arc::new),
+            instances: self.instances(node)?,
+            casts_shadows,
+        };
         self.count(&shape)?;
         Ok(Some(shape))
     }
@@ -82,21 +87,62 @@ impl<'a> Shapes<'a> {
         Ok(())
     }
 
-    fn mesh(&mut self, index: usize, node_index: usize) -> Imported<Mesh> {
-        let document = self.document;
-        let node = &document.root.nodes[node_index];
-        let source = lookup(&document.root.meshes, index, "meshes")?;
-        let own_weights = node.weights.as_deref().filter(|weights| !weights.is_empty());
-        let rest_pose = RestPose {
-            morph_weights: own_weights.or(source.weights.as_deref()).unwrap_or_default(),
-            joints: node.skin.map(|skin| self.joints(skin.value(), node_index)).transpose()?,
+    fn deformation(
+        &self,
+        node: &json::Node,
+        (index, mesh): (usize, &Arc<Mesh>),
+        joints: Vec<Joint>,
+    ) -> Imported<Option<Deformation>> {
+        let source = &self.document.root.meshes[index];
+        let count = source
+            .primitives
+            .iter()
+            .filter_map(|it| it.targets.as_ref())
+            .map(Vec::len)
+            .max()
+            .unwrap_or_default();
+        if count == 0 && joints.is_empty() {
+            return Ok(None);
+        }
+        self.document.charge(count, BYTES_PER_MORPH)?;
+        let extras: Data =
+            source.extras.as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
+        let names = extras.get("targetNames").map_or(&[][..], Data::items);
+        let name = |morph: usize| {
+            names.get(morph).and_then(Data::as_text).cloned().unwrap_or_else(|| morph.to_string().into())
         };
+        let mut weights =
+            node.weights.clone().filter(|it| !it.is_empty()).or(source.weights.clone()).unwrap_or_default();
+        weights.resize(count, 0.0);
+        Ok(Some(Deformation { mesh: mesh.clone(), joints, morphs: (0..count).map(name).collect(), weights }))
+    }
+
+    /// For colliders and whatever else does not follow a mesh as it bends.
+    fn at_rest(&self, Deformation { mesh, joints, weights, .. }: &Deformation) -> Imported<Arc<Mesh>> {
+        if joints.is_empty() && weights.iter().all(|&weight| weight == 0.0) {
+            return Ok(mesh.clone());
+        }
+        let size = |it: &super::Primitive| it.positions.len() + it.morphs.len() + it.triangles.len() / 4 + 4;
+        self.document.charge(mesh.primitives.iter().map(size).sum(), BYTES_PER_VERTEX)?;
+        let posed = mesh.posed(&Vec::from_iter(joints.iter().map(|joint| joint.at_rest)), weights);
+        let is_finite =
+            posed.primitives.iter().flat_map(|it| &it.positions).all(|position| position.is_finite());
+        if is_finite {
+            Ok(Arc::new(posed))
+        } else {
+            Err(refuse("its skin or morph weights move a vertex to infinity"))
+        }
+    }
+
+    fn mesh(&mut self, index: usize, joints: Option<usize>) -> Imported<Mesh> {
+        let document = self.document;
+        let source = lookup(&document.root.meshes, index, "meshes")?;
         document.charge(source.primitives.len(), size_of::<super::Primitive>())?;
         let mut primitives = Vec::new();
         for (part, source) in source.primitives.iter().enumerate() {
             let place = || format!("meshes[{index}].primitives[{part}]");
             let material = self.materials.get(source.material.map(|material| material.value())).at(place)?;
-            primitives.extend(primitive::import(document, source, material, &rest_pose).at(place)?);
+            primitives.extend(primitive::import(document, source, material, joints).at(place)?);
         }
         if !self.has_points_or_lines && source.primitives.iter().any(primitive::is_points_or_lines) {
             self.has_points_or_lines = true;
@@ -106,10 +152,10 @@ impl<'a> Shapes<'a> {
         Ok(Mesh::new(primitives))
     }
 
-    fn joints(&self, index: usize, node_index: usize) -> Imported<Vec<Mat4>> {
+    fn joints(&self, index: usize, node_index: usize) -> Imported<Vec<Joint>> {
         let skin = lookup(&self.document.root.skins, index, "skins")?;
         let place = || format!("skins[{index}]");
-        self.document.charge(skin.joints.len(), size_of::<Mat4>())?;
+        self.document.charge(skin.joints.len(), size_of::<Joint>())?;
         let unbind = match skin.inverse_bind_matrices {
             Some(accessor) => self.document.floats::<16>(accessor, Selection::All)?,
             None => vec![Mat4::IDENTITY.to_cols_array(); skin.joints.len()],
@@ -121,8 +167,9 @@ impl<'a> Shapes<'a> {
         let to_node =
             Some(self.transforms[node_index].inverse()).filter(DAffine3::is_finite).unwrap_or_default();
         let joint = |(joint, unbind): (&json::Index<json::Node>, &[f32; 16])| {
-            let placed = DMat4::from(to_node * *lookup(self.transforms, joint.value(), "nodes")?);
-            Ok(placed.as_mat4() * Mat4::from_cols_array(unbind))
+            let placed = (to_node * *lookup(self.transforms, joint.value(), "nodes")?).as_affine3a();
+            let inverse_bind = Affine3A::from_mat4(Mat4::from_cols_array(unbind));
+            Ok(Joint { id: None, inverse_bind, at_rest: placed * inverse_bind, node: Some(joint.value()) })
         };
         skin.joints.iter().zip(&unbind).map(joint).collect::<Imported<_>>().at(place)
     }

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
 use super::{Material, Mesh, Primitive, Shape};
 use crate::Color;
@@ -47,14 +47,34 @@ impl Solid {
             colors: Vec::new(),
             triangles,
             material: Arc::new(Material::matt(color)),
+            influences: Vec::new(),
+            morphs: Vec::new(),
+            is_flat: false,
             back_faces: 0,
         }])
     }
 }
 
+impl Mesh {
+    /// A square of side 1 and this depth, with the whole of a picture on its front and on its back.
+    pub fn plate(depth: f32) -> Self {
+        let mut plate = Solid::Box.mesh(Color::WHITE).primitives;
+        for Primitive { positions, normals, uvs: [uvs, _], .. } in &mut plate {
+            let uv = |(corner, normal): (&Vec3, &Vec3)| {
+                // The edges show the picture's rim.
+                let place = if normal.z == 0.0 { *normal / 2.0 } else { corner.with_x(corner.x * normal.z) };
+                Vec2::new(0.5 + place.x, 0.5 - place.y)
+            };
+            *uvs = positions.iter().zip(&*normals).map(uv).collect();
+            positions.iter_mut().for_each(|position| position.z *= depth);
+        }
+        Self::new(plate)
+    }
+}
+
 impl From<Arc<Mesh>> for Shape {
     fn from(mesh: Arc<Mesh>) -> Self {
-        Self { mesh, instances: None, casts_shadows: true }
+        Self { mesh, deformation: None, instances: None, casts_shadows: true }
     }
 }
 

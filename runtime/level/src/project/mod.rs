@@ -3,6 +3,7 @@
 mod budgets;
 mod graphics;
 mod load_order;
+mod locale;
 mod mod_file;
 mod mods;
 mod package;
@@ -196,5 +197,5 @@ fn is_replaceable(path: &AssetPath) -> bool {
         .iter()
         .any(|it| path.ends_with(it));
     (is_asset || path.as_str().contains('/'))
-        && ["tests", "types", "scripts"].iter().all(|folder| path.below(folder).is_none())
+        && ["tests", "types", "scripts", "locale"].iter().all(|folder| path.below(folder).is_none())
 }

@@ -1,7 +1,11 @@
-//! What the side files from Babylon's editors have in common.
+//! The files beside a level: sounds, fonts, and what those from Babylon's editors have in common.
 
+mod bitmap_font;
 mod graph;
 mod json_file;
+mod recording;
 
+pub use bitmap_font::{BitmapFont, BitmapGlyph};
 pub use graph::{Block, Graph, Port};
 pub use json_file::JsonFile;
+pub use recording::{Recording, Samples};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use moonlet_bindings::{Checker, is_script};
 use moonlet_level::{AssetPath, ComponentRegistry, Files, Level, Package, Problem, Project, Severity};
-use moonlet_sim::check_actions;
+use moonlet_sim::{check_actions, check_media};
 use serde::Serialize;
 
 use super::{Status, counted};
@@ -142,6 +142,7 @@ impl<'a> Survey<'a> {
         let level = self.project.load_level(package, path, &self.registry, self.problems).map(Rc::new);
         level.iter().for_each(|level| self.checker.check_level(package, level));
         level.iter().for_each(|it| it.advise(&self.project.files_of(package), &self.registry, self.problems));
+        level.iter().for_each(|level| check_media(level, &self.project.files_of(package), self.problems));
         self.problems.extend(level.iter().flat_map(|level| broken_images(level)));
         level.is_some()
     }
@@ -159,6 +160,10 @@ impl<'a> Survey<'a> {
     fn replacements(&mut self) {
         self.project.check_replacements(self.problems);
         self.checker.check_replacements();
+        self.project
+            .languages()
+            .iter()
+            .for_each(|language| drop(self.project.translations(language, self.problems)));
     }
 
     fn finish(self) {

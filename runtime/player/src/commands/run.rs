@@ -17,6 +17,7 @@ use super::Status;
 use crate::console::Console;
 use crate::input::InputFile;
 use crate::reloader::Reloader;
+use crate::sound::SoundOutput;
 use crate::sources::ModFolders;
 use crate::storage::Stores;
 use crate::tools::Tools;
@@ -38,6 +39,12 @@ pub(crate) struct Arguments {
     /// Saves the last frame; needs a display, for which Xvfb will do
     #[arg(long, value_name = "FILE.png", value_parser = parse_picture_path)]
     screenshot: Option<PathBuf>,
+    /// Writes all that is heard to a file, in place of the audio device
+    #[arg(long, value_name = "FILE.wav")]
+    audio: Option<PathBuf>,
+    /// Loops this clip on whatever has it, to look at a model
+    #[arg(long, value_name = "NAME")]
+    clip: Option<String>,
     /// The window's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
     size: [u32; 2],
@@ -93,6 +100,15 @@ pub(crate) fn execute(arguments: &Arguments) -> Status {
         return console.finish(false);
     };
     simulation.input_mut().devices.window_size = glam::UVec2::from(arguments.size).as_vec2();
+    arguments.clip.iter().for_each(|clip| simulation.preview_clip(clip));
+    let device = (!arguments.headless).then(SoundOutput::device);
+    match arguments.audio.as_deref().map(SoundOutput::file).transpose() {
+        Ok(file) => tools.sound = file.or(device),
+        Err(problem) => {
+            console.problem(*problem);
+            return console.finish(false);
+        }
+    }
     let interrupted = watch_for_interrupt();
 
     let picture = if arguments.headless {

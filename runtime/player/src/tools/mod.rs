@@ -25,6 +25,7 @@ use self::terminal::Terminal;
 use crate::console::Console;
 use crate::input::Event;
 use crate::reloader::Reloader;
+use crate::sound::SoundOutput;
 
 const ROWS_PER_NOTCH: f32 = 3.0;
 
@@ -32,6 +33,7 @@ pub(crate) struct Tools<'a> {
     pub(crate) console: &'a Console,
     pub(crate) reloader: Option<Reloader>,
     pub(crate) link: Option<Link>,
+    pub(crate) sound: Option<SoundOutput>,
     /// What was let go while the editor had the game paused.
     releases: Vec<InputEvent>,
     terminal: Option<Terminal>,
@@ -60,6 +62,7 @@ impl<'a> Tools<'a> {
             console,
             reloader: None,
             link: None,
+            sound: None,
             releases: Vec::new(),
             terminal: Terminal::listen(reads_any_stdin),
             prompt: Prompt::default(),
@@ -101,7 +104,12 @@ impl<'a> Tools<'a> {
             return simulation.stand_still();
         };
         let passed = Vec::from_iter(self.releases.drain(..).chain(passed));
+        if let Some(sound) = &mut self.sound {
+            sound.sync(simulation, self.console);
+            sound.pass(seconds, self.console);
+        }
         self.console.in_frame(simulation, || simulation.step(seconds, &passed));
+        self.sound.iter_mut().for_each(|sound| sound.sync(simulation, self.console));
         self.inspector.iter_mut().for_each(Inspector::count_frame);
         self.meter.iter_mut().for_each(Meter::count_frame);
     }
@@ -148,7 +156,11 @@ impl<'a> Tools<'a> {
 
     /// Gives what the game should hear of an event.
     fn route(&mut self, simulation: &Simulation, event: &Event) -> Option<InputEvent> {
-        let for_game = if let Event::Device(event) = event { Some(event.clone()) } else { None };
+        let for_game = Some(match event {
+            Event::Device(event) => event.clone(),
+            Event::Repeat(control) => InputEvent::Repeat(control.clone()),
+            Event::Text(text) => InputEvent::Text(text.as_str().into()),
+        });
         match for_game {
             Some(InputEvent::Pointer(pointer)) => self.pointer = pointer,
             Some(InputEvent::Up(_) | InputEvent::PadConnected(_) | InputEvent::FocusLost) => {}
@@ -157,6 +169,7 @@ impl<'a> Tools<'a> {
                 self.type_in_console(simulation, event);
                 return None;
             }
+            _ if simulation.is_typing() => {}
             _ if self.inspect(simulation, event) => return None,
             Some(InputEvent::Down(Control::Key(ref key))) => match &**key {
                 "`" => {
@@ -190,7 +203,7 @@ impl<'a> Tools<'a> {
         let Some(inspector) = &mut self.inspector else { return false };
         // The cursor has been freed, so moving it must not turn the game's camera.
         let is_look = matches!(event, Event::Device(InputEvent::Motion(_)));
-        (is_look && simulation.input().captures_cursor)
+        (is_look && simulation.input().holds_cursor())
             || inspector.handle(event, self.grid.cell_at(self.pointer), &simulation.world())
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::Vec2;
+use moonlet_level::Text;
 
 use super::Control;
 
@@ -19,6 +20,10 @@ pub enum InputEvent {
     Down(Control),
     /// It came up.
     Up(Control),
+    /// A key is still held, and the system repeats it. Only GUIs hear this.
+    Repeat(Control),
+    /// Characters were typed. It follows the event of their key, and only GUIs hear it.
+    Text(Text),
     /// One of the pad's axes is now at this value. Up is positive.
     Axis(usize, f32),
     /// The mouse moved this many pixels, right and up.
@@ -80,6 +85,7 @@ impl Devices {
             InputEvent::Pointer(pointer) if pointer.is_finite() => self.pointer = pointer,
             InputEvent::Wheel(notches) if (self.wheel + notches).is_finite() => self.wheel += notches,
             InputEvent::Motion(_) | InputEvent::Pointer(_) | InputEvent::Wheel(_) => {}
+            InputEvent::Repeat(_) | InputEvent::Text(_) => {}
             InputEvent::PadConnected(has_pad) => {
                 (self.has_pad, self.axes) = (has_pad, [0.0; 6]);
                 self.down.retain(|control| !matches!(control, Control::PadButton(_)));

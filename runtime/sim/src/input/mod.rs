@@ -53,6 +53,8 @@ pub struct Input {
     pub devices: Devices,
     /// Whether scripts want the pointer hidden and held in the window.
     pub captures_cursor: bool,
+    /// While a modal screen is open: the only maps that work.
+    pub(crate) live_maps: Option<Vec<InputMapId>>,
     maps: Vec<InputMap>,
     actions: Vec<InputAction>,
     default_map: usize,
@@ -149,6 +151,27 @@ impl Input {
         )
     }
 
+    /// Whether the pointer is hidden and held: scripts want that, and no modal screen is open.
+    pub fn holds_cursor(&self) -> bool {
+        self.captures_cursor && self.live_maps.is_none()
+    }
+
+    /// The running level's maps, and those that packages declare.
+    pub fn maps(&self) -> Vec<InputMapId> {
+        self.maps.iter().zip(0..).filter(|(map, _)| map.exists).map(|(_, index)| InputMapId(index)).collect()
+    }
+
+    /// A map's actions.
+    pub fn actions(&self, map: InputMapId) -> Vec<InputActionId> {
+        let is_its = |action: &InputAction| action.exists && action.map.0 as usize == self.index_of(map);
+        self.actions
+            .iter()
+            .zip(0..)
+            .filter(|(action, _)| is_its(action))
+            .map(|(_, index)| InputActionId(index))
+            .collect()
+    }
+
     /// The map behind a handle.
     pub fn map(&self, id: InputMapId) -> Result<&InputMap, Fault> {
         self.maps.get(self.index_of(id)).ok_or_else(|| fault("bad-argument", "there is no such input map"))
@@ -199,7 +222,11 @@ impl Input {
     fn follow_devices(&mut self) -> Vec<(InputActionId, Edge)> {
         let mut edges = Vec::new();
         for (action, index) in self.actions.iter_mut().zip(0..) {
-            let is_live = action.exists && self.maps[action.map.0 as usize].is_enabled;
+            let is_own = |&map: &InputMapId| {
+                map == action.map || (map == InputMapId::DEFAULT && action.map.0 as usize == self.default_map)
+            };
+            let is_held = self.live_maps.as_ref().is_some_and(|live| !live.iter().any(is_own));
+            let is_live = action.exists && self.maps[action.map.0 as usize].is_enabled && !is_held;
             edges.extend(
                 action.follow(is_live.then_some(&self.devices)).map(|edge| (InputActionId(index), edge)),
             );

@@ -3,7 +3,9 @@
 use moonlet_level::Pose;
 
 use super::Simulation;
+use super::media::is_medium;
 use crate::check::report_warnings;
+use crate::physics::Warning;
 use crate::{Entity, Fault, Physics};
 
 impl Simulation {
@@ -12,17 +14,21 @@ impl Simulation {
         let result = work(&mut Physics { space: &mut self.space.borrow_mut(), world: &mut self.world_mut() });
         let warnings = self.space.borrow_mut().take_warnings();
         if !warnings.is_empty() {
-            let mut problems = Vec::new();
-            report_warnings(&self.world(), warnings, &mut problems);
-            for problem in problems {
-                // A row that a script made has no place in a file, but the script has.
-                match self.current_behavior().filter(|_| problem.file.is_none()) {
-                    Some(_) => self.warn(Box::new(problem)),
-                    None => self.report(problem),
-                }
-            }
+            self.report_warnings(warnings);
         }
         result
+    }
+
+    pub(super) fn report_warnings(&self, warnings: Vec<Warning>) {
+        let mut problems = Vec::new();
+        report_warnings(&self.world(), warnings, &mut problems);
+        for problem in problems {
+            // A row that a script made has no place in a file, but the script has.
+            match self.current_behavior().filter(|_| problem.file.is_none()) {
+                Some(_) => self.warn(Box::new(problem)),
+                None => self.report(problem),
+            }
+        }
     }
 
     /// Changes an entity's pose relative to its parent. The caller keeps it finite, with a unit rotation.
@@ -47,7 +53,18 @@ impl Simulation {
     /// Gives new entities, listed parents first, what their components stand for, all but behaviors.
     pub(super) fn adopt(&self, entities: &[Entity]) {
         self.physics(|physics| physics.adopt(entities));
-        let (mut rigs, world) = (self.rigs.borrow_mut(), self.world());
-        entities.iter().for_each(|&entity| rigs.read_row(&world, entity));
+        for &entity in entities {
+            self.rigs.borrow_mut().read_row(&self.world(), entity);
+            if self
+                .world()
+                .info(entity)
+                .is_ok_and(|info| info.components.iter().any(|row| is_medium(&row.type_name)))
+            {
+                self.follow_media(entity);
+            }
+        }
+        // Children first, so that an animator finds the autoplay that it must stop.
+        entities.iter().rev().for_each(|&entity| self.follow_animation(entity));
+        self.arrange_panels();
     }
 }

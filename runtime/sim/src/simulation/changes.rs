@@ -8,7 +8,7 @@ use super::{BehaviorId, Overrun, Simulation};
 use crate::slots::Key;
 use crate::timers::Task;
 use crate::value::fault;
-use crate::{Entity, Fault, Handle, PackageId, Value};
+use crate::{Entity, Fault, Handle, MediumId, PackageId, Value};
 
 /// Stands for a behavior's switch among the names of its variables.
 const ENABLED: &str = "";
@@ -30,6 +30,7 @@ pub(super) enum Made {
     Entity(Entity),
     Row(Entity, Component),
     Change(Place),
+    Medium(MediumId),
 }
 
 #[derive(Default)]
@@ -196,6 +197,7 @@ impl Simulation {
                     self.behavior_of_row(entity, &row).into_iter().for_each(|added| self.undo_start(added));
                     self.remove_row(entity, &row);
                 }
+                Made::Medium(id) => self.remove_medium(id),
                 Made::Change(place) => self.undo_change(&place),
             }
         }

@@ -5,19 +5,20 @@ use moonlet_level::{Component, Data, Reader};
 use super::Simulation;
 use super::allowances::Footprint;
 use super::changes::Made;
-use crate::check::{check_script_row, not_supported};
+use super::media::is_medium;
+use crate::check::check_script_row;
 use crate::fields::Fields;
 use crate::physics::BODY_TYPES;
 use crate::value::fault;
 use crate::world::{LOOK_TYPES, UNTAGGED};
-use crate::{Entity, Fault, Handle, JointId, PackageId, acts_on};
+use crate::{Entity, Fault, Handle, JointId, PackageId};
 
 /// Only the first of these on an entity counts.
-const UNIQUE_TYPES: [&str; 5] = ["CAMERA", "CHARACTER", "COLLISION_LAYER", "RIGIDBODY", "TAG"];
+const UNIQUE_TYPES: [&str; 6] = ["ANIMATOR", "CAMERA", "CHARACTER", "COLLISION_LAYER", "RIGIDBODY", "TAG"];
 const MAX_COMPONENTS: usize = 1024;
 
 impl Simulation {
-    /// Adds a row, with fields as a manifest writes them. Gives its behavior, joint or collider.
+    /// Adds a row, with fields as a manifest writes them. Gives what the row has made, if that has a handle.
     pub fn add_component(
         &self,
         package: PackageId,
@@ -34,6 +35,10 @@ impl Simulation {
         let given = fields.fields().map(|(key, value)| (key.clone(), value.clone()));
         let fields =
             Data::record(is_sized.then(|| ("autoFit".into(), Data::Bool(false))).into_iter().chain(given));
+        let (holder, fields) = self.with_located_files(package, type_name, &fields)?;
+        if holder != package {
+            return Err(fault("bad-path", "a component cannot name a file of another mod"));
+        }
         let mut row = self.registry.make(type_name, &fields, &rows)?;
         row.maker = Some(package.0);
         self.allow_making(package, || Footprint::of_row(&row))?;
@@ -59,9 +64,6 @@ impl Simulation {
             "CAMERA" if self.world().camera_below(entity).is_none() => {
                 return Err(fault("bad-argument", format!("\"{name}\" has no camera to steer")));
             }
-            _ if !acts_on(type_name) => {
-                self.warn(Box::new(not_supported(&format!("the {type_name} component"))))
-            }
             _ => {}
         }
         self.world_mut().info_mut(entity)?.components = rows.iter().chain([&row]).cloned().collect();
@@ -77,7 +79,7 @@ impl Simulation {
             "COLLIDER" => {
                 self.physics(|physics| physics.collider_of_row(entity, row.index)).map(Handle::Collider)
             }
-            _ => made,
+            _ => made.or_else(|| self.medium_of_row(entity, row.index)),
         })
     }
 
@@ -161,6 +163,8 @@ impl Simulation {
                 let _ = tag.and_then(|tag| self.set_tag(entity, tag));
             }
             "CAMERA" => self.rigs.borrow_mut().read_row(&self.world(), entity),
+            "ANIMATOR" => self.follow_animation(entity),
+            _ if is_medium(type_name) => self.follow_media(entity),
             "COLLISION_LAYER" => self.physics(|physics| physics.inherit_layers(entity)),
             _ if LOOK_TYPES.contains(&type_name) => self.world_mut().restyle(entity),
             _ if BODY_TYPES.contains(&type_name) => self.physics(|physics| physics.read_rows(entity)),

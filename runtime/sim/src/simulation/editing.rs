@@ -22,6 +22,7 @@ impl Simulation {
             self.check(&part);
             self.replace_running_level(&former, &level);
             self.apply_difference(&former, &level);
+            self.read_materials(&level);
             Ok(())
         })
     }
@@ -34,6 +35,7 @@ impl Simulation {
 
     /// Stands in for [`step`](Self::step) while the game is paused, so that edits are still shown.
     pub fn stand_still(&self) {
+        self.settle_media(0.0);
         self.world_mut().publish_changes();
     }
 

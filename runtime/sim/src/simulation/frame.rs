@@ -18,20 +18,26 @@ impl Simulation {
 
     fn run_frame(&self, seconds: f64, events: &[InputEvent]) {
         let fixed_steps = self.clock.borrow_mut().advance(seconds);
-        let Clock { delta: dt, elapsed, .. } = *self.clock();
+        let Clock { delta: dt, unscaled_delta, elapsed, .. } = *self.clock();
         let step_fraction = self.clock().step_fraction();
         self.space.borrow_mut().now = elapsed;
         self.overlay_mut().begin_frame(dt);
 
         self.in_span(Span::System("input"), || self.read_input(events));
-        self.in_span(Span::System("timers"), || self.run_due_timers());
+        self.in_span(Span::System("timers"), || {
+            self.announce_removed_sounds();
+            self.advance_sounds(unscaled_delta);
+            self.run_due_timers();
+        });
         self.in_span(Span::System("update"), || self.update_all(Hook::Update, dt));
+        self.in_span(Span::System("animation"), || self.animate(dt));
         self.in_span(Span::System("fixed steps"), || {
             for steps_left in (0..fixed_steps).rev() {
                 self.space.borrow_mut().now = elapsed - (f64::from(steps_left) + step_fraction) * FIXED_STEP;
                 self.world_mut().begin_fixed_step();
                 self.input_mut().begin_fixed_step();
                 self.update_all(Hook::FixedUpdate, FIXED_STEP);
+                self.animate_bodies();
                 self.step_physics();
                 self.input_mut().end_fixed_step();
             }
@@ -49,6 +55,7 @@ impl Simulation {
         self.report_cut_chains();
         self.settle_stops();
         self.change_level_if_asked();
+        self.settle_media(dt);
         if self.clock().frame % FRAMES_BETWEEN_WRITES == 1 {
             self.write_stores();
         }
@@ -60,9 +67,13 @@ impl Simulation {
         let announce = |edges: Vec<_>| {
             edges.into_iter().for_each(|(action, edge)| self.run_input_listeners(action, edge))
         };
-        let edges = self.input_mut().begin_frame(events);
+        self.begin_gui_frame();
+        let summed =
+            Vec::from_iter(events.iter().filter(|it| it.is_summed() && !self.offer_to_gui(it)).cloned());
+        let edges = self.input_mut().begin_frame(&summed);
         announce(edges);
-        for event in events.iter().filter(|event| !event.is_summed()) {
+        for event in events.iter().filter(|it| !it.is_summed() && !self.capture(it) && !self.offer_to_gui(it))
+        {
             self.heed_debug_key(event);
             let edges = self.input_mut().apply(event);
             announce(edges);

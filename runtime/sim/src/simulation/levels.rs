@@ -12,6 +12,7 @@ impl Simulation {
     /// Fills the world from the first level, and starts its behaviors.
     pub fn start(&self) {
         with_stack_room(|| self.enter_level());
+        self.settle_media(0.0);
         self.write_stores();
         self.world_mut().publish_changes();
     }
@@ -68,6 +69,7 @@ impl Simulation {
             check_level(level, &|name| self.scripts.find(self.owner_of(level), name), &mut problems)
         });
         self.report_all(problems);
+        self.read_materials(level);
     }
 
     fn enter_level(&self) {
@@ -82,10 +84,13 @@ impl Simulation {
             self.overlay.take();
             self.reset_scenery(&level);
             self.adopt(&entities);
+            self.start_preview(&entities);
+            self.pose_animations();
             let behaviors = self.attach_rows(&entities, &[]);
             let mains =
                 self.main_scripts().into_iter().filter_map(|script| self.attach(script, None, Vec::new()));
             self.start_behaviors(&behaviors.into_iter().chain(mains).collect::<Vec<_>>());
+            self.pose_animations();
             self.move_cameras();
             self.report_cut_chains();
         };
@@ -118,6 +123,7 @@ impl Simulation {
     fn leave_level(&self) {
         // A test goes on in the level that it loads.
         self.detach(&self.end_behaviors(|script| !script.is_test()));
+        self.leave_media();
         let mut world = self.world_mut();
         for entity in world.entities() {
             world.remove(entity);

@@ -42,6 +42,7 @@ impl Simulation {
 
     /// The arguments are those of `OnMessage`.
     pub(super) fn deliver(&self, target: Entity, arguments: [Value; 3]) {
+        self.tell_animator(target, &arguments[0]);
         for receiver in self.behaviors_of(target) {
             // A message from an earlier OnStart must not find its receiver unprepared.
             self.start_behavior(receiver);

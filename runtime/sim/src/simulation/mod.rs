@@ -4,6 +4,7 @@
 //! borrow is held across a call into a script.
 
 mod allowances;
+mod animating;
 mod attaching;
 mod behaviors;
 mod bodies;
@@ -12,9 +13,12 @@ mod changes;
 mod components;
 mod contacts;
 mod editing;
+mod endings;
 mod frame;
+mod language;
 mod levels;
 mod lifecycle;
+mod media;
 mod messages;
 mod packages;
 mod prefabs;
@@ -40,10 +44,16 @@ use std::sync::Arc;
 use moonlet_level::{AssetPath, Budgets, ComponentRegistry, Level, Project, Text};
 
 pub(crate) use self::allowances::Tally;
+pub(crate) use self::animating::unknown_clips;
 pub use self::behaviors::BehaviorId;
 use self::behaviors::Behaviors;
 use self::calls::Calls;
+pub use self::endings::Ending;
 pub use self::lifecycle::SpawnOptions;
+pub use self::media::{
+    ControlId, DetailMap, FONT_FIELDS, Gui, Label, MAX_PITCH, MediumId, Modal, Particles, Placement, Sound,
+    SoundOptions, Typeface, check_media,
+};
 pub use self::primitives::Blank;
 use self::primitives::SolidMeshes;
 pub use self::rules::Rule;
@@ -87,6 +97,12 @@ pub struct Simulation {
     world: RefCell<World>,
     space: RefCell<Space>,
     rigs: RefCell<Rigs>,
+    animations: RefCell<animating::Animations>,
+    media: media::Media,
+    language: RefCell<language::Language>,
+    /// Of the latest playback or medium.
+    last_id: Cell<u64>,
+    reloads: Cell<u64>,
     overlay: RefCell<Overlay>,
     scenery: RefCell<scenery::Scenery>,
     solid_meshes: RefCell<SolidMeshes>,
@@ -134,6 +150,11 @@ impl Simulation {
             world: RefCell::new(World::new(setup.seed)),
             space: RefCell::default(),
             rigs: RefCell::default(),
+            animations: RefCell::default(),
+            media: Default::default(),
+            language: RefCell::default(),
+            last_id: Cell::new(0),
+            reloads: Cell::new(0),
             overlay: RefCell::default(),
             scenery: RefCell::default(),
             solid_meshes: RefCell::default(),

@@ -80,7 +80,7 @@ impl Simulation {
             if is_running { self.add_new_entities(former, level, &mut aftermath) } else { Vec::new() };
         let places: HashMap<&str, usize> =
             level.entities.iter().enumerate().map(|(index, it)| (&*it.id, index)).collect();
-        let mut removed = Vec::new();
+        let (mut removed, kept) = (Vec::new(), Vec::from_iter(survivors.iter().map(|(entity, _)| *entity)));
         for (entity, index) in survivors {
             match places.get(&*former.entities[index].id) {
                 Some(&place) => self.update_entity(entity, (former, index), (level, place), &mut aftermath),
@@ -98,6 +98,8 @@ impl Simulation {
             let camera = camera(level).and_then(|id| self.world().by_id(&id));
             let _ = self.world_mut().set_active_camera(camera);
         }
+        self.rebind_animations(&kept);
+        self.unsettle_panels();
         self.finish_difference(aftermath, &added);
     }
 

@@ -38,6 +38,8 @@ impl Simulation {
             self.found.replace(project);
             self.forget_side_files(is_changed);
             self.follow_project(is_changed);
+            self.reload_media(is_changed);
+            self.while_loading(|| self.reload_language());
             self.while_loading(|| self.reload_levels(is_changed));
             // A script that a row lacked may have been written by now.
             if self.forget_problems(|file, code| code == "missing-script" && file == self.level().file()) {

@@ -5,7 +5,7 @@ use super::{BehaviorId, Simulation};
 use crate::slots::Key;
 use crate::timers::{Task, Topic};
 use crate::value::fault;
-use crate::{Action, Call, Edge, Fault, Handle, InputActionId, TimeBase, TimerId, Value};
+use crate::{Action, Call, Edge, Fault, Handle, InputActionId, InputEvent, TimeBase, TimerId, Value};
 
 impl Simulation {
     /// Does `action` once, in the first later frame that is at least `seconds` on.
@@ -48,6 +48,21 @@ impl Simulation {
     ) -> Result<TimerId, Fault> {
         self.check_action(owner, &action)?;
         self.schedule(owner, TimeBase::Unscaled, 0.0, Task::Listener(Topic::Input(input, edge as u8), action))
+    }
+
+    /// Does `action` once, with the name of the next key or button to go down. Nothing else hears that.
+    pub fn await_press(&self, owner: BehaviorId, action: Action) -> Result<TimerId, Fault> {
+        self.check_action(owner, &action)?;
+        self.schedule(owner, TimeBase::Unscaled, 0.0, Task::Listener(Topic::Press, action))
+    }
+
+    /// Gives whether a script was waiting for the event.
+    pub(super) fn capture(&self, event: &InputEvent) -> bool {
+        let InputEvent::Down(control) = event else { return false };
+        let waiting = self.listeners_of(&Topic::Press);
+        self.run_listeners(&Topic::Press, &[Value::Text(control.to_string().into())]);
+        waiting.iter().for_each(|&timer| self.cancel(timer));
+        !waiting.is_empty()
     }
 
     /// Ends a timer, tween or updater. Ending one twice does nothing.

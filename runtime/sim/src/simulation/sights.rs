@@ -7,7 +7,7 @@ use moonlet_level::Data;
 
 use super::Simulation;
 use crate::cameras::Sight;
-use crate::{Control, Filter, InputEvent, Line, Overlay};
+use crate::{Control, Devices, Filter, InputEvent, Line, Overlay};
 
 impl Simulation {
     /// What to draw over the game.
@@ -47,7 +47,11 @@ impl Simulation {
         let entities = self.rigs.borrow_mut().entities(&self.world());
         for entity in entities {
             let look = |lens, target| Sight::new(&self.world(), entity, lens, target);
-            let frame = (&self.input().devices, self.clock().unscaled_delta);
+            let (input, at_rest) = (self.input(), Devices::default());
+            let frame = (
+                if input.live_maps.is_some() { &at_rest } else { &input.devices },
+                self.clock().unscaled_delta,
+            );
             let goal = self.rigs.borrow_mut().advance(entity, look, frame, &clearance);
             if let Some(goal) = goal {
                 // The entity was there a moment ago.

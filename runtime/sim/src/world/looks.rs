@@ -1,11 +1,13 @@
 //! How entities are drawn: what their components and scripts say of it.
 
-use moonlet_level::{Color, Component, Data, Light};
+use std::sync::Arc;
+
+use moonlet_level::{Color, Component, Data, Light, Mesh, Text};
 
 use super::{Entity, World};
-use crate::Fault;
 use crate::fields::Fields;
 use crate::physics::is_owned;
+use crate::{Fault, MediumId};
 
 /// The components that [`World::style`] and the view read.
 pub(crate) const LOOK_TYPES: [&str; 6] =
@@ -27,6 +29,18 @@ pub struct Paint {
     pub transmission: Option<f32>,
 }
 
+/// What a GUI makes of its entity's mesh.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Face {
+    /// What is painted on it, in place of its materials.
+    pub screen: Option<MediumId>,
+    /// Drawn in its place.
+    pub plate: Option<Arc<Mesh>>,
+    /// How much larger it is drawn.
+    pub scale: f32,
+}
+
 /// What an entity's components, and those that it inherits, say of its mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -41,6 +55,14 @@ pub struct Style {
     pub receives_shadows: bool,
     /// Whether the sky and probes light it.
     pub is_sky_lit: bool,
+}
+
+/// That of something with no components, which casts no shadow.
+impl Default for Style {
+    fn default() -> Self {
+        let layer_mask = moonlet_level::DEFAULT_LAYER_MASK;
+        Self { group: 0, layer_mask, casts_shadows: false, receives_shadows: true, is_sky_lit: true }
+    }
 }
 
 impl World {
@@ -92,6 +114,29 @@ impl World {
         edit(self.info_mut(entity)?.paint.get_or_insert_default());
         self.restyle_one(entity);
         Ok(())
+    }
+
+    /// Undoes all that scripts have set of its materials.
+    pub fn reset_materials(&mut self, entity: Entity) -> Result<(), Fault> {
+        self.info_mut(entity)?.inputs.clear();
+        self.edit_paint(entity, |paint| *paint = Paint::default())
+    }
+
+    pub(crate) fn set_input(&mut self, entity: Entity, name: Text, value: [f32; 4]) -> Result<(), Fault> {
+        let inputs = &mut self.info_mut(entity)?.inputs;
+        match inputs.binary_search_by(|(own, _)| own.cmp(&name)) {
+            Ok(index) => inputs[index].1 = value,
+            Err(index) => inputs.insert(index, (name, value)),
+        }
+        self.restyle_one(entity);
+        Ok(())
+    }
+
+    pub(crate) fn set_face(&mut self, entity: Entity, face: Option<Face>) {
+        if let Ok(info) = self.info_mut(entity) {
+            info.face = face.map(Box::new);
+            self.restyle_one(entity);
+        }
     }
 
     /// Has the entity's probe capture again.

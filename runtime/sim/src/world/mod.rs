@@ -1,5 +1,6 @@
 //! Entities, and the one set of functions that changes them.
 
+mod bending;
 mod detached;
 mod graves;
 mod hierarchy;
@@ -17,7 +18,7 @@ use moonlet_level::{Camera, Component, Data, Level, LevelEntity, Light, Pose, Sh
 
 use self::graves::{Graves, Identity, SERIALS_PER_MOD, first_serial};
 pub(crate) use self::looks::LOOK_TYPES;
-pub use self::looks::{Paint, Style};
+pub use self::looks::{Face, Paint, Style};
 use self::lookup::Index;
 use self::transforms::Motion;
 use crate::random::spawned_id;
@@ -51,6 +52,12 @@ pub struct EntityInfo {
     pub shape: Option<Shape>,
     /// What scripts have changed of its materials.
     pub paint: Option<Box<Paint>>,
+    /// The inputs of its node materials that scripts have set, by name.
+    pub inputs: Vec<(Text, [f32; 4])>,
+    /// What a GUI makes of its mesh.
+    pub face: Option<Box<Face>>,
+    /// Empty until a clip or a script sets one.
+    morph_weights: Vec<f32>,
     /// How often its probe was asked to capture again.
     pub probe_refreshes: u32,
     /// Its lamp.

@@ -91,8 +91,12 @@ impl World {
 
     /// Whether the two were spawned together.
     pub(crate) fn are_of_one_copy(&self, a: Entity, b: Entity) -> bool {
-        let [a, b] = [a, b].map(|entity| self.info(entity).ok().and_then(|info| info.copies.as_ref()));
-        a.zip(b).is_some_and(|(a, b)| Rc::ptr_eq(a, b))
+        self.copy_key(a).is_some() && self.copy_key(a) == self.copy_key(b)
+    }
+
+    /// The same for all that were spawned together, and none for what was not spawned as a copy.
+    pub(crate) fn copy_key(&self, entity: Entity) -> Option<usize> {
+        Some(Rc::as_ptr(self.info(entity).ok()?.copies.as_ref()?).addr())
     }
 
     /// The entities that came from a level, spawned ones too, each with its index there.
@@ -199,6 +203,9 @@ fn blank(identity: Identity) -> EntityInfo {
         visible: true,
         shape: None,
         paint: None,
+        inputs: Vec::new(),
+        face: None,
+        morph_weights: Vec::new(),
         probe_refreshes: 0,
         light: None,
         camera: None,

@@ -11,6 +11,8 @@ use fyrox::graphics::server::GraphicsServer;
 use glam::Vec4;
 use moonlet_level::Primitive;
 
+use crate::device::Row;
+
 /// Which of a geometry's buffers holds the copies to draw.
 pub(crate) const INSTANCE_BUFFER: usize = 1;
 /// Position, normal, tangent, both UV sets and colour.
@@ -24,10 +26,14 @@ pub(super) fn upload(
     primitive: &Primitive,
 ) -> Result<GpuGeometryBuffer, FrameworkError> {
     let vertex_width: usize = VERTEX_WIDTHS.iter().sum();
+    let is_faceted = primitive.is_flat && bends(primitive);
     let mut vertices: Vec<f32> = Vec::with_capacity(primitive.positions.len() * vertex_width);
     for (index, position) in primitive.positions.iter().enumerate() {
         vertices.extend(position.to_array());
-        vertices.extend(primitive.normals.get(index).copied().unwrap_or_default().to_array());
+        // With no normal, a pixel takes that of its triangle, however that has been bent.
+        vertices.extend(
+            primitive.normals.get(index).filter(|_| !is_faceted).copied().unwrap_or_default().to_array(),
+        );
         vertices.extend(primitive.tangents.get(index).copied().unwrap_or_default().to_array());
         for uvs in &primitive.uvs {
             vertices.extend(uvs.get(index).copied().unwrap_or_default().to_array());
@@ -51,6 +57,71 @@ pub(super) fn upload(
         },
     ];
     create(server, &buffers, ElementsDescriptor::Triangles(&triangles))
+}
+
+pub(super) fn bends(primitive: &Primitive) -> bool {
+    !primitive.influences.is_empty() || !primitive.morphs.is_empty()
+}
+
+/// For each vertex its joints with their weights, and the range of its morphs' rows. Then two rows for each of those.
+pub(super) fn bend_rows(primitive: &Primitive) -> Vec<Row> {
+    const ROWS_PER_VERTEX: usize = 5;
+    let (count, mut rows) = (primitive.positions.len(), Vec::new());
+    let first_morph = |vertex: usize| {
+        (count * ROWS_PER_VERTEX + 2 * primitive.morphs.partition_point(|it| (it.vertex as usize) < vertex))
+            as f32
+    };
+    for vertex in 0..count {
+        let influences = primitive.influences.get(vertex).copied().unwrap_or_default();
+        rows.extend(
+            influences
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&[(a, weight_a), (b, weight_b)]| [a as f32, weight_a, b as f32, weight_b]),
+        );
+        rows.push([first_morph(vertex), first_morph(vertex + 1), 0.0, 0.0]);
+    }
+    rows.extend(
+        primitive
+            .morphs
+            .iter()
+            .flat_map(|it| [it.position.extend(it.morph as f32), it.normal.extend(0.0)].map(Row::from)),
+    );
+    rows
+}
+
+/// What is known of one particle or letter.
+pub(crate) type QuadRows = [Row; 4];
+
+/// A square from 0 to 1, to draw many copies of.
+pub(super) fn quad(server: &dyn GraphicsServer) -> Result<GpuGeometryBuffer, FrameworkError> {
+    let buffers = [
+        VertexBufferDescriptor {
+            usage: BufferUsage::StaticDraw,
+            attributes: &attributes(0, &[2], 0),
+            data: VertexBufferData::new(Some(&[[0.0_f32, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]])),
+        },
+        VertexBufferDescriptor {
+            usage: BufferUsage::StreamDraw,
+            attributes: &attributes(1, &[4; 4], 1),
+            data: VertexBufferData::new::<QuadRows>(None),
+        },
+    ];
+    create(server, &buffers, ElementsDescriptor::Triangles(&[[0, 1, 2], [0, 2, 3]].map(TriangleDefinition)))
+}
+
+/// A place with its UV, and a colour.
+pub(crate) type GuiCorner = [Row; 2];
+
+/// An empty list of triangles, as `gui.vert` reads them.
+pub(crate) fn gui_buffer(server: &dyn GraphicsServer) -> Result<GpuGeometryBuffer, FrameworkError> {
+    let corners = VertexBufferDescriptor {
+        usage: BufferUsage::StreamDraw,
+        attributes: &attributes(0, &[4, 4], 0),
+        data: VertexBufferData::new::<GuiCorner>(None),
+    };
+    create(server, &[corners], ElementsDescriptor::Triangles(&[]))
 }
 
 /// One triangle that covers the whole picture, in clip space.

@@ -1,69 +1,105 @@
 //! A level's meshes, materials and images on the device, each uploaded once.
 
 mod geometry;
+mod graph;
 mod material;
 mod textures;
+mod wardrobe;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use fyrox::fxhash::FxHashMap;
 use fyrox::graphics::error::FrameworkError;
+use fyrox::graphics::framebuffer::ResourceBinding;
 use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
+use fyrox::graphics::gpu_texture::GpuTexture;
 use fyrox::graphics::server::SharedGraphicsServer;
 use glam::Vec3A;
 use moonlet_level::{Bounds, Level, Material, Mesh, Primitive, Problem, Shape};
 
-pub(crate) use self::geometry::{CopyRows, INSTANCE_BUFFER, LineEnd, line_buffer, screen_triangle};
+pub(crate) use self::geometry::{
+    CopyRows, GuiCorner, INSTANCE_BUFFER, LineEnd, QuadRows, gui_buffer, line_buffer, screen_triangle,
+};
 pub(crate) use self::material::{DeviceMaterial, MATERIAL_BLOCK};
-use self::textures::Textures;
-pub(crate) use self::textures::max_texture_side;
+pub(crate) use self::textures::{Encoding, Textures, max_texture_side};
+pub(crate) use self::wardrobe::Occasion;
+use crate::device::{Device, TABLE_WIDTH};
+use crate::dressing::Finish;
 
 /// The triangles of one material.
+#[derive(Clone)]
 pub(crate) struct Part {
     pub(crate) geometry: GpuGeometryBuffer,
     pub(crate) material: Rc<DeviceMaterial>,
     /// In the mesh's space. Parts that blend are sorted by it.
     pub(crate) center: Vec3A,
+    /// Its joints and morphs, as `bending.glsl` reads them.
+    pub(crate) bend_table: Option<GpuTexture>,
+    /// In this picture: its GUI, or its graph's inputs.
+    pub(crate) own: Option<Rc<ResourceBinding>>,
 }
+
+/// A material with a finish, and those two.
+type Finished = (Arc<Material>, Finish, Rc<DeviceMaterial>);
 
 /// Everything is filed by address, along with the `Arc` that keeps the address taken.
 pub(crate) struct Assets {
     server: SharedGraphicsServer,
-    meshes: FxHashMap<*const Mesh, (Arc<Mesh>, Vec<Part>)>,
+    meshes: FxHashMap<*const Mesh, (Arc<Mesh>, Rc<[Part]>)>,
     materials: FxHashMap<*const Material, Rc<DeviceMaterial>>,
-    textures: Textures,
+    finished: FxHashMap<(*const Material, [usize; 2]), Finished>,
+    screen_material: Option<Rc<DeviceMaterial>>,
+    pub(crate) textures: Textures,
+    /// For particles and letters.
+    pub(crate) quad: GpuGeometryBuffer,
 }
 
 impl Assets {
     pub(crate) fn new(server: SharedGraphicsServer, max_side: u32) -> Result<Self, FrameworkError> {
         let textures = Textures::new(server.clone(), max_side)?;
-        Ok(Self { server, meshes: FxHashMap::default(), materials: FxHashMap::default(), textures })
+        let (meshes, materials, finished) = Default::default();
+        Ok(Self {
+            quad: geometry::quad(&*server)?,
+            server,
+            meshes,
+            materials,
+            finished,
+            screen_material: None,
+            textures,
+        })
     }
 
     /// Uploads all of a level that the last one did not share, so that nothing stutters when it is
     /// first shown. Gives the warnings.
-    pub(crate) fn load(&mut self, level: &Level) -> Result<Vec<Problem>, FrameworkError> {
+    pub(crate) fn load(&mut self, device: &Device, level: &Level) -> Result<Vec<Problem>, FrameworkError> {
         self.drop_unused();
         let mut problems = Vec::new();
-        for Shape { mesh, .. } in level.entities.iter().filter_map(|entity| entity.shape.as_ref()) {
-            self.add(mesh, &mut problems)?;
+        for mesh in level.entities.iter().filter_map(|entity| entity.shape.as_ref()).map(drawn_mesh) {
+            self.add(device, mesh, &mut problems)?;
             for (index, primitive) in drawn(mesh).enumerate() {
                 let material = self.material(level.material(&primitive.material), &mut problems)?;
                 if let Some((_, parts)) = self.meshes.get_mut(&Arc::as_ptr(mesh)) {
-                    parts[index].material = material;
+                    Rc::make_mut(parts)[index].material = material;
                 }
             }
         }
         Ok(problems)
     }
 
+    /// Keeps only these finishes, whose programs take long to compile.
+    pub(crate) fn keep_finishes(&mut self, worn: impl Iterator<Item = [usize; 2]>) {
+        let worn = std::collections::HashSet::<_>::from_iter(worn);
+        self.finished
+            .retain(|(_, finish), (source, ..)| worn.contains(finish) && Arc::strong_count(source) > 1);
+    }
+
     fn drop_unused(&mut self) {
-        let counts = (self.meshes.len(), self.materials.len());
+        let count = |assets: &Self| assets.meshes.len() + assets.materials.len();
+        let before = count(self);
         self.meshes.retain(|_, (mesh, _)| Arc::strong_count(mesh) > 1);
         self.materials.retain(|_, material| Rc::strong_count(material) > 1);
-        if (self.meshes.len(), self.materials.len()) != counts {
-            self.textures.drop_unused();
+        if self.textures.drop_unused() || count(self) != before {
             // OpenGL reuses the names of what was just deleted, and Fyrox would take them as still bound.
             self.server.invalidate_resource_bindings_cache();
         }
@@ -72,25 +108,27 @@ impl Assets {
     /// Uploads those of these meshes that scripts have made or spawned, and drops such as nothing uses any more.
     pub(crate) fn refresh<'a>(
         &mut self,
+        device: &Device,
         meshes: impl Iterator<Item = &'a Arc<Mesh>>,
     ) -> Result<(), FrameworkError> {
         self.drop_unused();
         // A broken image in a spawned model is left out here, and `check` names it.
-        meshes.into_iter().try_for_each(|mesh| self.add(mesh, &mut Vec::new()))
+        meshes.into_iter().try_for_each(|mesh| self.add(device, mesh, &mut Vec::new()))
     }
 
-    fn add(&mut self, mesh: &Arc<Mesh>, problems: &mut Vec<Problem>) -> Result<(), FrameworkError> {
+    fn add(
+        &mut self,
+        device: &Device,
+        mesh: &Arc<Mesh>,
+        problems: &mut Vec<Problem>,
+    ) -> Result<(), FrameworkError> {
         if !self.meshes.contains_key(&Arc::as_ptr(mesh)) {
-            let parts =
-                drawn(mesh).map(|primitive| self.upload(primitive, problems)).collect::<Result<_, _>>()?;
+            let parts = drawn(mesh)
+                .map(|primitive| self.upload(device, primitive, problems))
+                .collect::<Result<_, _>>()?;
             self.meshes.insert(Arc::as_ptr(mesh), (mesh.clone(), parts));
         }
         Ok(())
-    }
-
-    /// What to draw for a mesh of the loaded level.
-    pub(crate) fn parts(&self, mesh: &Arc<Mesh>) -> &[Part] {
-        self.meshes.get(&Arc::as_ptr(mesh)).map_or(&[], |(_, parts)| parts)
     }
 
     fn material(
@@ -101,20 +139,40 @@ impl Assets {
         if let Some(material) = self.materials.get(&Arc::as_ptr(source)) {
             return Ok(material.clone());
         }
-        let material = Rc::new(DeviceMaterial::new(&*self.server, source, &mut self.textures, problems)?);
+        let material = Rc::new(DeviceMaterial::finished(
+            &*self.server,
+            source,
+            (None, None),
+            &mut self.textures,
+            problems,
+        )?);
         self.materials.insert(Arc::as_ptr(source), material.clone());
         Ok(material)
     }
 
-    fn upload(&mut self, primitive: &Primitive, problems: &mut Vec<Problem>) -> Result<Part, FrameworkError> {
+    fn upload(
+        &mut self,
+        device: &Device,
+        primitive: &Primitive,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Part, FrameworkError> {
         let material = self.material(&primitive.material, problems)?;
         let bounds = Bounds::around(primitive.positions.iter().map(|position| position.as_dvec3()));
+        let bend_rows = geometry::bends(primitive).then(|| geometry::bend_rows(primitive));
+        let fits = |rows: &Vec<_>| rows.len() <= TABLE_WIDTH * device.max_side as usize;
         Ok(Part {
             geometry: geometry::upload(&*self.server, primitive)?,
             material,
             center: bounds.map_or(Vec3A::ZERO, |bounds| bounds.center().as_vec3a()),
+            bend_table: bend_rows.filter(fits).map(|rows| device.table(TABLE_WIDTH, rows)).transpose()?,
+            own: None,
         })
     }
+}
+
+/// For one that bends, that is the mesh before it does.
+pub(crate) fn drawn_mesh(shape: &Shape) -> &Arc<Mesh> {
+    shape.deformation.as_ref().map_or(&shape.mesh, |deformation| &deformation.mesh)
 }
 
 fn drawn(mesh: &Mesh) -> impl Iterator<Item = &Primitive> {

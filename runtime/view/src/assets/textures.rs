@@ -12,66 +12,70 @@ use fyrox::graphics::sampler::{
 };
 use fyrox::graphics::server::{GraphicsServer, SharedGraphicsServer};
 use image::{RgbaImage, imageops};
-use moonlet_level::{Image, Problem, Texture, TextureFilter, TextureWrap};
+use moonlet_level::{Image, Problem, TextureFilter, TextureWrap};
 
 const ANISOTROPY: f32 = 8.0;
 
 /// What an image's bytes stand for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Encoding {
+pub(crate) enum Encoding {
     Srgb,
     Linear,
 }
 
+type Sampling = (TextureFilter, [TextureWrap; 2]);
+
 /// A broken image is filed too. The `Weak` keeps the address taken.
 type Filed = (Weak<Image>, Option<GpuTexture>);
 
-pub(super) struct Textures {
+pub(crate) struct Textures {
     server: SharedGraphicsServer,
     max_side: u32,
     images: FxHashMap<(*const Image, Encoding), Filed>,
-    samplers: FxHashMap<(TextureFilter, [TextureWrap; 2]), GpuSampler>,
+    samplers: FxHashMap<Sampling, GpuSampler>,
+    /// White.
     blank: (GpuTexture, GpuSampler),
 }
 
 impl Textures {
     pub(super) fn new(server: SharedGraphicsServer, max_side: u32) -> Result<Self, FrameworkError> {
         let blank = (
-            upload(&*server, &RgbaImage::new(1, 1), Encoding::Linear)?,
+            upload(&*server, &RgbaImage::from_pixel(1, 1, [u8::MAX; 4].into()), Encoding::Linear)?,
             server.create_sampler(GpuSamplerDescriptor::new_rt_sampler())?,
         );
         Ok(Self { server, max_side, images: FxHashMap::default(), samplers: FxHashMap::default(), blank })
     }
 
-    pub(super) fn drop_unused(&mut self) {
-        self.images.retain(|_, (image, _)| image.strong_count() > 0);
+    /// Gives whether there were any.
+    pub(super) fn drop_unused(&mut self) -> bool {
+        self.images.extract_if(|_, (image, _)| image.strong_count() == 0).count() > 0
     }
 
     /// Gives nothing for a broken image.
-    pub(super) fn bind(
+    pub(crate) fn bind(
         &mut self,
-        texture: &Texture,
-        encoding: Encoding,
+        source: &Arc<Image>,
+        (sampling, encoding): (Sampling, Encoding),
         slot: usize,
         problems: &mut Vec<Problem>,
     ) -> Result<Option<ResourceBinding>, FrameworkError> {
-        let (_, image) = match self.images.entry((Arc::as_ptr(&texture.image), encoding)) {
+        let (_, image) = match self.images.entry((Arc::as_ptr(source), encoding)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let pixels = texture.image.decode().map_err(|problem| problems.push(*problem)).ok();
+                let pixels = source.decode().map_err(|problem| problems.push(*problem)).ok();
                 let upload = |pixels| upload(&*self.server, &shrink_to_fit(pixels, self.max_side), encoding);
-                entry.insert((Arc::downgrade(&texture.image), pixels.map(upload).transpose()?))
+                entry.insert((Arc::downgrade(source), pixels.map(upload).transpose()?))
             }
         };
-        let sampler = match self.samplers.entry((texture.filter, texture.wrap)) {
+        let sampler = match self.samplers.entry(sampling) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(self.server.create_sampler(sampler_settings(texture))?),
+            Entry::Vacant(entry) => entry.insert(self.server.create_sampler(sampler_settings(sampling))?),
         };
         Ok(image.as_ref().map(|image| ResourceBinding::texture(image, sampler, slot)))
     }
 
-    /// For a slot that is never read. Drivers want something there all the same.
-    pub(super) fn bind_blank(&self, slot: usize) -> ResourceBinding {
+    /// White. Drivers want something in a slot even if it is never read.
+    pub(crate) fn bind_blank(&self, slot: usize) -> ResourceBinding {
         ResourceBinding::texture(&self.blank.0, &self.blank.1, slot)
     }
 }
@@ -111,14 +115,14 @@ fn upload(
     Ok(texture)
 }
 
-fn sampler_settings(texture: &Texture) -> GpuSamplerDescriptor {
-    let [s_wrap_mode, t_wrap_mode] = texture.wrap.map(|wrap| match wrap {
+fn sampler_settings((filter, wrap): Sampling) -> GpuSamplerDescriptor {
+    let [s_wrap_mode, t_wrap_mode] = wrap.map(|wrap| match wrap {
         TextureWrap::Repeat => WrapMode::Repeat,
         TextureWrap::Mirror => WrapMode::MirroredRepeat,
         TextureWrap::Clamp => WrapMode::ClampToEdge,
     });
     // Some drivers blur a magnified texture as soon as it is anisotropic.
-    let (mag_filter, anisotropy) = match texture.filter {
+    let (mag_filter, anisotropy) = match filter {
         TextureFilter::Nearest => (MagnificationFilter::Nearest, 1.0),
         TextureFilter::Linear => (MagnificationFilter::Linear, ANISOTROPY),
     };

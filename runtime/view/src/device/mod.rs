@@ -16,14 +16,17 @@ use fyrox::graphics::sampler::{
     GpuSampler, GpuSamplerDescriptor, MagnificationFilter, MinificationFilter, WrapMode,
 };
 use fyrox::graphics::server::SharedGraphicsServer;
-use fyrox::graphics::{DrawParameters, ElementRange};
+use fyrox::graphics::{BlendFactor, BlendFunc, BlendParameters, DrawParameters, ElementRange};
 use fyrox::renderer::cache::uniform::UniformBufferCache;
 
-pub(crate) use self::programs::{Block, Filter, Member, Program, filter};
+pub(crate) use self::programs::{Block, EFFECT_BLOCK, Filter, Member, Program, filter};
 use crate::assets::{max_texture_side, screen_triangle};
 
 pub(crate) type Drawn<T = ()> = Result<T, FrameworkError>;
 pub(crate) type Row = [f32; 4];
+
+/// The rows in one line of a table, as the shaders read them.
+pub(crate) const TABLE_WIDTH: usize = 1024;
 
 /// What one pass of the pictures has taken so far.
 #[derive(Clone)]
@@ -72,17 +75,36 @@ impl Target {
     }
 }
 
+/// Lays colours that are multiplied by their alpha over a picture.
+pub(crate) fn over() -> DrawParameters {
+    let blend = BlendParameters {
+        func: BlendFunc::new(BlendFactor::One, BlendFactor::OneMinusSrcAlpha),
+        ..Default::default()
+    };
+    DrawParameters {
+        depth_test: None,
+        depth_write: false,
+        cull_face: None,
+        blend: Some(blend),
+        ..Default::default()
+    }
+}
+
 pub(crate) struct Device {
     pub(crate) server: SharedGraphicsServer,
     /// The most pixels along a texture's side.
     pub(crate) max_side: u32,
     pub(crate) clamped: GpuSampler,
+    /// The same, and reads smaller copies too.
+    pub(crate) trilinear: GpuSampler,
     /// These two go round from side to side, and the second reads smaller copies too.
     pub(crate) wrapped: GpuSampler,
     pub(crate) panoramic: GpuSampler,
     /// Black. Drivers want something in a slot even if it is never read.
     pub(crate) blank: GpuTexture,
     pub(crate) screen_triangle: GpuGeometryBuffer,
+    /// In this picture, of all the meshes that bend.
+    pub(crate) poses: Option<GpuTexture>,
     uniforms: UniformBufferCache,
     /// Each is compiled when it is first used, so that an effect that is off costs nothing.
     programs: RefCell<FxHashMap<&'static str, GpuProgram>>,
@@ -109,11 +131,13 @@ impl Device {
         Ok(Self {
             max_side: max_texture_side(&*server),
             clamped: sampler(WrapMode::ClampToEdge, MinificationFilter::Linear)?,
+            trilinear: sampler(WrapMode::ClampToEdge, MinificationFilter::LinearMipMapLinear)?,
             wrapped: sampler(WrapMode::Repeat, MinificationFilter::Linear)?,
             panoramic: sampler(WrapMode::Repeat, MinificationFilter::LinearMipMapLinear)?,
             blank: server
                 .create_texture(GpuTextureDescriptor { data: Some(&[0; 4]), ..Default::default() })?,
             screen_triangle: screen_triangle(&*server)?,
+            poses: None,
             uniforms: UniformBufferCache::new(server.clone()),
             programs: RefCell::default(),
             scratch: RefCell::default(),

@@ -10,7 +10,7 @@ use super::{Device, Drawn, Row};
 
 pub(super) const COMMON: &str = Program::COMMON;
 pub(super) const FILTER: &str = "in vec2 uv;\nout vec4 pixel;\n";
-pub(super) const EFFECT_BLOCK: Block =
+pub(crate) const EFFECT_BLOCK: Block =
     Block { name: "effect", binding: 0, members: &[Member::Vectors("values", 8)] };
 
 /// A uniform block. All its members are made of `vec4`s, so it is a list of rows with no padding.
@@ -75,18 +75,35 @@ impl Device {
         if let Some(compiled) = self.programs.borrow().get(program.name) {
             return Ok(compiled.clone());
         }
-        let textures = program.textures.iter().zip(0..).map(|(&name, binding)| {
+        let code = [program.vertex.to_owned(), program.fragment.concat()];
+        let compiled =
+            self.compile(program.name, code, program.textures.iter().copied(), program.blocks.iter())?;
+        self.programs.borrow_mut().insert(program.name, compiled.clone());
+        Ok(compiled)
+    }
+
+    pub(crate) fn compile<'a>(
+        &self,
+        name: &str,
+        [vertex, fragment]: [String; 2],
+        textures: impl Iterator<Item = &'a str>,
+        blocks: impl Iterator<Item = &'a Block>,
+    ) -> Drawn<GpuProgram> {
+        let textures = textures.zip(0..).map(|(name, binding)| {
             let kind = ShaderResourceKind::Texture {
                 kind: SamplerKind::Sampler2D,
                 fallback: SamplerFallback::White,
             };
             ShaderResourceDefinition { name: name.into(), kind, binding }
         });
-        let resources = Vec::from_iter(textures.chain(program.blocks.iter().map(Block::define)));
-        let (vertex, fragment) = (program.vertex.to_owned(), program.fragment.concat());
-        let compiled = self.server.create_program(program.name, vertex, 0, fragment, 0, &resources)?;
-        self.programs.borrow_mut().insert(program.name, compiled.clone());
-        Ok(compiled)
+        self.server.create_program(
+            name,
+            vertex,
+            0,
+            fragment,
+            0,
+            &Vec::from_iter(textures.chain(blocks.map(Block::define))),
+        )
     }
 
     /// Fills a block's first rows, for this picture.

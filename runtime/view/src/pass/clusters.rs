@@ -6,7 +6,6 @@ use super::eye::Eye;
 use super::lamps::{ActiveLamp, ROWS_PER_LAMP};
 use crate::device::Row;
 
-pub(super) const TABLE_WIDTH: usize = 1024;
 const GRID: UVec3 = UVec3::new(16, 8, 16);
 /// These keep the table inside the smallest texture that OpenGL promises. The nearest lamps come first.
 const MAX_LAMPS: usize = 65_536;

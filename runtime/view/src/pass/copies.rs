@@ -1,13 +1,17 @@
 //! Where each copy of each mesh is in this picture.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, Mat4, Vec3A};
+use moonlet_level::Mesh;
 use moonlet_sim::{Entity, Style};
 
 use super::space::{Extent, Frustum};
-use crate::assets::{Assets, CopyRows, Part};
-use crate::batches::PaintRows;
+use crate::assets::{CopyRows, Part};
+use crate::batches::{Batch, PaintRows};
+use crate::device::Drawn;
 use crate::stage::Stage;
 
 /// Spawning an instanced mesh multiplies copies, and they must not use up the memory.
@@ -20,11 +24,13 @@ pub(super) struct MeshCopy<'a> {
     pub(super) transform: Affine3A,
     pub(super) extent: Extent,
     paint: &'a PaintRows,
+    /// Its first row in the table of poses, or -1.
+    pose: f32,
 }
 
 /// Copies that one call can draw.
 pub(super) struct Group<'a> {
-    pub(super) parts: &'a [Part],
+    pub(super) parts: Rc<[Part]>,
     /// In the mesh's space.
     pub(super) extent: Extent,
     pub(super) style: Style,
@@ -39,42 +45,49 @@ pub(super) struct Group<'a> {
 
 /// Leaves out copies whose transform is not finite. The camera is at `origin`.
 pub(super) fn gather<'a>(
-    stage: &'a Stage,
-    assets: &'a Assets,
+    (stage, particles): (&'a Stage, &'a [Batch]),
+    parts_of: &mut dyn FnMut(&Batch, &Arc<Mesh>) -> Drawn<Rc<[Part]>>,
     origin: DVec3,
     probe_at: &dyn Fn(Vec3A) -> Option<Entity>,
-) -> Vec<Group<'a>> {
+) -> Drawn<Vec<Group<'a>>> {
     let mut groups = Vec::new();
     let mut room = MAX_COPIES;
-    for batch in stage.batches.iter() {
+    for batch in stage.batches.iter().chain(particles) {
         let meshes = Vec::from_iter(batch.meshes());
-        let extents = Vec::from_iter(meshes.iter().map(|mesh| {
-            mesh.bounds.map_or(Extent::EMPTY, |bounds| Extent {
-                min: bounds.min.as_vec3a(),
-                max: bounds.max.as_vec3a(),
-            })
-        }));
-        let mut kinds: BTreeMap<_, Vec<MeshCopy>> = BTreeMap::new();
+        let extents =
+            Vec::from_iter(meshes.iter().map(|mesh| mesh.bounds.map_or(Extent::EMPTY, Extent::from)));
+        let mut kinds: BTreeMap<_, (Extent, Vec<MeshCopy>)> = BTreeMap::new();
         for ((transform, &entity), paint) in batch.transforms.iter().zip(&batch.entities).zip(&batch.paints) {
+            let bent = batch.shape.deformation.as_ref().and_then(|_| stage.bending.pose_of(entity));
             for mut placement in batch.shape.placements(transform).take(room) {
                 room -= 1;
                 placement.translation -= origin;
                 let transform = placement.as_affine3a();
                 let level = batch.levels.partition_point(|(from, _)| *from <= transform.translation.length());
-                let extent = extents[level].transformed(&transform);
+                let (pose, own) = bent.map_or((-1.0, extents[level]), |(row, extent)| (row as f32, extent));
+                let extent = own.transformed(&transform);
                 if transform.is_finite() && extent.min.abs().max(extent.max.abs()).max_element() < MAX_REACH {
                     let kind = (level, placement.matrix3.determinant() < 0.0, probe_at(extent.center()));
-                    kinds.entry(kind).or_default().push(MeshCopy { entity, transform, extent, paint });
+                    let (around_all, copies) = kinds.entry(kind).or_insert((own, Vec::new()));
+                    *around_all = around_all.union(own);
+                    copies.push(MeshCopy { entity, transform, extent, paint, pose });
                 }
             }
         }
-        let group = |((level, is_mirrored, probe), copies): ((usize, _, _), _)| {
-            let (parts, extent) = (assets.parts(meshes[level]), extents[level]);
-            Group { parts, extent, style: batch.style, fades: batch.fades, is_mirrored, probe, copies }
-        };
-        groups.extend(kinds.into_iter().map(group).filter(|group| !group.parts.is_empty()));
+        for ((level, is_mirrored, probe), (extent, copies)) in kinds {
+            let group = Group {
+                parts: parts_of(batch, meshes[level])?,
+                extent,
+                style: batch.style,
+                fades: batch.fades,
+                is_mirrored,
+                probe,
+                copies,
+            };
+            groups.extend(Some(group).filter(|group| !group.parts.is_empty()));
+        }
     }
-    groups
+    Ok(groups)
 }
 
 impl<'a> Group<'a> {
@@ -90,8 +103,9 @@ impl<'a> Group<'a> {
 
 impl MeshCopy<'_> {
     pub(super) fn rows(&self) -> CopyRows {
-        let ([x, y, z, _], [color, emission, finish]) =
+        let ([x, y, z, _], [color, emission, mut finish]) =
             (Mat4::from(self.transform).transpose().to_cols_array_2d(), *self.paint);
+        finish[3] = self.pose;
         [x, y, z, color, emission, finish]
     }
 }

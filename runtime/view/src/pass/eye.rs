@@ -21,24 +21,25 @@ pub(super) const EYE_BLOCK: Block = Block {
     ],
 };
 
-pub(super) struct Eye {
+pub(crate) struct Eye {
     /// The point of the world that positions are relative to.
-    pub(super) origin: DVec3,
-    pub(super) view_projection: Mat4,
+    pub(crate) origin: DVec3,
+    pub(crate) view_projection: Mat4,
+    pub(super) projection: Mat4,
     pub(super) frustum: Frustum,
     /// Into the camera's space, where it looks along −Z.
-    pub(super) view: Affine3A,
+    pub(crate) view: Affine3A,
     pub(super) position: Vec3A,
-    pub(super) is_perspective: bool,
+    pub(crate) is_perspective: bool,
     pub(super) near: f32,
     pub(super) far: f32,
-    pub(super) layer_mask: u32,
+    pub(crate) layer_mask: u32,
     /// Half the picture's width and height in metres, at a depth of 1.
     pub(super) half_size: Vec2,
 }
 
 impl Eye {
-    pub(super) fn new(viewpoint: &Viewpoint, [width, height]: [u32; 2], origin: DVec3) -> Self {
+    pub(crate) fn new(viewpoint: &Viewpoint, [width, height]: [u32; 2], origin: DVec3) -> Self {
         let (camera, aspect) = (viewpoint.camera, width as f32 / height as f32);
         let projection = match camera.lens {
             Lens::Perspective { fov } => perspective(fov, aspect, camera.near, camera.far),
@@ -52,6 +53,7 @@ impl Eye {
         Self {
             origin,
             view_projection,
+            projection,
             frustum: Frustum::new(&view_projection),
             view,
             position: position.into(),
@@ -63,7 +65,7 @@ impl Eye {
         }
     }
 
-    pub(super) fn forward(&self) -> Vec3A {
+    pub(crate) fn forward(&self) -> Vec3A {
         -self.view.matrix3.row(2)
     }
 

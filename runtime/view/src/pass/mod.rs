@@ -16,29 +16,38 @@ mod reflectance;
 mod shadows;
 mod shot;
 mod space;
+mod sprites;
 
 use std::collections::BTreeMap;
 
 use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
 use fyrox::graphics::gpu_texture::GpuTexture;
+use glam::Mat4;
 use moonlet_level::Problem;
 use moonlet_sim::Viewpoint;
 
-use self::eye::{EYE_BLOCK, Eye};
+use self::eye::EYE_BLOCK;
+pub(crate) use self::eye::Eye;
 use self::masks::Masks;
 use self::painter::Painter;
 use self::probes::Probes;
 use self::programs::Slot;
 use self::shadows::Shadows;
 use self::shot::{Film, Shot};
-use crate::assets::{Assets, line_buffer};
-use crate::device::{Device, Drawn};
+pub(crate) use self::space::Extent;
+use crate::assets::{Assets, Occasion, line_buffer};
+use crate::batches::Batch;
+use crate::device::{Device, Drawn, Target};
+use crate::labels::Labels;
 use crate::post::{Effects, Scene};
+use crate::screens::{Layer, Screens};
 use crate::sky::Sky;
 use crate::stage::Stage;
 
 pub(crate) struct StagePass {
     pub(crate) assets: Assets,
+    pub(crate) screens: Screens,
+    pub(crate) labels: Labels,
     sky: Sky,
     masks: Masks,
     probes: Probes,
@@ -51,6 +60,8 @@ impl StagePass {
     pub(crate) fn new(device: &Device) -> Drawn<Self> {
         Ok(Self {
             assets: Assets::new(device.server.clone(), device.max_side)?,
+            screens: Screens::default(),
+            labels: Labels::default(),
             sky: Sky::default(),
             masks: Masks::default(),
             probes: Probes::default(),
@@ -70,11 +81,28 @@ impl StagePass {
     ) -> Drawn<Scene> {
         let (origin, size) = (viewpoint.position, effects.scene_size());
         let eye = Eye::new(viewpoint, size, origin);
-        self.assets.refresh(stage.batches.iter().flat_map(|batch| batch.meshes()))?;
+        let particles = stage.clouds.batches();
+        self.assets
+            .refresh(device, stage.batches.iter().chain(&particles).flat_map(|batch| batch.meshes()))?;
+        device.measure("gui", || {
+            self.screens.draw(device, &mut self.assets.textures, effects.size, problems)
+        })?;
         self.masks.prepare(device, stage, problems)?;
         let sky = &device.measure("sky", || self.sky.prepare(device, stage, origin, problems))?;
         let volumes = probes::volumes(stage, origin);
-        let groups = &copies::gather(stage, &self.assets, origin, &|point| probes::probe_at(&volumes, point));
+        let occasion = Occasion {
+            device,
+            frame: graph_frame(stage, &eye, size),
+            screens: &self.screens,
+            trial: &programs::SURFACES[1],
+        };
+        let parts_of = &mut |batch: &Batch, mesh: &_| {
+            self.assets.parts(mesh, batch.dressing.as_deref(), &occasion, problems)
+        };
+        let groups = &copies::gather((stage, &particles), parts_of, origin, &|point| {
+            probes::probe_at(&volumes, point)
+        })?;
+        let sprites = sprites::gather(device, stage, &mut self.assets, &eye, problems)?;
         let lamps = &mut lamps::gather(stage, origin, sky.atmosphere.as_ref(), &self.masks);
         let mut shade = |lamps: &mut Vec<_>, eye| -> Drawn<_> {
             let shadows = self.shadows.draw(device, stage, (lamps, groups), (origin, eye))?;
@@ -104,7 +132,16 @@ impl StagePass {
 
         let (light, depth) = device.deep_scratch("scene", size)?;
         let emission = effects.get("glow").map(|_| shot.emission_target(&light, &depth)).transpose()?;
-        let film = Film { light: &light, depth: &depth, emission: emission.as_ref() };
+        let first_depths =
+            (!self.labels.is_empty()).then(|| device.deep_scratch("first depths", size)).transpose()?;
+        let film = Film {
+            light: &light,
+            depth: &depth,
+            emission: emission.as_ref(),
+            sprites: (&sprites, &self.assets.quad),
+            backdrop: self.screens.texture(Layer::Behind),
+            first_depths: first_depths.as_ref().map(|(target, _)| target),
+        };
         shot.draw(&eye, &film, Some((effects, &viewpoint.camera)))?;
         for overlay in &stage.overlays {
             shot.draw(&Eye::new(overlay, size, origin), &film, None)?;
@@ -113,6 +150,36 @@ impl StagePass {
         let painter =
             Painter { device, target: &light.frame_buffer, viewport: light.viewport(), bindings: &bindings };
         device.measure("lines", || painter.draw_lines(&stage.lines, &self.lines, &eye))?;
-        Ok(Scene { light, emission })
+        Ok(Scene { light, emission, first_depths: first_depths.map(|(_, depths)| depths) })
     }
+
+    /// Adds what no effect may touch to the finished picture: labels, and then GUIs.
+    pub(crate) fn draw_over(
+        &mut self,
+        device: &Device,
+        viewpoint: &Viewpoint,
+        (scene, picture): (&Scene, &Target),
+        problems: &mut Vec<Problem>,
+    ) -> Drawn {
+        if let Some(depths) = &scene.first_depths {
+            let eye = Eye::new(viewpoint, picture.size, viewpoint.position);
+            device.measure("labels", || {
+                self.labels.draw(device, &mut self.assets, (picture, depths), &eye, problems)
+            })?;
+        }
+        let painter =
+            Painter { device, target: &picture.frame_buffer, viewport: picture.viewport(), bindings: &[] };
+        device.measure("gui", || {
+            self.screens.texture(Layer::Front).map_or(Ok(()), |layer| painter.draw_layer(layer, false))
+        })
+    }
+}
+
+/// Graphs work in the world's own space, and not relative to the camera.
+fn graph_frame(stage: &Stage, eye: &Eye, [width, height]: [u32; 2]) -> Vec<[f32; 4]> {
+    let ([time, real_time, delta], origin) = (stage.times, eye.origin.as_vec3());
+    let view = Mat4::from(eye.view) * Mat4::from_translation(-origin);
+    let rest =
+        [origin.extend(0.0).into(), [time, real_time, delta, 0.0], [width as f32, height as f32, 0.0, 0.0]];
+    [&view.to_cols_array_2d()[..], &eye.projection.to_cols_array_2d(), &rest].concat()
 }

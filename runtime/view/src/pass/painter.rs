@@ -3,6 +3,8 @@
 use fyrox::core::math::Rect;
 use fyrox::graphics::framebuffer::{GpuFrameBuffer, ResourceBindGroup, ResourceBinding};
 use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
+use fyrox::graphics::gpu_program::GpuProgram;
+use fyrox::graphics::gpu_texture::GpuTexture;
 use fyrox::graphics::{
     BlendFactor, BlendFunc, BlendParameters, CompareFunc, CullFace, DrawParameters, ElementRange,
 };
@@ -12,10 +14,10 @@ use moonlet_sim::Line;
 
 use super::copies::{Group, MeshCopy};
 use super::eye::Eye;
-use super::programs::{self, Pair};
+use super::programs::{self, Pair, Slot};
 use super::space::Frustum;
 use crate::assets::{CopyRows, INSTANCE_BUFFER, LineEnd, Part};
-use crate::device::{Device, Drawn, Program};
+use crate::device::{Device, Drawn, Program, over};
 
 /// Draws into one rectangle of one frame buffer.
 #[derive(Clone, Copy)]
@@ -60,7 +62,7 @@ impl Painter<'_> {
         let parameters = DrawParameters { cull_face: None, ..Default::default() };
         for group in groups.iter().filter(|group| group.style.casts_shadows) {
             let copies = Vec::from_iter(group.copies_in(&frustum).map(MeshCopy::rows));
-            for part in group.parts {
+            for part in group.parts.iter() {
                 let is_cut = group.fades || part.material.source.alpha_mode != AlphaMode::Opaque;
                 self.draw(part, &copies, &programs::DEPTHS[usize::from(is_cut)], &parameters, &[])?;
             }
@@ -128,6 +130,19 @@ impl Painter<'_> {
         self.draw_plain(&self.device.screen_triangle, &programs::BACKGROUND, &parameters, sky)
     }
 
+    /// Lays a texture of GUIs over the finished picture, or else over the background.
+    pub(super) fn draw_layer(&self, layer: &GpuTexture, is_behind: bool) -> Drawn {
+        let parameters =
+            DrawParameters { depth_test: is_behind.then_some(CompareFunc::LessOrEqual), ..over() };
+        let picture = [ResourceBinding::texture(layer, &self.device.clamped, 0)];
+        self.draw_plain(
+            &self.device.screen_triangle,
+            &programs::LAYERS[usize::from(is_behind)],
+            &parameters,
+            &picture,
+        )
+    }
+
     /// Over everything, so that a collider shows through its own mesh.
     pub(super) fn draw_lines(&self, lines: &[Line], buffer: &GpuGeometryBuffer, eye: &Eye) -> Drawn {
         if lines.is_empty() {
@@ -177,16 +192,40 @@ impl Painter<'_> {
             return Ok(());
         }
         part.geometry.set_buffer_data_of_type(INSTANCE_BUFFER, copies);
-        let resources =
-            [self.bindings, more, &part.material.bindings].map(|bindings| ResourceBindGroup { bindings });
-        let program = self.device.program(program)?;
+        let device = self.device;
+        let program = part
+            .material
+            .graph
+            .as_ref()
+            .map_or_else(|| device.program(program), |it| it.program(device, program))?;
+        let tables = [(Slot::BendTable, part.bend_table.as_ref()), (Slot::PoseTable, device.poses.as_ref())];
+        let bending = tables.map(|(slot, table)| slot.bind(table.unwrap_or(&device.blank), &device.clamped));
+        let own = part.own.as_deref().map_or(&[][..], std::slice::from_ref);
+        self.draw_instances(
+            (&part.geometry, copies.len()),
+            &program,
+            parameters,
+            &[more, &part.material.bindings, &bending, own],
+        )
+    }
+
+    pub(super) fn draw_instances(
+        &self,
+        (geometry, count): (&GpuGeometryBuffer, usize),
+        program: &GpuProgram,
+        parameters: &DrawParameters,
+        more: &[&[ResourceBinding]],
+    ) -> Drawn {
+        let resources = Vec::from_iter(
+            [&self.bindings].into_iter().chain(more).map(|bindings| ResourceBindGroup { bindings }),
+        );
         self.device.count_call();
         self.target
             .draw_instances(
-                copies.len(),
-                &part.geometry,
+                count,
+                geometry,
                 self.viewport,
-                &program,
+                program,
                 parameters,
                 &resources,
                 ElementRange::Full,

@@ -8,11 +8,12 @@ use super::eye::EYE_BLOCK;
 use super::probes::PROBE_BLOCK;
 use super::shadows::SHADOWS_BLOCK;
 use super::shot::LIGHTING_BLOCK;
+use super::sprites::SPRITE_BLOCK;
 use crate::assets::MATERIAL_BLOCK;
 use crate::device::Program;
 
 /// A material's own come first.
-const TEXTURES: [&str; 15] = [
+const TEXTURES: [&str; 18] = [
     "baseColorMap",
     "emissionMap",
     "metallicRoughnessMap",
@@ -28,6 +29,9 @@ const TEXTURES: [&str; 15] = [
     "screenOcclusion",
     "screenLight",
     "screenDepth",
+    "detailMap",
+    "bendTable",
+    "poseTable",
 ];
 
 /// The others, in the same order.
@@ -43,6 +47,8 @@ pub(super) enum Slot {
     ScreenOcclusion,
     ScreenLight,
     ScreenDepth,
+    BendTable = 16,
+    PoseTable,
 }
 
 impl Slot {
@@ -72,7 +78,7 @@ pub(super) type Pair = [Program<'static>; 2];
 
 const LIT: Program = Program {
     name: "Surface",
-    vertex: include_str!("../shaders/mesh.vert"),
+    vertex: concat!(include_str!("../shaders/bending.glsl"), include_str!("../shaders/mesh.vert")),
     fragment: &[SURFACE_PARTS],
     textures: &TEXTURES,
     blocks: &[EYE_BLOCK, MATERIAL_BLOCK, LIGHTING_BLOCK, SHADOWS_BLOCK, PROBE_BLOCK],
@@ -80,10 +86,10 @@ const LIT: Program = Program {
 pub(super) const SURFACES: Pair =
     [LIT, Program { name: "CutOutSurface", fragment: &[CUT_OUT, SURFACE_PARTS], ..LIT }];
 pub(super) const DEPTHS: Pair = [
-    Program { name: "Depth", fragment: &[DEPTH], blocks: &[EYE_BLOCK], ..LIT },
+    Program { name: "Depth", fragment: &["#define DEPTH_ONLY\n", DEPTH], blocks: &[EYE_BLOCK], ..LIT },
     Program {
         name: "CutOutDepth",
-        fragment: &[CUT_OUT, MATERIAL, DEPTH],
+        fragment: &[CUT_OUT, Program::COMMON, MATERIAL, DEPTH],
         blocks: &[EYE_BLOCK, MATERIAL_BLOCK],
         ..LIT
     },
@@ -106,3 +112,23 @@ pub(super) const LINES: Program = Program {
     textures: &[],
     blocks: &[EYE_BLOCK],
 };
+pub(super) const SPRITES: Program = Program {
+    name: "Sprite",
+    vertex: include_str!("../shaders/sprite.vert"),
+    fragment: &[Program::COMMON, FOG, include_str!("../shaders/sprite.frag")],
+    textures: &["picture"],
+    blocks: &[SPRITE_BLOCK, EYE_BLOCK, LIGHTING_BLOCK],
+};
+const LAYER: &str = include_str!("../shaders/layer.frag");
+const IN_FRONT: Program = Program {
+    name: "Layer",
+    vertex: Program::SCREEN,
+    fragment: &[LAYER],
+    textures: &["picture"],
+    blocks: &[],
+};
+/// For GUIs over the finished picture, and behind the scene.
+pub(super) const LAYERS: [Program; 2] = [
+    IN_FRONT,
+    Program { name: "BackLayer", fragment: &["#define LINEAR\n", Program::COMMON, LAYER], ..IN_FRONT },
+];

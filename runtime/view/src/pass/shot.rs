@@ -5,20 +5,22 @@ use std::collections::BTreeMap;
 use fyrox::core::color::Color;
 use fyrox::core::math::Rect;
 use fyrox::graphics::framebuffer::{BufferDataUsage, ResourceBinding};
+use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
 use fyrox::graphics::gpu_texture::{GpuTexture, PixelKind};
 use fyrox::graphics::{BlendFactor, ColorMask, DrawParameters};
 use glam::{DVec3, Vec3, Vec4};
 use moonlet_level::Camera;
 use moonlet_sim::{Entity, Fields};
 
-use super::clusters::{LampTable, TABLE_WIDTH};
+use super::clusters::LampTable;
 use super::copies::Group;
 use super::eye::{EYE_BLOCK, Eye};
 use super::lamps::ActiveLamp;
 use super::painter::{Painter, Seen, blending, solid};
 use super::probes::PROBE_BLOCK;
 use super::programs::{self, Slot};
-use crate::device::{Block, Device, Drawn, Member, Row, Target, filter};
+use super::sprites::Sprites;
+use crate::device::{Block, Device, Drawn, Member, Row, TABLE_WIDTH, Target, filter};
 use crate::post::Effects;
 use crate::sky::{Panorama, Surroundings};
 use crate::stage::Stage;
@@ -63,6 +65,12 @@ pub(super) struct Film<'a> {
     pub(super) light: &'a Target,
     pub(super) depth: &'a GpuTexture,
     pub(super) emission: Option<&'a Target>,
+    /// The particles, and the square that each is drawn with.
+    pub(super) sprites: (&'a [Sprites], &'a GpuGeometryBuffer),
+    /// The GUIs behind the scene.
+    pub(super) backdrop: Option<&'a GpuTexture>,
+    /// Is given the depths of the first group, which hide labels.
+    pub(super) first_depths: Option<&'a Target>,
 }
 
 impl Shot<'_> {
@@ -90,7 +98,10 @@ impl Shot<'_> {
         for number in 0..4 {
             let seen = self.seen(eye, &reflections, &|group| group.style.group == number, &|_| true);
             let main = main.filter(|_| number == 0);
-            if seen.is_empty() && main.is_none() {
+            let is_seen =
+                |it: &&Sprites| it.style.group == number && it.style.layer_mask & eye.layer_mask != 0;
+            let sprites = Vec::from_iter(film.sprites.0.iter().filter(is_seen));
+            if seen.is_empty() && sprites.is_empty() && main.is_none() {
                 continue;
             }
             film.light.frame_buffer.clear(viewport, None, Some(1.0), None);
@@ -108,6 +119,10 @@ impl Shot<'_> {
             if main.is_some() {
                 device
                     .measure("background", || painter.draw_background(&reflections[&(None, true, true)]))?;
+                device.measure("gui", || {
+                    film.backdrop.map_or(Ok(()), |layer| painter.draw_layer(layer, true))
+                })?;
+                film.first_depths.into_iter().for_each(|target| film.light.copy_to(target, true));
             }
             if mirroring.is_some() {
                 let (copy, depth) = device.deep_scratch("mirrored", film.light.size)?;
@@ -121,6 +136,9 @@ impl Shot<'_> {
                     .measure("reflections", || painter.draw_solids(&seen, &programs::MIRRORING, &adding))?;
             }
             device.measure("see-through", || painter.draw_blended(&seen, eye, &programs::SURFACES))?;
+            device.measure("particles", || {
+                sprites.into_iter().try_for_each(|it| painter.draw_sprites(it, film.sprites.1))
+            })?;
             if let Some(emission) = film.emission {
                 let painter = Painter { target: &emission.frame_buffer, ..painter };
                 device.measure("bloom and glow", || {

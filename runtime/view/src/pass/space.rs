@@ -1,17 +1,18 @@
 //! Boxes and frusta, for culling and for fitting shadows.
 
 use glam::{Affine3A, Mat4, Vec3A, Vec4};
+use moonlet_level::Bounds;
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Extent {
+pub(crate) struct Extent {
     pub(super) min: Vec3A,
     pub(super) max: Vec3A,
 }
 
 impl Extent {
     /// Holds nothing, and adds nothing to a union.
-    pub(super) const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
+    pub(crate) const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
 
     pub(super) fn around(center: Vec3A, half: Vec3A) -> Self {
         Self { min: center - half, max: center + half }
@@ -25,7 +26,7 @@ impl Extent {
         Self { min: self.min - by, max: self.max + by }
     }
 
-    pub(super) fn union(self, other: Self) -> Self {
+    pub(crate) fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
@@ -38,9 +39,15 @@ impl Extent {
     }
 
     /// The smallest box around this one after `transform`.
-    pub(super) fn transformed(&self, transform: &Affine3A) -> Self {
+    pub(crate) fn transformed(&self, transform: &Affine3A) -> Self {
         let half = transform.matrix3.abs() * (self.max - self.min) / 2.0;
         Self::around(transform.transform_point3a(self.min.midpoint(self.max)), half)
+    }
+}
+
+impl From<Bounds> for Extent {
+    fn from(bounds: Bounds) -> Self {
+        Self { min: bounds.min.as_vec3a(), max: bounds.max.as_vec3a() }
     }
 }
 

@@ -7,19 +7,18 @@ use glam::Vec3;
 use moonlet_level::{Camera, ColorTable, Data, Lens, Problem, Quality};
 use moonlet_sim::{Fields, SideFile};
 
-use crate::device::{Device, Drawn, Row, Target, filter};
+use crate::device::{Device, Drawn, Row, TABLE_WIDTH, Target, filter};
 use crate::files::Decoded;
 use crate::stage::Stage;
 
 /// In the order of their numbers in `develop.frag`, after none at all.
 const TONE_MAPS: [&str; 5] = ["STANDARD", "ACES", "KHR_PBR_NEUTRAL", "AGX", "TABLE"];
-const TABLE_WIDTH: usize = 1024;
 
 /// The `postProcessing` block, as far as the quality allows.
 pub(crate) struct Effects<'a> {
     block: Option<&'a Data>,
     quality: Quality,
-    size: [u32; 2],
+    pub(crate) size: [u32; 2],
     /// The scene is drawn this many times as large.
     scale: u32,
 }
@@ -29,6 +28,8 @@ pub(crate) struct Scene {
     pub(crate) light: Target,
     /// What surfaces give off, if they are to glow.
     pub(crate) emission: Option<Target>,
+    /// What hides labels, if there are any.
+    pub(crate) first_depths: Option<GpuTexture>,
 }
 
 impl<'a> Effects<'a> {

@@ -67,3 +67,11 @@ vec3 readLayer(sampler2D blurred, vec3 direction, float layer) {
 vec4 readRow(sampler2D table, int row) {
     return texelFetch(table, ivec2(row & 1023, row >> 10), 0);
 }
+
+vec3 toSrgb(vec3 light) {
+    return mix(12.92 * light, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light));
+}
+
+vec3 fromSrgb(vec3 color) {
+    return mix(color / 12.92, pow((color + 0.055) / 1.055, vec3(2.4)), step(0.04045, color));
+}

@@ -2,6 +2,9 @@
 
 #define RECEIVES_SHADOWS (probe.switches.x > 0.0)
 
+// How much of the lamps' light so far has been highlights, which a node material can tell apart.
+vec3 highlights;
+
 // The mean cosine over a disc of sky whose radius has this sine, some of which may be below the horizon.
 float meanCosine(float facing, float sine) {
     return facing >= sine ? facing : facing <= -sine ? 0.0 : (sine + facing) * (sine + facing) / (4.0 * sine);
@@ -61,25 +64,28 @@ vec3 lightOf(Surface surface, int row) {
         strength *= right.w < 0.0 ? 1.0 : readMask(-toLamp, backward.xyz, right, up.xyz);
     }
     float facing = dot(surface.normal, toLamp);
-    vec3 light;
+    vec3 light, gloss;
     if (color.w > 0.0) {
         if (dot(backward.xyz, toLamp) <= 0.0) {
             return vec3(0.0);
         }
         vec3 flux = areaFlux(toCenter, right.xyz, up.xyz);
         light = surface.matt * length(flux) * meanCosine(dot(surface.normal, unitOr(flux, toLamp)), size * inversesqrt(1.0 + size * size));
-        light += areaHighlight(surface, toCenter, right.xyz, up.xyz, backward.xyz, backward.w);
+        gloss = areaHighlight(surface, toCenter, right.xyz, up.xyz, backward.xyz, backward.w);
     } else {
         float sine = size * inversesqrt(1.0 + size * size);
         float through = isSun ? surface.transmission * max(-facing, 0.0) : 0.0;
-        light = surface.matt * (meanCosine(facing, sine) + through) + highlight(surface, toLamp, size);
-        light /= isSun ? 1.0 : range * range + backward.w * backward.w;
+        light = surface.matt * (meanCosine(facing, sine) + through);
+        gloss = highlight(surface, toLamp, size);
+        strength /= isSun ? 1.0 : range * range + backward.w * backward.w;
     }
+    light += gloss;
     if (RECEIVES_SHADOWS && cone.w > 0.0 && strength * (light.r + light.g + light.b) > 0.0) {
         // Light that comes through a leaf meets its other side.
         vec3 litSide = surface.transmission > 0.0 && facing < 0.0 ? -surface.faceNormal : surface.faceNormal;
         strength *= mix(1.0, unshadowed(ivec2(cone.zw), surface.position, litSide, toLamp, range, isSun), up.w);
     }
+    highlights += color.rgb * strength * gloss;
     return color.rgb * strength * light;
 }
 
@@ -90,7 +96,7 @@ vec3 lampLight(Surface surface) {
     ivec3 grid = ivec3(lighting.grid.xyz);
     ivec3 cell = clamp(ivec3(vec3((clip.xy / clip.w * 0.5 + 0.5) * lighting.grid.xy, slice)), ivec3(0), grid - 1);
     ivec2 list = ivec2(readRow(lampTable, int(lighting.lampLayout.y) + cell.x + grid.x * (cell.y + grid.y * cell.z)).xy);
-    vec3 light = vec3(0.0);
+    vec3 light = highlights = vec3(0.0);
     for (int index = list.x; index < list.x + list.y; index++) {
         light += lightOf(surface, int(readRow(lampTable, int(lighting.lampLayout.z) + (index >> 2))[index & 3]));
     }

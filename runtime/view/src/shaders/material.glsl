@@ -22,6 +22,11 @@ const int OCCLUSION = 4;
 #define CUTOFF (FADES ? 0.5 : material.modes.x)
 #define BLENDS (material.modes.y > 0.0 || FADES)
 #define IS_UNLIT (material.modes.z > 0.0)
+#define IS_SCREEN (material.modes.w > 0.0)
+// A particle's colour multiplies the material's.
+#define IS_TINTED (paintedEmission.a < -1.5)
+#define HAS_DETAIL (material.detail[1].w > 0.0)
+#define DETAIL_UV ((material.detail[1].y > 0.0 ? uvs.zw : uvs.xy) * material.detail[1].x)
 
 bool hasMap(int slot) {
     return material.uvRows[2 * slot + 1].w > 0.0;
@@ -43,5 +48,18 @@ float painted(float paint, float own) {
 }
 
 vec4 baseColor() {
-    return (paintedColor.a < 0.0 ? material.baseColor : paintedColor) * tint * readMap(baseColorMap, BASE_COLOR);
+    vec4 color = paintedColor.a < 0.0 ? material.baseColor : IS_TINTED ? material.baseColor * paintedColor : paintedColor;
+#ifdef GRAPH
+    return graphColor() * (paintedColor.a < 0.0 ? vec4(1.0) : paintedColor);
+#else
+    if (IS_SCREEN) {
+        vec4 shown = texture(baseColorMap, uvs.xy);
+        return color * vec4(fromSrgb(shown.rgb / max(shown.a, 1e-4)), shown.a);
+    }
+    if (HAS_DETAIL) {
+        float shade = 2.0 * mix(0.5, texture(detailMap, DETAIL_UV).r, material.detail[0].x);
+        color.rgb *= shade * shade;
+    }
+    return color * tint * readMap(baseColorMap, BASE_COLOR);
+#endif
 }

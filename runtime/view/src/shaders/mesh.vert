@@ -30,18 +30,31 @@ vec3 unitOrZero(vec3 direction) {
 }
 
 void main() {
-    position = vec4(vertexPosition, 1.0) * mat3x4(copyRowX, copyRowY, copyRowZ);
+    vec3 place = vertexPosition, facing = vertexNormal, along = vertexTangent.xyz;
+    if (copyFinish.w >= 0.0 && textureSize(bendTable, 0).x > 1) {
+        bend(int(copyFinish.w), place, facing, along);
+    }
+    position = vec4(place, 1.0) * mat3x4(copyRowX, copyRowY, copyRowZ);
+#ifdef GRAPH
+    graphPosition = place;
+    graphNormal = unitOrZero(facing);
+    graphTangent = vec4(unitOrZero(along), vertexTangent.w);
+    vec4 shift = vec4(graph.origin.xyz, 0.0);
+    graphRows = mat3x4(copyRowX + shift.wwwx, copyRowY + shift.wwwy, copyRowZ + shift.wwwz);
+#endif
+#ifdef GRAPH_MOVES
+    position = graphMoved() - graph.origin.xyz;
+#endif
     gl_Position = eye.viewProjection * vec4(position, 1.0);
 
     // Directions do not care for size, and products of extreme scales would overflow.
     vec3 largest = max(abs(copyRowX.xyz), max(abs(copyRowY.xyz), abs(copyRowZ.xyz)));
     float size = max(max(largest.x, largest.y), max(largest.z, 1e-30));
     mat3 axes = transpose(mat3(copyRowX.xyz, copyRowY.xyz, copyRowZ.xyz)) / size;
-    // Unlike the inverse, these still exist when an axis is scaled to nothing.
-    mat3 cofactors = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    mat3 cofactors = cofactorsOf(axes);
     winding = dot(axes[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
-    normal = unitOrZero(cofactors * vertexNormal) * winding;
-    tangent = vec4(unitOrZero(axes * vertexTangent.xyz), vertexTangent.w * winding);
+    normal = unitOrZero(cofactors * facing) * winding;
+    tangent = vec4(unitOrZero(axes * along), vertexTangent.w * winding);
     uvs = vertexUvs;
     tint = vertexColor;
     paintedColor = copyColor;

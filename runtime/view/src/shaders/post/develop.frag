@@ -69,8 +69,7 @@ vec3 encoded(vec3 light) {
         case 4: light = agx(light); break;
         case 5: return lookUp(third, TONE_SIDE, (log2(max(light, 1e-9)) + 12.0) / 18.0);
     }
-    light = clamp(light, 0.0, 1.0);
-    return mix(12.92 * light, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light));
+    return toSrgb(clamp(light, 0.0, 1.0));
 }
 
 void main() {
