@@ -67,11 +67,16 @@ def project_of(scene: bpy.types.Scene) -> Path | None:
 
 
 def remember_level(scene: bpy.types.Scene, manifest: Path, blend: str = "") -> None:
-    """Relative to the .blend where it can be, so that the two may be moved together."""
-    scene.moonlet.level, blend = str(manifest), blend or bpy.data.filepath
+    scene.moonlet.level = relative_to_blend(manifest, blend)
+
+
+def relative_to_blend(file: Path, blend: str = "") -> str:
+    """Where it can be, so that the two may be moved together."""
+    blend = blend or bpy.data.filepath
     # Windows has no relative path to another drive.
-    if blend and Path(blend).drive == manifest.drive:
-        scene.moonlet.level = "//" + Path(os.path.relpath(manifest, Path(blend).parent)).as_posix()
+    if blend and Path(blend).drive == file.drive:
+        return "//" + Path(os.path.relpath(file, Path(blend).parent)).as_posix()
+    return str(file)
 
 
 def local_folder(project: Path) -> Path:

@@ -45,6 +45,7 @@ class Field:
         """The property that says whether to write it, if no value of its own can mean "left out"."""
         # A binding has its parts exactly while it is a composite.
         has_blank = self.kind in ("bool", "string", "enum", "entity", "file", "any") or self.name == "parts"
+        has_blank |= self.lists > 0
         return None if self.default is not None or has_blank else f"use_{self.name}"
 
     @property

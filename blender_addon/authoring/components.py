@@ -1,5 +1,6 @@
 """An object's component stack. The operators are made of these, and so are scripts that build levels."""
 
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -7,7 +8,7 @@ import bpy
 from ..problems import MoonletError, Problem
 from ..properties import peek, touch
 from ..schema import COMPONENTS, Json
-from . import values, variables
+from . import documents, overrides, values, variables
 from .scripts import catalog
 from .stored import FORMAT, settings_of
 
@@ -73,4 +74,10 @@ def to_json(component: Any, writer: values.Writer) -> Json | None:
         return None
     if component.type == "SCRIPT":
         return row | {"script": fields.script, "vars": variables.to_json(component.variables, writer)}
-    return row | values.to_json(fields, COMPONENTS[component.type].fields, writer)
+    record = COMPONENTS[component.type]
+    if component.type == "PARTICLE":
+        return row | overrides.to_json(fields, record, writer, rewrites=True)
+    if component.type == "GUI":
+        document = writer.document
+        writer = replace(writer, file=lambda path: document(path, documents.links_of_gui))
+    return row | values.to_json(fields, record.fields, writer)

@@ -11,6 +11,7 @@ from bpy import props
 from .. import axes
 from ..properties import PATH_OPTIONS, authored, authored_group, authored_rows
 from ..schema import Field, label_of
+from .extras import EXTRAS, STARTING_VALUES
 from .suggestions import SUGGESTIONS
 
 # Stands for the choice "", and for no choice at all.
@@ -27,7 +28,11 @@ CLASSES: list[type] = []
 
 def make_group(path: str, fields: Iterable[Field], **more: object) -> type:
     """`path` names the record, as in `COLLIDER.eventMessages`."""
-    properties = {"is_expanded": props.BoolProperty(name="Expand", default=True), **more}
+    properties = {
+        "is_expanded": props.BoolProperty(name="Expand", default=True),
+        **EXTRAS.get(path, {}),
+        **more,
+    }
     for field in fields:
         properties[field.name] = _property(f"{path}.{field.name}", field)
         if field.switch:
@@ -65,7 +70,7 @@ def stored_form(field: Field, value: Any) -> Any:
 
 
 def color_size(field: Field) -> int:
-    return len(field.default or "rgb")
+    return 4 if field.lists else len(field.default or "rgb")
 
 
 def _texts(field: Field) -> dict[str, Any]:
@@ -78,11 +83,13 @@ def _property(path: str, field: Field) -> object:
         group = make_group(path, field.fields)
         return (authored_rows if field.lists else authored_group)(group, **_texts(field))
     if field.lists:
-        item = Field(ITEM, field.kind, field.doc, None, field.lists - 1, choices=field.choices)
+        # A list's colours have an alpha.
+        blank = [1.0] * 4 if field.kind == "color" else None
+        item = Field(ITEM, field.kind, field.doc, blank, field.lists - 1, field.min, choices=field.choices)
         return authored_rows(make_group(path, [item]), **_texts(field))
     kind, options = _widget(field)
-    if field.default is not None and field.kind != "rotation":
-        options["default"] = stored_form(field, field.default)
+    if (default := STARTING_VALUES.get(path, field.default)) is not None and field.kind != "rotation":
+        options["default"] = stored_form(field, default)
     for key, limit in (("min", field.min), ("max", field.max)):
         if limit is not None and not field.is_mask:
             options[key] = int(limit) if field.kind == "int" else stored_form(field, limit)
@@ -116,7 +123,8 @@ def _widget(field: Field) -> tuple[Any, dict[str, Any]]:
         case "rotation":
             return props.FloatVectorProperty, {"subtype": "EULER"}
         case "color":
-            return props.FloatVectorProperty, {"size": color_size(field), "subtype": "COLOR", "min": 0}
+            options = {"size": color_size(field), "subtype": "COLOR", "min": 0, "soft_max": 1}
+            return props.FloatVectorProperty, options
         case "entity":
             return props.PointerProperty, {"type": bpy.types.Object}
         case "file":

@@ -2,11 +2,13 @@
 
 import string
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import bpy
 
 from ..properties import peek
-from .clips import clip_names
+from ..schema import BUILT_IN_INPUT
+from .clips import takes_below, takes_of
 
 Search = Callable[[bpy.types.PropertyGroup, bpy.types.Context, str], Iterable[str]]
 
@@ -37,8 +39,26 @@ def _tags(_group: object, _context: object, _typed: str) -> set[str]:
 
 
 def _clips(group: bpy.types.PropertyGroup, _context: object, _typed: str) -> set[str]:
-    owner = group.id_data
-    return {name for obj in (owner, *owner.children_recursive) for name in clip_names(obj)}
+    return {take.name for take in (*takes_of(group.id_data), *takes_below(group.id_data))}
+
+
+def _animators(group: bpy.types.PropertyGroup) -> list[Any]:
+    return [it.ANIMATOR for it in group.id_data.moonlet.components if it.type == "ANIMATOR"]
+
+
+def _states(group: bpy.types.PropertyGroup, _context: object, _typed: str) -> set[str]:
+    return {state.id for animator in _animators(group) for state in animator.states if state.id}
+
+
+def _parameters(group: bpy.types.PropertyGroup, _context: object, _typed: str) -> set[str]:
+    return {it.name for animator in _animators(group) for it in animator.parameters if it.name}
+
+
+def _actions(_group: object, context: bpy.types.Context, _typed: str) -> set[str]:
+    settings = peek(peek(context.scene, "moonlet"), "settings")
+    if settings.use_inputActions:
+        return {action.name for input_map in settings.inputActions.maps for action in input_map.actions}
+    return {action["name"] for action in BUILT_IN_INPUT["maps"][0]["actions"]}
 
 
 _BINDING = "scene.inputActions.maps.actions.bindings"
@@ -49,7 +69,12 @@ SUGGESTIONS: dict[str, Search] = {
     "COLLIDER.eventMessages.filterTag": _tags,
     "COLLISION_LAYER.layer": _layers,
     "ANIMATOR.states.clip": _clips,
+    "ANIMATOR.states.id": _clips,
+    **{f"ANIMATOR.{place}": _states for place in ("defaultState", "transitions.from", "transitions.to")},
+    "ANIMATOR.transitions.conditions.param": _parameters,
+    "ANIMATOR.transitions.conditions.action": _actions,
     "animation.clip": _clips,
+    "animation.events.clip": _clips,
     "scene.defaultInputMap": _maps,
     f"{_BINDING}.control": _controls,
     **{f"{_BINDING}.parts.{part}.control": _controls for part in _PARTS},

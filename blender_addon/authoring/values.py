@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -13,7 +14,11 @@ from .. import axes
 from ..problems import Problem
 from ..properties import peek
 from ..schema import Field, Json
+from .documents import Link
 from .groups import BLANK, ITEM, stored_form
+
+# Lists the files that a JSON document in a folder names.
+Links = Callable[[Json, Path], Iterable[Link]]
 
 
 @dataclass
@@ -23,6 +28,7 @@ class Writer:
     # These give nothing for what cannot be exported, and say why.
     reference: Callable[[bpy.types.Object], str | None] = lambda _target: None
     file: Callable[[str], str | None] = lambda _path: None
+    document: Callable[[str, Links], str | None] = lambda _path, _links: None
     report: Callable[[Problem], None] = lambda _problem: None
     keeps_own_axes: bool = False
 
@@ -46,7 +52,7 @@ def to_json(group: bpy.types.PropertyGroup, fields: Iterable[Field], writer: Wri
         if is_relevant(group, field) and (not field.switch or getattr(group, field.switch)):
             read = peek if field.kind in ("record", "entity") and not field.lists else getattr
             value = _written(field, read(group, field.name), field.lists, writer)
-            if value is not None:
+            if value is not None and (value != [] or field.default is not None or not field.lists):
                 result[field.name] = value
     return result
 
@@ -59,7 +65,8 @@ def _written(field: Field, value: Any, lists: int, writer: Writer) -> Any:
             else ((peek if field.kind == "entity" else getattr)(row, ITEM) for row in value)
         )
         return [_written(field, item, lists - 1, writer) for item in items]
-    turns = not writer.keeps_own_axes
+    # Gravity is in the world's axes.
+    turns = not writer.keeps_own_axes or field.name == "gravity"
     match field.kind:
         case "record":
             return to_json(value, field.fields, writer)

@@ -5,12 +5,13 @@ from typing import Any
 
 import bpy
 
-from ..authoring.clips import clip_names
+from ..authoring.clips import Take, families, frames_of, shown_clip, takes_below, takes_of
 from ..authoring.stored import ANIMATION, CAMERA, light_fields, settings_of
 from ..authoring.values import Writer, short, to_json
 from ..problems import Problem
 from ..properties import peek
 from ..schema import Json
+from .placement import ancestors_of
 
 # The shapes of area lamp that have a second side.
 OBLONG_SHAPES = ("RECTANGLE", "ELLIPSE")
@@ -69,14 +70,36 @@ def camera(obj: bpy.types.Object, scene: bpy.types.Scene, *, is_active: bool) ->
 
 
 def animation(obj: bpy.types.Object, writer: Writer) -> Json | None:
-    settings, clips = peek(peek(obj, "moonlet"), "animation"), clip_names(obj)
+    settings, takes = peek(peek(obj, "moonlet"), "animation"), takes_of(obj)
     is_animator = any(it.type == "ANIMATOR" for it in peek(obj, "moonlet").components)
-    if not (clips or settings.autoPlay or is_animator):
+    if not (takes or settings.autoPlay or settings.events or is_animator):
         return None
-    below = (name for child in obj.children_recursive for name in clip_names(child))
+    block = to_json(settings, ANIMATION.fields, writer)
+    block["events"] += _marked_events(obj, takes)
     # Finding children takes a pass over the file, so it is done only where their clips can be asked for.
-    clips = sorted({*clips, *below}) if settings.autoPlay or is_animator else clips
-    return to_json(settings, ANIMATION.fields, writer) | {"clips": clips}
+    below = takes_below(obj) if settings.autoPlay or is_animator else []
+    if settings.autoPlay and not settings.clip:
+        block["clip"] = shown_clip([*takes, *below])
+    return block | {"clips": sorted({take.name for take in (*takes, *below)})}
+
+
+def _marked_events(obj: bpy.types.Object, takes: list[Take]) -> list[Json]:
+    if not any(action.pose_markers for take in takes for action in take.actions):
+        return []
+    root, render = [obj, *ancestors_of(obj)][-1], bpy.context.scene.render
+    peers = {
+        root,
+        *(it for home in root.users_collection if home.users_dupli_group for it in home.all_objects),
+    }
+    relatives = {it for peer in peers for it in (peer, *peer.children_recursive)}
+    events = {
+        (take.name, short((frame - frames_of(family)[0]) * render.fps_base / render.fps), name)
+        for family in families(take for it in relatives for take in takes_of(it))
+        for take in family
+        if take.obj == obj
+        for frame, name in take.markers()
+    }
+    return [{"clip": clip, "time": time, "name": name} for clip, time, name in sorted(events)]
 
 
 def custom_properties(obj: bpy.types.Object, writer: Writer) -> Json:

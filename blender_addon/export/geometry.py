@@ -37,13 +37,13 @@ def read(mesh: bpy.types.Mesh | None) -> Geometry | None:
     """Nothing for a mesh without faces."""
     if mesh is None or not mesh.polygons:
         return None
-    positions = _copied(mesh.attributes["position"].data, "vector", 3)
-    vertices = _copied(mesh.attributes[".corner_vert"].data, "value", 1, np.int32)[:, 0]
-    normals = _copied(mesh.corner_normals, "vector", 3)
-    triangles = _copied(mesh.loop_triangles, "loops", 3, np.int32)
+    positions = copied(mesh.attributes["position"].data, "vector", 3)
+    vertices = copied(mesh.attributes[".corner_vert"].data, "value", 1, np.int32)[:, 0]
+    normals = copied(mesh.corner_normals, "vector", 3)
+    triangles = copied(mesh.loop_triangles, "loops", 3, np.int32)
     slots = np.zeros(len(triangles), np.int32)
     if "material_index" in mesh.attributes:
-        slots = _copied(mesh.loop_triangles, "material_index", 1, np.int32)[:, 0]
+        slots = copied(mesh.loop_triangles, "material_index", 1, np.int32)[:, 0]
     uv_maps, colors = _uv_maps(mesh), _colors(mesh, vertices)
 
     digest = hashlib.sha1(repr((list(uv_maps), list(colors))).encode(), usedforsecurity=False)
@@ -58,14 +58,14 @@ def read(mesh: bpy.types.Mesh | None) -> Geometry | None:
     )
 
 
-def _copied(items: Any, name: str, width: int, kind: type = np.float32) -> Array:
+def copied(items: Any, name: str, width: int, kind: type = np.float32) -> Array:
     array: Array = np.empty((len(items), width), kind)
     items.foreach_get(name, array.ravel())
     return array
 
 
 def _uv_maps(mesh: bpy.types.Mesh) -> dict[str, Array]:
-    maps = {layer.name: _copied(layer.uv, "vector", 2) for layer in mesh.uv_layers}
+    maps = {layer.name: copied(layer.uv, "vector", 2) for layer in mesh.uv_layers}
     default = next((layer.name for layer in mesh.uv_layers if layer.active_render), next(iter(maps), None))
     return {**maps, "": maps[default]} if default else {}
 
@@ -73,7 +73,7 @@ def _uv_maps(mesh: bpy.types.Mesh) -> dict[str, Array]:
 def _colors(mesh: bpy.types.Mesh, vertices: Array) -> dict[str, Array]:
     colors = {}
     for attribute in mesh.color_attributes:
-        values = _copied(attribute.data, "color", 4)
+        values = copied(attribute.data, "color", 4)
         colors[attribute.name] = values[vertices] if attribute.domain == "POINT" else values
     default = colors.get(mesh.color_attributes.default_color_name, next(iter(colors.values()), None))
     return colors if default is None else {**colors, "": default}

@@ -6,6 +6,7 @@ import json
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,13 @@ _COMPONENT_TYPES = {np.dtype(np.uint16): 5123, np.dtype(np.uint32): 5125, np.dty
 def json_bytes(value: Any, indent: int | None = None) -> bytes:
     # Blender lets a name hold bytes that are not UTF-8.
     return json.dumps(value, ensure_ascii=False, allow_nan=False, indent=indent).encode(errors="replace")
+
+
+def read_root(glb: Path) -> Any:
+    """Its JSON, without reading the rest."""
+    with glb.open("rb") as file:
+        length = int.from_bytes(file.read(20)[12:16], "little")
+        return json.loads(file.read(min(length, glb.stat().st_size)))
 
 
 class Builder:
@@ -61,7 +69,8 @@ class Builder:
             "count": len(array),
             "type": "SCALAR" if array.ndim == 1 else f"VEC{array.shape[1]}",
         }
-        bounds = {"min": array.min(0).tolist(), "max": array.max(0).tolist()} if has_bounds else {}
+        rows = array.reshape(len(array), -1)
+        bounds = {"min": rows.min(0).tolist(), "max": rows.max(0).tolist()} if has_bounds else {}
         return self.share("accessors", accessor | bounds)
 
     def finish(self) -> bytes:

@@ -9,9 +9,7 @@ from ..schema import Json
 from . import meshes, swatches
 from .gltf import Builder
 from .meshes import Surface
-from .snapshot import IDENTITY, Entity, Shape, Snapshot
-
-_PARTS = {"translation": slice(0, 3), "rotation": slice(3, 7), "scale": slice(7, 10)}
+from .snapshot import IDENTITY, POSE_PARTS, Entity, Shape, Snapshot
 
 
 class Model:
@@ -48,7 +46,7 @@ class Model:
             extras["bjs_cast_shadows"] = 0
         node: Json = {"name": entity.name, "extras": extras}
         node |= {
-            key: entity.pose[part] for key, part in _PARTS.items() if entity.pose[part] != IDENTITY[part]
+            key: entity.pose[part] for key, part in POSE_PARTS.items() if entity.pose[part] != IDENTITY[part]
         }
         if entity.lens:
             node["camera"] = self.builder.share("cameras", entity.lens)
@@ -66,7 +64,9 @@ class Model:
         node["mesh"] = self._meshes[key]
         if shape.instances:
             poses = np.frombuffer(shape.instances, np.float32).reshape(-1, len(IDENTITY))
-            attributes = {key.upper(): self.builder.accessor(poses[:, part]) for key, part in _PARTS.items()}
+            attributes = {
+                key.upper(): self.builder.accessor(poses[:, part]) for key, part in POSE_PARTS.items()
+            }
             self._extend(node, "EXT_mesh_gpu_instancing", {"attributes": attributes})
 
     def set_parent(self, entity_id: str, parent: str) -> None:
@@ -79,7 +79,9 @@ class Model:
         )
         self.builder.add("scenes", {"nodes": roots} if roots else {})
         if stamp:
-            self.builder.root["asset"]["extras"] = {"stamp": stamp}
+            # The next export may write over the files that this one copied, and no others.
+            copies = {"copies": sorted(self.snapshot.files)} if self.snapshot.files else {}
+            self.builder.root["asset"]["extras"] = {"stamp": stamp, **copies}
         return self.builder.finish()
 
     def _extend(self, node: Json, extension: str, value: Json) -> None:

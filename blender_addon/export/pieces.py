@@ -10,6 +10,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ..authoring import components
+from ..authoring.clips import takes_of
 from ..authoring.values import Writer
 from ..axes import keeps_own_axes
 from ..ids import Identities, derived
@@ -87,6 +88,8 @@ class _Maker:
         if placement.anchor:
             parent = derived(own_id, "anchor")
             self._append(Entity(parent, f"{obj.name} Anchor", placement.parent, placement.anchor))
+        takes = takes_of(obj)
+        self.piece.parts |= {action.session_uid for take in takes for action in take.actions}
         entity = Entity(
             own_id,
             obj.name,
@@ -94,6 +97,8 @@ class _Maker:
             placement.pose,
             visible=scope.members.is_visible(obj),
             shape=look.shape and self._shape(obj, look.shape, placement.rest),
+            deforms=deforms(obj),
+            takes=tuple((it.name, it.frames, *(action.name for action in it.actions)) for it in takes),
             source=Source(scope.instance, obj.session_uid),
         )
         self._append(self._described(entity, obj, scope))
@@ -124,10 +129,9 @@ class _Maker:
             def report(problem: Problem) -> None:
                 self.piece.problems.append(replace(problem, entity=obj.name))
 
-            return Writer(
+            return replace(
+                self.shop.side_files.writer(owner, folder, self.piece.files, report),
                 reference=lambda target: self._reference(obj, target, scope),
-                file=lambda path: self.shop.side_files.claim(path, owner, folder, self.piece.files, report),
-                report=report,
                 keeps_own_axes=keeps_own_axes(obj),
             )
 
@@ -178,6 +182,11 @@ class _Maker:
             self._warn(
                 obj, "unexported-rig", message, "apply the modifiers, or turn them off in the viewport"
             )
+        if _shears_as_it_turns(obj):
+            message = (
+                f'its clips turn it under the uneven scale of "{parent.name}", which distorts it in the game'
+            )
+            self._warn(obj, "unexported-rig", message, "apply the parent's scale, and parent it again")
         if obj.type in _UNEXPORTED_TYPES:
             self._warn(obj, "not-supported", "it is no mesh, so it is exported empty", "convert it to a mesh")
         if not np.isfinite(obj.matrix_basis).all():
@@ -242,6 +251,10 @@ def armature_of(obj: bpy.types.Object) -> bpy.types.Object | None:
     return next((it.object for it in obj.modifiers if it.type == "ARMATURE" and it.show_viewport), None)
 
 
+def deforms(obj: bpy.types.Object) -> bool:
+    return obj.type == "MESH" and bool(armature_of(obj) or obj.data.shape_keys)
+
+
 def needs_of(obj: bpy.types.Object) -> frozenset[int]:
     """The objects that must be exported with it."""
     needed = [armature_of(obj)]
@@ -250,6 +263,16 @@ def needs_of(obj: bpy.types.Object) -> frozenset[int]:
         components.to_json(component, writer)
     blocks.custom_properties(obj, writer)
     return frozenset(it.session_uid for it in needed if it)
+
+
+def _shears_as_it_turns(obj: bpy.types.Object) -> bool:
+    """A parent inverse that undoes an uneven scale lies before the rotation, where no pose can hold it."""
+    if not (obj.parent and obj.animation_data):
+        return False
+    sides = obj.matrix_parent_inverse.to_scale()
+    curves = (curve for take in takes_of(obj) for curve in take.curves())
+    is_uneven = max(map(abs, sides)) > 1.001 * min(map(abs, sides))
+    return is_uneven and any(curve.data_path.startswith("rotation") for curve in curves)
 
 
 def _autoplays(obj: bpy.types.Object) -> bool:

@@ -6,7 +6,7 @@ import bpy
 from mathutils import Matrix
 
 from ..authoring.clips import clip_names
-from ..axes import TO_GAME, extents, keeps_own_axes
+from ..axes import TO_GAME
 from ..ids import Identities, derived
 from . import poses
 from .looks import Looks
@@ -93,15 +93,15 @@ def _place(lineage: list[bpy.types.Object], scope: Scope, looks: Looks) -> Place
     ):
         parent, between = scope.id_of(holder, obj.parent_bone), poses.UNIT
         local = looks[holder].bones[obj.parent_bone][1].inverted_safe() @ local
-    elif obj.animation_data and clip_names(obj):
+    elif (obj.animation_data or obj.pose) and clip_names(obj):
         keyed_space = poses.own_axes(obj.parent)
         if any(row.length > 1e-6 for row in between @ keyed_space - poses.UNIT):
-            pose, rest = poses.split(keyed_space.transposed() @ local @ poses.own_axes(obj))
+            pose, rest = poses.split(
+                keyed_space.transposed() @ local @ poses.own_axes(obj), poses.signs_of(obj)
+            )
             return Placement(parent, pose, rest, poses.split(between @ keyed_space)[0], ancestors)
 
-    # Clips have whichever signs Blender's exporter finds, and it mirrors all three axes or none.
-    signs = (1, 1, 1) if obj.animation_data else obj.scale if keeps_own_axes(obj) else extents(obj.scale)
-    pose, rest = poses.split(between @ local @ poses.own_axes(obj), signs)
+    pose, rest = poses.split(between @ local @ poses.own_axes(obj), poses.signs_of(obj))
     return Placement(parent, pose, rest, None, ancestors)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import bpy
 from mathutils import Matrix, Quaternion, Vector
 
-from ..axes import TO_BLENDER, keeps_own_axes
+from ..axes import TO_BLENDER, extents, keeps_own_axes
 from .snapshot import IDENTITY, Pose
 
 UNIT = Matrix.Identity(4).freeze()
@@ -29,6 +29,11 @@ def is_plain(obj: bpy.types.Object) -> bool:
 def local_matrix(obj: bpy.types.Object) -> Matrix:
     """Of a plain object. Worked out from world matrices, it would jitter whenever its parent moves."""
     return obj.matrix_parent_inverse @ obj.matrix_basis if obj.parent else obj.matrix_basis
+
+
+def signs_of(obj: bpy.types.Object) -> Sequence[float]:
+    """Its scale in its entity's axes, which says which of them are mirrored."""
+    return tuple(obj.scale) if keeps_own_axes(obj) else extents(obj.scale)
 
 
 def split(matrix: Matrix, signs: Sequence[float] = (1, 1, 1)) -> tuple[Pose, Matrix | None]:

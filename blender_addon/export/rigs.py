@@ -1,121 +1,124 @@
-"""Skins, shape keys and clips. Blender's exporter makes them, and they are grafted onto our nodes."""
+"""Skins, shape keys and clips. Blender's exporter makes the first two, which are grafted onto our nodes."""
 
 from collections.abc import Iterable
 
 import bpy
+import numpy as np
 
-from ..authoring.clips import clip_names, spare_actions
+from ..authoring.clips import takes_of
 from ..problems import Problem
 from ..schema import Json
-from . import stock, unkeyed
+from . import stock, understudies, unkeyed
+from .baking import Baker, Track
 from .gltf import Document
 from .meshes import Surface
 from .model import Model
-from .pieces import armature_of
+from .pieces import armature_of, deforms
 from .placement import ancestors_of
-from .snapshot import Entity, Source
+from .snapshot import POSE_PARTS, Entity, Source
 
 _OPTIONS = {
     "export_apply": True,
-    "export_lights": True,
-    "export_cameras": True,
+    "export_animations": False,
     "export_current_frame": True,
     "export_all_influences": True,
     # Materials are only needed for their names.
     "export_image_format": "NONE",
-    "export_merge_animation": "NLA_TRACK",
-    # Or else a file's only armature would get every action in it.
-    "export_anim_single_armature": False,
 }
 
 
 def add_rigs(model: Model) -> None:
-    entities = {it.source: it for it in model.snapshot.entities.values() if it.source}
-    uids = {source.uid for source in entities}
-    movers = [
-        obj for obj in bpy.data.objects if obj.session_uid in uids and (_deforms(obj) or clip_names(obj))
-    ]
-    if not movers:
+    cast = _Cast(model)
+    objects = [obj for obj in bpy.data.objects if obj.session_uid in cast.scopes]
+    takes = [take for obj in objects for take in takes_of(obj)]
+    deformers = [obj for obj in objects if deforms(obj)]
+    if not (takes or deformers):
         return
-    try:
-        document, originals = _export_copies(movers)
-    except RuntimeError as error:
-        cause = next((it for it in reversed(str(error).splitlines()) if "Error" in it), str(error))
-        message = "Blender cannot convert the skins and clips, so objects are exported as they stand"
-        model.snapshot.problems.append(Problem("unexported-rig", message, cause, movers[0].name))
-        return
-    _Graft(model, document, originals, entities).run()
-
-
-def _deforms(obj: bpy.types.Object) -> bool:
-    return obj.type == "MESH" and bool(armature_of(obj) or obj.data.shape_keys)
-
-
-def _export_copies(movers: list[bpy.types.Object]) -> tuple[Document, dict[str, int]]:
-    """Sampling clips poses objects and steps through frames, which must not happen to the user's own."""
-    held = [*movers, *filter(None, map(armature_of, movers))]
-    objects = list({it: None for obj in held for it in (obj, *ancestors_of(obj))})
     with stock.scratch() as made, unkeyed.kept():
         user_scene = bpy.context.scene
         made.append(scene := bpy.data.scenes.new("Rigs"))
         scene.render.fps, scene.render.fps_base = user_scene.render.fps, user_scene.render.fps_base
         scene.frame_current = user_scene.frame_current
-        made.append(no_mesh := bpy.data.meshes.new("Nothing"))
-        for obj in (it for it in objects if it.mode == "EDIT"):
-            obj.update_from_editmode()
-        spares = {obj: spare_actions(obj) for obj in objects}
-        copies = {obj: obj.copy() for obj in objects}
-        made += copies.values()
-        for obj, copy in copies.items():
-            copy.name, copy.hide_viewport, copy.instance_type = f"moonlet {obj.session_uid}", False, "NONE"
-            if _deforms(obj) and obj.data.shape_keys:
-                copy.data = obj.data.copy()
-                made.append(copy.data)
-            elif obj.type == "MESH" and not _deforms(obj):
-                copy.modifiers.clear()
-                copy.data = no_mesh
-            for action in spares[obj]:
-                track = (copy.animation_data or copy.animation_data_create()).nla_tracks.new()
-                track.strips.new(action.name, 0, action)
-                track.name, track.mute = action.name, True
-            _retarget(copy, copies)
-            scene.collection.objects.link(copy)
-        originals = {copy.name: obj.session_uid for obj, copy in copies.items()}
-        return stock.export(scene, **_OPTIONS), originals
+        copies = understudies.make([*deformers, *(take.obj for take in takes)], made)
+        morphs = _add_meshes(cast, deformers, copies, scene) if deformers else {}
+        # Clips need no vertices, which would be deformed for every sample.
+        for obj in {*deformers, *(take.obj for take in takes)}:
+            copies[obj].modifiers.clear()
+        for name, tracks in Baker(scene, copies, morphs, model.snapshot.problems).bake(takes):
+            _add_clip(cast, name, tracks)
 
 
-def _retarget(copy: bpy.types.Object, copies: dict[bpy.types.Object, bpy.types.Object]) -> None:
-    if copy.parent:
-        # Setting a parent resets these.
-        kept = {name: getattr(copy, name) for name in ("parent_type", "parent_bone")}
-        kept["matrix_parent_inverse"] = copy.matrix_parent_inverse.copy()
-        copy.parent = copies[copy.parent]
-        for name, value in kept.items():
-            setattr(copy, name, value)
-    bones = copy.pose.bones if copy.pose else ()
-    constraints = [*copy.constraints, *(it for bone in bones for it in bone.constraints)]
-    animations = (it and it.animation_data for it in (copy, getattr(copy.data, "shape_keys", None)))
-    drivers = (curve.driver for animation in animations if animation for curve in animation.drivers)
-    holders = [
-        *copy.modifiers,
-        *constraints,
-        *(it for each in constraints for it in getattr(each, "targets", ())),
-    ]
-    holders += [target for driver in drivers for variable in driver.variables for target in variable.targets]
-    for holder in holders:
-        for name in ("object", "target", "pole_target", "id"):
-            if isinstance(target := getattr(holder, name, None), bpy.types.Object) and target in copies:
-                setattr(holder, name, copies[target])
+class _Cast:
+    """Finds the entities that an object or a bone has become, one in each instance."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.entities = {it.source: it for it in model.snapshot.entities.values() if it.source}
+        self.scopes: dict[int, list[str | None]] = {}
+        for source in (it for it in self.entities if not it.bone):
+            self.scopes.setdefault(source.uid, []).append(source.scope)
+
+    def of(self, uid: int, bone: str | None = None) -> Iterable[Entity]:
+        return filter(
+            None, (self.entities.get(Source(scope, uid, bone)) for scope in self.scopes.get(uid, ()))
+        )
+
+
+def _add_meshes(
+    cast: _Cast, deformers: list[bpy.types.Object], copies: understudies.Copies, scene: bpy.types.Scene
+) -> dict[bpy.types.Object, list[str]]:
+    """Gives the names of the morphs of each mesh that has some."""
+    held = [*deformers, *filter(None, map(armature_of, deformers))]
+    shown = {copies[it]: None for obj in held for it in (obj, *ancestors_of(obj))}
+    for copy in shown:
+        scene.collection.objects.link(copy)
+    try:
+        document = stock.export(scene, **_OPTIONS)
+    except RuntimeError as error:
+        cause = next((it for it in reversed(str(error).splitlines()) if "Error" in it), str(error))
+        message = "Blender cannot convert the skins and shape keys, so meshes are exported as they stand"
+        cast.model.snapshot.problems.append(Problem("unexported-rig", message, cause, deformers[0].name))
+        return {}
+    finally:
+        for copy in shown:
+            scene.collection.objects.unlink(copy)
+    names = _Graft(cast, document, {copy.name: obj.session_uid for obj, copy in copies.items()}).run()
+    return {obj: names[obj.session_uid] for obj in deformers if names.get(obj.session_uid)}
+
+
+def _add_clip(cast: _Cast, name: str, tracks: list[Track]) -> None:
+    builder, samplers, channels = cast.model.builder, list[Json](), []
+    for track in tracks:
+        target, values = track.target, track.values
+        entities = [it for it in cast.of(target.uid, target.bone) if _changes(track, it, cast.model)]
+        for entity in entities:
+            node = {"node": cast.model.places[entity.id], "path": target.path}
+            channels.append({"sampler": len(samplers), "target": node})
+        if entities:
+            output = builder.accessor(values.ravel() if target.path == "weights" else values)
+            samplers.append({"input": builder.accessor(track.times, has_bounds=True), "output": output})
+    if channels:
+        builder.add("animations", {"name": name, "channels": channels, "samplers": samplers})
+
+
+def _changes(track: Track, entity: Entity, model: Model) -> bool:
+    """What a clip leaves alone has no track, so that another layer can move it."""
+    target, first = track.target, track.values[0]
+    # So far, only grafted meshes have been written.
+    if target.path == "weights" and "mesh" not in model.node(entity.id):
+        return False
+    if target.is_keyed or (track.values != first).any():
+        return True
+    if not target.bone:
+        return False
+    rest = np.array(entity.pose[POSE_PARTS[target.path]])
+    sign = -1 if target.path == "rotation" and rest @ first < 0 else 1
+    return bool(np.abs(sign * rest - first).max() > target.tolerance / 4)
 
 
 class _Graft:
-    def __init__(
-        self, model: Model, document: Document, originals: dict[str, int], entities: dict[Source, Entity]
-    ) -> None:
-        self._model, self._document, self._entities = model, document, entities
-        self._scopes: dict[int, list[str | None]] = {}
-        for source in (it for it in entities if not it.bone):
-            self._scopes.setdefault(source.uid, []).append(source.scope)
+    def __init__(self, cast: _Cast, document: Document, originals: dict[str, int]) -> None:
+        self._cast, self._model, self._entities, self._document = cast, cast.model, cast.entities, document
         # For each of the document's nodes, its object's `session_uid` and its bone.
         self._origins: dict[int, tuple[int, str | None]] = {}
         pending = [(index, 0) for index in document.root["scenes"][0].get("nodes", ())]
@@ -126,18 +129,15 @@ class _Graft:
             self._origins[index] = (originals[node["name"]], None) if is_object else (uid, node["name"])
             pending += [(child, self._origins[index][0]) for child in node.get("children", ())]
 
-    def run(self) -> None:
+    def run(self) -> dict[int, list[str]]:
+        """Gives the names of each object's morphs."""
+        morphs = {}
         for index, node in enumerate(self._document.root["nodes"]):
-            for entity in self._entities_of(index) if "mesh" in node else ():
+            for entity in self._cast.of(*self._origins[index]) if "mesh" in node else ():
                 self._add_mesh(entity, node)
-        for animation in self._document.root.get("animations", ()):
-            self._add_clip(animation)
-
-    def _entities_of(self, index: int) -> Iterable[Entity]:
-        uid, bone = self._origins[index]
-        return filter(
-            None, (self._entities.get(Source(scope, uid, bone)) for scope in self._scopes.get(uid, ()))
-        )
+                extras = self._document.root["meshes"][node["mesh"]].get("extras", {})
+                morphs[self._origins[index][0]] = extras.get("targetNames", [])
+        return morphs
 
     def _copy(self, accessor: int) -> int:
         return self._document.copy_accessor(accessor, self._model.builder)
@@ -158,10 +158,15 @@ class _Graft:
 
     def _primitive(self, entity: Entity, primitive: Json) -> Json:
         assert entity.shape
-        name = "material" in primitive and self._document.root["materials"][primitive["material"]]["name"]
+        name = (
+            self._document.root["materials"][primitive["material"]]["name"] if "material" in primitive else ""
+        )
         known = {uid: self._model.snapshot.materials[uid].name for uid in entity.shape.materials if uid}
         # A linked material's full name ends with its library's.
         uid = next((uid for uid, own in known.items() if name in (own, own.rpartition(" [")[0])), None)
+        uid = uid or next(
+            (it for it in known if understudies.stand_in_name(it) == name.partition(".")[0]), None
+        )
         surface, attributes = self._model.surfaces.get(uid, Surface()), primitive["attributes"]
 
         uv_maps, kept = entity.shape.geometry.uv_maps, {}
@@ -196,23 +201,3 @@ class _Graft:
                 self._model.node(armature.id).setdefault("children", []).append(joints[-1])
         matrices = self._copy(skin["inverseBindMatrices"])
         return self._model.builder.share("skins", {"joints": joints, "inverseBindMatrices": matrices})
-
-    def _add_clip(self, animation: Json) -> None:
-        samplers: list[Json] = []
-        channels = []
-        for channel in animation["channels"]:
-            path, sampler = channel["target"]["path"], animation["samplers"][channel["sampler"]]
-            targets = [it for it in self._entities_of(channel["target"]["node"]) if self._can_play(it, path)]
-            for entity in targets:
-                target = {"node": self._model.places[entity.id], "path": path}
-                channels.append({"sampler": len(samplers), "target": target})
-            if targets:
-                samplers.append(sampler | {key: self._copy(sampler[key]) for key in ("input", "output")})
-        if channels:
-            self._model.builder.add(
-                "animations", {"name": animation["name"], "channels": channels, "samplers": samplers}
-            )
-
-    def _can_play(self, entity: Entity, path: str) -> bool:
-        # So far, only grafted meshes have been written.
-        return path != "weights" or "mesh" in self._model.node(entity.id)

@@ -44,7 +44,7 @@ class Scanner:
         self._clear()
 
     def _clear(self) -> None:
-        self._side_files = SideFiles(self.manifest)
+        self.side_files = SideFiles(self.manifest)
         self._looks = Looks()
         self._pieces: dict[int, Piece] = {}
         self._needs: dict[int, frozenset[int]] = {}
@@ -72,7 +72,7 @@ class Scanner:
             members.add_needed(self._needs_of, _needs_of_scene(scene))
             scope = Scope(members, identities)
         camera = None if collection else scene.camera
-        shop = Workshop(identities, self._looks, self._side_files, {}, cache(self._members_of), camera)
+        shop = Workshop(identities, self._looks, self.side_files, {}, cache(self._members_of), camera)
         self._renew_pieces(shop, scope, shown, dirty)
 
         snapshot = Snapshot({}, {}, {}, {}, [])
@@ -84,7 +84,7 @@ class Scanner:
         if not collection:
             writers = self._writers(snapshot.files, snapshot.problems, scope.find)
             snapshot.settings = settings.of_scene(
-                scene, writers, lambda data, name: self._side_files.claim_contents(data, name, snapshot.files)
+                scene, writers, lambda data, name: self.side_files.claim(data, name, snapshot.files)
             )
         self._add_materials(snapshot, dirty)
         return snapshot
@@ -193,10 +193,7 @@ class Scanner:
         self, files: Files, problems: list[Problem], find: Callable[[bpy.types.Object], str | None]
     ) -> settings.Writers:
         def writer(owner: bpy.types.ID, folder: str) -> Writer:
-            report = problems.append
-            return Writer(
-                find, lambda path: self._side_files.claim(path, owner, folder, files, report), report
-            )
+            return replace(self.side_files.writer(owner, folder, files, problems.append), reference=find)
 
         return writer
 

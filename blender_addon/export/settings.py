@@ -5,7 +5,7 @@ from pathlib import Path
 
 import bpy
 
-from ..authoring import layers
+from ..authoring import layers, overrides
 from ..authoring.stored import DETAIL_MAP, NODE_MATERIAL, SCENE, settings_of
 from ..authoring.values import Writer, short, to_json
 from ..axes import point
@@ -43,11 +43,12 @@ def of_scene(scene: bpy.types.Scene, writers: Writers, pack: Callable[[bytes, st
 def of_material(material: bpy.types.Material, writers: Writers) -> Json:
     """Its row for each of the manifest's lists that it is in."""
     own, writer = settings_of(material), writers(material, "materials")
-    return {
-        record.name: {"name": material.name_full, **to_json(peek(own, record.name), record.fields, writer)}
-        for record in (NODE_MATERIAL, DETAIL_MAP)
-        if getattr(own, f"use_{record.name}")
-    }
+    rows = {}
+    if own.use_materials:
+        rows["materials"] = overrides.to_json(peek(own, "materials"), NODE_MATERIAL, writer)
+    if own.use_detailMaps:
+        rows["detailMaps"] = to_json(peek(own, "detailMaps"), DETAIL_MAP.fields, writer)
+    return {key: {"name": material.name_full, **row} for key, row in rows.items()}
 
 
 def _of_view(view: bpy.types.ColorManagedViewSettings, writer: Writer) -> Json:

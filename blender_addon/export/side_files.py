@@ -1,14 +1,21 @@
 """Names for the sounds, images and other files that go beside a level."""
 
+import copy
 import hashlib
+import json
+import os
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import bpy
 
-from ..problems import Problem
-from ..project import absolute
+from ..authoring import documents
+from ..authoring.values import Links, Writer
+from ..problems import MoonletError, Problem
+from ..project import absolute, level_name
+from .gltf import read_root
 from .snapshot import Files
 
 _FOLDERS = {"MSDF_TEXT": "fonts", "PARTICLE": "particles", "SCRIPT": "post"}
@@ -20,25 +27,25 @@ def folder_for(component_type: str) -> str:
 
 class SideFiles:
     def __init__(self, manifest: Path) -> None:
-        self._folder = manifest.parent
+        self.folder = manifest.parent
         self._sources: dict[str, Path | bytes] = {}
-        self._last_export = ""
-        with suppress(OSError, ValueError):
-            self._last_export = manifest.read_text(encoding="utf-8")
+        self._stamps: dict[Path, object] = {}
+        self._last_copies: set[str] = set()
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            root = read_root(manifest.with_name(f"{level_name(manifest)}.glb"))
+            self._last_copies = set(root["asset"]["extras"]["copies"])
 
-    def claim(
-        self, path: str, owner: bpy.types.ID, folder: str, files: Files, report: Callable[[Problem], None]
-    ) -> str | None:
-        """Gives the manifest's path for a file, and adds it to `files` if it must be copied there."""
-        source = absolute(path, owner.library)
-        if not source.is_file():
-            report(Problem("missing-file", f'there is no file "{path}"'))
-            return None
-        if source.is_relative_to(self._folder):
-            return source.relative_to(self._folder).as_posix()
-        return self.claim_contents(source, f"{folder}/{source.name}", files)
+    def writer(
+        self, owner: bpy.types.ID, folder: str, files: Files, report: Callable[[Problem], None]
+    ) -> Writer:
+        """It puts the owner's files into a folder, by adding those that must be copied to `files`."""
+        claims = _Claims(self, owner.library, folder, files, report)
+        return Writer(file=claims.file, document=claims.document, report=report)
 
-    def claim_contents(self, source: Path | bytes, name: str, files: Files) -> str:
+    def claim(self, source: Path | bytes, name: str, files: Files) -> str:
+        """Gives the manifest's path for a copy, which is `name` if that is free."""
+        if isinstance(source, Path):
+            self.watch(source)
         if not self._is_free(name, source):
             digest = hashlib.sha1(_contents(source), usedforsecurity=False).hexdigest()[:8]
             name = Path(name).with_stem(f"{Path(name).stem}-{digest}").as_posix()
@@ -46,14 +53,96 @@ class SideFiles:
         self._sources[name.lower()] = files[name] = source
         return name
 
+    def watch(self, source: Path) -> None:
+        self._stamps.setdefault(source, _stamp(source))
+
+    @property
+    def are_stale(self) -> bool:
+        """Whether an original has been saved since it was copied."""
+        return any(_stamp(source) != stamp for source, stamp in self._stamps.items())
+
     def _is_free(self, name: str, source: Path | bytes) -> bool:
         """A file of another level, or of the user, is never written over."""
         if name.lower() in self._sources:
             return self._sources[name.lower()] == source
-        there = self._folder / name
-        return (
-            not there.is_file() or f'"{name}"' in self._last_export or there.read_bytes() == _contents(source)
+        there = self.folder / name
+        return not there.is_file() or name in self._last_copies or there.read_bytes() == _contents(source)
+
+
+@dataclass
+class _Claims:
+    side_files: SideFiles
+    library: bpy.types.Library | None
+    folder: str
+    files: Files
+    report: Callable[[Problem], None]
+
+    def file(self, path: str) -> str | None:
+        source = absolute(path, self.library)
+        if not source.is_file():
+            self.report(Problem("missing-file", f'there is no file "{path}"'))
+            return None
+        return self._placed(source, source.name)
+
+    def document(self, path: str, links: Links) -> str | None:
+        """Takes along the files that it names. Any path that must change does so in a copy."""
+        source, level = absolute(path, self.library), self.side_files.folder
+        try:
+            root = copy.deepcopy(documents.read(source))
+        except (MoonletError, RecursionError):
+            # The player says what is wrong with it, and where.
+            return self.file(path)
+        found = [(link, self._linked(link, source)) for link in links(root, source.parent)]
+        targets = [(link, level / name) for link, name in found if name]
+
+        def astray(home: Path) -> list[tuple[documents.Link, Path]]:
+            return [(link, target) for link, target in targets if _joined(home, link.address) != target]
+
+        if source.is_relative_to(level) and not astray(source.parent):
+            return self.file(path)
+        for link, target in (moved := astray(level / self.folder)):
+            link.rewrite(Path(os.path.relpath(target, level / self.folder)).as_posix())
+        self.side_files.watch(source)
+        contents = json.dumps(root).encode() if moved else source
+        return self.side_files.claim(contents, f"{self.folder}/{source.name}", self.files)
+
+    def _linked(self, link: documents.Link, document: Path) -> str | None:
+        """The manifest's path for the file that a link means."""
+        if link.replacement:
+            return self.file(link.replacement)
+        if not link.address or link.address.startswith("data:"):
+            return None
+        source, subject = (
+            _joined(document.parent, link.address),
+            f"{document.name} names {link.address[:200]!r}",
         )
+        if documents.is_web_address(link.address):
+            hint = "download the image, and name that file instead"
+            self.report(Problem("web-address", f"{subject}, and a web address is never fetched", hint))
+        elif not documents.is_asset(source):
+            self.report(Problem("missing-file", f"{subject}, and there is no such image"))
+        else:
+            is_below = source.is_relative_to(document.parent)
+            return self._placed(
+                source, source.relative_to(document.parent).as_posix() if is_below else source.name
+            )
+        return None
+
+    def _placed(self, source: Path, name: str) -> str:
+        if source.is_relative_to(self.side_files.folder):
+            return source.relative_to(self.side_files.folder).as_posix()
+        return self.side_files.claim(source, f"{self.folder}/{name}", self.files)
+
+
+def _joined(folder: Path, address: str) -> Path:
+    return Path(os.path.normpath(folder / address.replace("\\", "/")))
+
+
+def _stamp(file: Path) -> object:
+    with suppress(OSError):
+        status = file.stat()
+        return status.st_mtime_ns, status.st_size
+    return None
 
 
 def _contents(source: Path | bytes) -> bytes:

@@ -10,6 +10,7 @@ from .geometry import Geometry
 # In the game's axes: a position, a quaternion with w last, and a scale.
 Pose = tuple[float, ...]
 IDENTITY: Pose = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0)
+POSE_PARTS = {"translation": slice(0, 3), "rotation": slice(3, 7), "scale": slice(7, 10)}
 
 # By the path that the manifest has for each: the file to copy, or the bytes of a packed one.
 Files = dict[str, Path | bytes]
@@ -52,6 +53,9 @@ class Entity:
     # As glTF has them.
     lamp: Json | None = None
     lens: Json | None = None
+    # Whether it has a skin or shape keys, and what its clips are made of. Only an export sends those.
+    deforms: bool = False
+    takes: tuple[object, ...] = ()
     source: Source | None = field(default=None, compare=False)
     # The `session_uid` of the scene's object that stands for it.
     owner: int = field(default=0, compare=False)

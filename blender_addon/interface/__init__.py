@@ -5,13 +5,16 @@ from . import (
     level_operators,
     level_panels,
     list_operators,
+    material_panels,
     object_panels,
+    override_operators,
     problem_list,
     scene_panels,
     script_operators,
 )
 
-_MODULES = [problem_list, component_operators, list_operators, script_operators, level_operators]
+_MODULES = [problem_list, component_operators, list_operators, script_operators]
+_MODULES += [override_operators, level_operators]
 # In the order that the panels are shown in.
-_MODULES += [level_panels, object_panels, scene_panels]
+_MODULES += [level_panels, object_panels, scene_panels, material_panels]
 CLASSES: list[type] = [each for module in _MODULES for each in module.CLASSES]

@@ -68,7 +68,7 @@ def _draw_list(layout: bpy.types.UILayout, group: Any, field: Field) -> None:
             row.prop(item, ITEM, text="")
         draw_row_buttons(row, field.name, index)
         if field.kind == "record" and item.is_expanded:
-            (_draw_binding if field.name == "bindings" else _draw_row)(box, item, field)
+            _ROW_FORMS.get(field.name, _draw_row)(box, item, field)
 
 
 def _draw_row(layout: bpy.types.UILayout, item: Any, field: Field) -> None:
@@ -82,6 +82,15 @@ def _draw_binding(layout: bpy.types.UILayout, binding: Any, field: Field) -> Non
         draw_fields(layout, binding, field.without("composite", "parts").fields)
     for name in _COMPOSITE_PARTS.get(binding.composite, ()):
         _draw_record(layout, binding.parts, field["parts"][name])
+
+
+def _draw_parameter(layout: bpy.types.UILayout, parameter: Any, field: Field) -> None:
+    draw_fields(layout, parameter, field.without("default").fields)
+    if parameter.type != "trigger":
+        layout.prop(parameter, f"as_{parameter.type}", text="Default")
+
+
+_ROW_FORMS = {"bindings": _draw_binding, "parameters": _draw_parameter}
 
 
 def draw_expander(layout: bpy.types.UILayout, group: Any) -> None:

@@ -4,17 +4,18 @@ from typing import Any
 
 import bpy
 
-from ..authoring.clips import clip_names
-from ..authoring.stored import ANIMATION, CAMERA, DETAIL_MAP, NODE_MATERIAL, light_fields
+from ..authoring.clips import shown_clip, takes_below, takes_of
+from ..authoring.stored import ANIMATION, CAMERA, light_fields
 from ..export.blocks import OBLONG_SHAPES
 from ..properties import peek
 from ..schema import COMPONENTS
-from . import script_form
+from . import particle_form, script_form
 from .base import ClosedPanel, Panel, paragraph
 from .forms import draw_expander, draw_fields
 
 _ICONS = {"SCRIPT": "SCRIPT", "COLLIDER": "MESH_CUBE", "RIGIDBODY": "RIGID_BODY", "CONSTRAINT": "CONSTRAINT"}
 _ICONS |= {"CHARACTER": "USER", "TAG": "BOOKMARKS", "CAMERA": "CAMERA_DATA", "AUDIO": "SPEAKER"}
+_ICONS |= {"PARTICLE": "PARTICLES", "ANIMATOR": "ANIM", "GUI": "WINDOW", "MSDF_TEXT": "FONT_DATA"}
 
 
 class ComponentsPanel(Panel):
@@ -53,6 +54,8 @@ def _draw_component(box: bpy.types.UILayout, component: Any, index: int) -> None
         paragraph(body, "This type is from a newer add-on", "ERROR")
     elif component.type == "SCRIPT":
         script_form.draw(body, component, index)
+    elif component.type == "PARTICLE":
+        particle_form.draw(body, component.fields, index)
     else:
         draw_fields(body, component.fields, record.fields)
 
@@ -117,10 +120,19 @@ class AutoplayPanel(Panel):
     def poll(cls, context: bpy.types.Context) -> bool:
         obj = context.object
         is_on = obj and peek(peek(obj, "moonlet"), "animation").autoPlay
-        return bool(is_on or (obj and any(map(clip_names, (obj, *obj.children_recursive)))))
+        return bool(is_on or (obj and (takes_of(obj) or takes_below(obj))))
 
     def draw(self, context: bpy.types.Context) -> None:
-        draw_fields(self.form(), context.object.moonlet.animation, ANIMATION.fields)
+        layout, obj = self.form(), context.object
+        settings, takes = obj.moonlet.animation, [*takes_of(obj), *takes_below(obj)]
+        layout.prop(settings, "autoPlay")
+        column = layout.column()
+        column.active = settings.autoPlay
+        column.prop(settings, "clip", placeholder=shown_clip(takes))
+        draw_fields(column, settings, ANIMATION.without("autoPlay", "clip", "events").fields)
+        draw_fields(layout, settings, [ANIMATION["events"]])
+        marked = sorted({f"{take.name}: {name}" for take in takes for _, name in take.markers()})
+        paragraph(layout, "\n".join(marked) or "An action's pose markers are events too.", "MARKER")
 
 
 class SurfacePanel(ClosedPanel):
@@ -132,15 +144,8 @@ class SurfacePanel(ClosedPanel):
         return bool(context.object and hasattr(context.object.data, "materials"))
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout = self.form()
-        layout.prop(context.object, "visible_shadow", text="Casts Shadows")
-        if not (material := context.object.active_material):
-            return
-        layout.label(text=material.name, icon="MATERIAL", translate=False)
-        for record in (NODE_MATERIAL, DETAIL_MAP):
-            layout.prop(material.moonlet, f"use_{record.name}")
-            if getattr(material.moonlet, f"use_{record.name}"):
-                draw_fields(layout.box(), getattr(material.moonlet, record.name), record.fields)
+        self.form().prop(context.object, "visible_shadow", text="Casts Shadows")
+        paragraph(self.layout, "Node materials and detail maps are in the Material tab.")
 
 
 CLASSES = [ComponentMenu, ComponentsPanel, LightPanel, CameraPanel, AutoplayPanel, SurfacePanel]

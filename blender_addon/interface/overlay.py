@@ -19,6 +19,7 @@ _COLORS = {
     "mass": (1.0, 0.25, 0.3, 1.0),
     "joint": (0.3, 0.7, 1.0, 1.0),
     "probe": (0.8, 0.45, 1.0, 0.9),
+    "sound": (1.0, 0.55, 0.2, 0.6),
 }
 _MODES = [
     ("NONE", "No Previews", "", "HIDE_ON", 0),
@@ -86,7 +87,7 @@ def _draw() -> None:
 def register() -> None:
     bpy.types.WindowManager.moonlet_previews = EnumProperty(
         name="Previews",
-        description="Outlines colliders, centres of mass, joints and probes as the game builds them",
+        description="Outlines colliders, centres of mass, joints, probes and the reach of sounds",
         items=_MODES,
         default="SELECTED",
     )

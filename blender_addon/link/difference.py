@@ -15,6 +15,8 @@ class Edit:
     model: bytes
     # What the materials that it holds were converted to.
     surfaces: dict[int | None, Surface]
+    # Whether it lacks clips, or has a still mesh for one with a skin or shape keys.
+    lacks_rigs: bool
 
 
 def between(before: Snapshot, now: Snapshot, surfaces: dict[int | None, Surface]) -> Edit | None:
@@ -63,7 +65,17 @@ def between(before: Snapshot, now: Snapshot, surfaces: dict[int | None, Surface]
         "kept": [now.materials[uid].name for uid in kept],
         "tints": tints,
     }
-    return Edit(message, model.finish(), model.surfaces)
+    lacks_rigs = any(_lacks_rig(it, before.entities.get(it.id), lenders.get(it.id)) for it in changed)
+    return Edit(message, model.finish(), model.surfaces, lacks_rigs)
+
+
+def _lacks_rig(entity: Entity, former: Entity | None, lender: str | None) -> bool:
+    if not former:
+        return entity.deforms or bool(entity.takes)
+    if (entity.deforms, entity.takes) != (former.deforms, former.takes):
+        return True
+    # Clips are in the parent's space.
+    return (entity.deforms and lender != entity.id) or bool(entity.takes and entity.parent != former.parent)
 
 
 def _lenders(before: Snapshot, changed: list[Entity]) -> dict[str, str]:

@@ -18,6 +18,10 @@ from .connection import Connection
 _MAX_UNANSWERED = 2
 # Work that takes longer is followed by as long a rest, so that Blender stays responsive under a drag.
 _SLOW_SECONDS = 0.05
+# How often the originals of side files are looked at.
+_FILE_SECONDS = 0.5
+# An export that an edit calls for waits for this long a pause in the editing.
+_QUIET_SECONDS = 0.4
 
 
 class Mirror:
@@ -34,7 +38,9 @@ class Mirror:
         self._generation = self._serial = 0
         self._unanswered: set[int] = set()
         self._is_due = self._has_failed = False
-        self._rest_until = 0.0
+        self._rest_until = self._next_look_at_files = 0.0
+        # When to export, since the edits that were sent could not hold everything.
+        self._export_time: float | None = None
 
     @property
     def is_of_current_scene(self) -> bool:
@@ -43,7 +49,9 @@ class Mirror:
     @property
     def is_settled(self) -> bool:
         """Whether the game has applied every change so far."""
-        return bool(self._sent) and not (self._unanswered or self._is_due or changes.dirty)
+        return bool(self._sent) and not (
+            self._unanswered or self._is_due or changes.dirty or self._export_time
+        )
 
     @property
     def latest(self) -> Snapshot | None:
@@ -52,7 +60,7 @@ class Mirror:
     def export(self) -> Export:
         """A running game reads it as it would any saved file, and then says so."""
         self.last = export(self.manifest)
-        self._stamps, self._is_due = self._file_stamps(), True
+        self._stamps, self._is_due, self._export_time = self._file_stamps(), True, None
         changes.take()
         return self.last
 
@@ -81,6 +89,12 @@ class Mirror:
         return matters
 
     def send_changes(self, connection: Connection) -> None:
+        if self._sent and not self._unanswered and self._needs_export():
+            # If it fails, the next edit tries again.
+            self._export_time = None
+            self.export()
+            self.forget_game()
+            connection.send({"type": "reload"})
         is_wanted = self._is_due or changes.dirty
         is_able = len(self._unanswered) < _MAX_UNANSWERED and time.monotonic() >= self._rest_until
         if not (self.last and self._sent and is_wanted and is_able):
@@ -90,7 +104,10 @@ class Mirror:
         dirty.everything |= self._has_failed
         self._is_due, self._has_failed = False, True
         now = self.last.scanner.scan(dirty)
-        if edit := difference.between(self._sent, now, self._surfaces):
+        edit = difference.between(self._sent, now, self._surfaces)
+        if self._export_time or (edit and edit.lacks_rigs) or _changes_keys(dirty, now):
+            self._export_time = time.monotonic() + _QUIET_SECONDS
+        if edit:
             fresh = now.files.items() - self._sent.files.items()
             replace_all({self.manifest.parent / name: source for name, source in fresh})
             self._serial += 1
@@ -111,9 +128,24 @@ class Mirror:
         if (took := time.monotonic() - started) > _SLOW_SECONDS:
             self._rest_until = time.monotonic() + min(took, 1)
 
+    def _needs_export(self) -> bool:
+        now = time.monotonic()
+        if self.last and now >= self._next_look_at_files:
+            self._next_look_at_files = now + _FILE_SECONDS
+            if self.last.scanner.side_files.are_stale:
+                return True
+        return self._export_time is not None and now >= self._export_time and not changes.dirty
+
     def _file_stamps(self) -> object:
         files = (self.manifest, self.manifest.with_name(f"{level_name(self.manifest)}.glb"))
         return [(it.stat().st_mtime_ns, it.stat().st_size) for it in files if it.is_file()]
+
+
+def _changes_keys(dirty: Dirty, now: Snapshot) -> bool:
+    """An undo does not say what it changed."""
+    if dirty.everything:
+        return any(entity.takes for entity in now.entities.values())
+    return any(action.session_uid in dirty.edited for action in bpy.data.actions)
 
 
 def _scene_key() -> tuple[int, str]:

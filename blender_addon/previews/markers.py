@@ -1,4 +1,4 @@
-"""Centres of mass, joints and probe volumes."""
+"""Centres of mass, joints, probe volumes and sounds' reach."""
 
 import bpy
 import numpy as np
@@ -45,6 +45,11 @@ def joint(subject: Subject, row: Json, target: bpy.types.Object | None) -> Array
         end = transformed(frame_of(target, row), np.array(row.get("targetPivot", (0, 0, 0))))
         lines.append(np.array([pivot, end]))
     return np.concatenate(lines)
+
+
+def earshot(subject: Subject, row: Json) -> Array:
+    lines: Array = wireframes.capsule(row["maxDistance"], 0) + frame_of(subject.obj)[:3, 3]
+    return lines
 
 
 def probe(subject: Subject, row: Json) -> Array:

@@ -7,6 +7,7 @@ import pytest
 from support import Project
 
 import blender_addon
+from blender_addon.interface import problem_list
 from blender_addon.link.session import session
 
 
@@ -21,6 +22,7 @@ def addon():
 @pytest.fixture(autouse=True)
 def empty_scene():
     bpy.ops.wm.read_factory_settings(use_empty=True)
+    problem_list.follow_session()
 
 
 @pytest.fixture

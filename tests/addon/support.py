@@ -18,6 +18,7 @@ from blender_addon.export.gltf import Document
 from blender_addon.link.session import session
 
 REPOSITORY = Path(__file__).resolve().parents[2]
+SAMPLES = REPOSITORY.parent / "shared" / "samples"
 # Only a broken test ever waits this long.
 PATIENCE_SECONDS = 60
 

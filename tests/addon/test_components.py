@@ -6,10 +6,12 @@ import re
 import subprocess
 
 import bpy
+import numpy as np
 import pytest
 from support import REPOSITORY, add_cube, add_object, select
 
 from blender_addon.authoring import components, layers, stored
+from blender_addon.authoring.groups import color_size
 from blender_addon.authoring.values import from_json
 from blender_addon.schema import COMPONENTS
 
@@ -34,8 +36,9 @@ def unusual(field, target, file, lists=None):
         "float": low + (high - low) / 8,
         "string": 'a "text", é',
         "enum": field.choices and field.choices[-2],
+        "vector2": [1.0, 2.0],
         "vector3": [1.0, 2.0, 3.0],
-        "color": [0.25, 0.5, 0.75, 0.5][: 4 if field.default == [0] * 4 else 3],
+        "color": [0.25, 0.5, 0.75, 0.5][: color_size(field) if field.kind == "color" else 0],
         "rotation": [0.5, 0.1, -0.7, 0.5],
         "any": {"speed": [1, True]},
     }
@@ -62,10 +65,10 @@ def each_field(record, target, file):
 def assert_written(block, path, expected):
     for step in path:
         block = block[step]
-    is_numbers = isinstance(expected, float) or (
-        isinstance(expected, list) and isinstance(expected[0], float)
-    )
-    assert block == (pytest.approx(expected, abs=1e-5) if is_numbers else expected), path
+    if np.asarray(expected).dtype == float:
+        np.testing.assert_allclose(block, expected, atol=1e-5, err_msg=str(path))
+    else:
+        assert block == expected, path
 
 
 @pytest.fixture

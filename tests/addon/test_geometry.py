@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scenes import add_rigged_post, new_collection, scatter, texture
 from support import (
-    REPOSITORY,
+    SAMPLES,
     add_cube,
     add_instance,
     add_material,
@@ -21,8 +21,6 @@ from support import (
 )
 
 from blender_addon.authoring import components
-
-SAMPLES = REPOSITORY.parent / "shared" / "samples"
 
 
 @pytest.mark.skipif(not SAMPLES.is_dir(), reason="the folder ../shared/samples is absent")

@@ -46,6 +46,8 @@ class Layout:
                 assert hasattr(bpy.types, arguments[0])
                 arguments[2].path_resolve(arguments[3])
                 arguments[4].path_resolve(arguments[5])
+            elif function == "panel":
+                return self, self
             elif function == "menu":
                 assert hasattr(bpy.types, arguments[0])
             elif function.startswith("operator"):
@@ -59,11 +61,15 @@ class Layout:
 
 
 def draw_everything(layout):
-    for panel in (it for it in interface.CLASSES if issubclass(it, bpy.types.Panel)):
-        if not hasattr(panel, "poll") or panel.poll(bpy.context):
-            own = SimpleNamespace(layout=layout, form=lambda: layout, record=getattr(panel, "record", None))
-            for name in ("draw_header", "draw_header_preset", "draw"):
-                getattr(panel, name, lambda *_: None)(own, bpy.context)
+    material = bpy.context.object and bpy.context.object.active_material
+    with bpy.context.temp_override(material=material):
+        for panel in (it for it in interface.CLASSES if issubclass(it, bpy.types.Panel)):
+            if not hasattr(panel, "poll") or panel.poll(bpy.context):
+                own = SimpleNamespace(
+                    layout=layout, form=lambda: layout, record=getattr(panel, "record", None)
+                )
+                for name in ("draw_header", "draw_header_preset", "draw"):
+                    getattr(panel, name, lambda *_: None)(own, bpy.context)
 
 
 def unfold(group, record, draw):
@@ -90,11 +96,11 @@ def unfold(group, record, draw):
 
 def every_property(group, record):
     for field in record.fields:
-        # An effect's switch and a binding's composite stand in for these.
         if field.kind == "record":
             yield from every_property(group.properties[field.name].fixed_type, field)
-        elif not field.lists and field.name != "enabled":
-            yield group.identifier, field.name
+        # An effect's switch stands in for the first, and the second has no effect.
+        elif not field.lists and field.name not in ("enabled", "gpu"):
+            yield group.identifier, "as_float" if field.name == "default" else field.name
 
 
 def test_every_field_is_on_a_panel(project):
@@ -130,6 +136,8 @@ def test_every_operator_is_on_a_panel_in_some_state(project, monkeypatch):
     select(camera := add_object("Camera", bpy.data.cameras.new("Camera")))
     component = components.add(camera, "SCRIPT", script="All", vars={"speed": 1, "stops": [camera]})
     bpy.ops.moonlet.add_layer()
+    components.add(camera, "PARTICLE", file=str(project.write("art/puff.json", '{"emitRate": 1}')))
+    bpy.ops.moonlet.scan_file(component=1)
     project.play()
     wait_until(lambda: session.problems)
     bpy.context.window_manager.moonlet_problem_index = 0
@@ -161,7 +169,12 @@ def test_text_fields_suggest_what_the_scene_has():
     bpy.ops.moonlet.add_layer(name="Ghosts")
     bpy.ops.moonlet.customize_input()
     settings = bpy.context.scene.moonlet.settings
+    animator = components.add(rig, "ANIMATOR", states=[{"id": "Greet"}], parameters=[{"name": "mood"}]).fields
     cases = [
+        ("ANIMATOR.states.clip", animator.states[0], "Bow"),
+        ("ANIMATOR.transitions.to", animator.transitions.add(), "Greet"),
+        ("ANIMATOR.transitions.conditions.param", animator, "mood"),
+        ("ANIMATOR.transitions.conditions.action", animator, "Jump"),
         ("TAG.tag", None, "Knight"),
         ("COLLISION_LAYER.layer", None, "Ghosts"),
         ("animation.clip", rig.moonlet.animation, "Bow"),

@@ -1,0 +1,61 @@
+"""Draws a Particle component: what it starts from, and then what is changed of that."""
+
+from typing import Any
+
+import bpy
+
+from ..authoring.groups import ITEM
+from ..schema import COMPONENTS, Field
+from . import override_form
+from .forms import draw_fields, draw_row_buttons
+
+_RECORD = COMPONENTS["PARTICLE"]
+_SECTIONS = {
+    "Emission": ("rate", "burst", "duration", "lifetime", "shape", "extents"),
+    "Motion": ("direction", "spread", "speed", "gravity", "drag", "spin", "local", "collision", "bounce"),
+    "Look": ("size", "sizes", "colors", "blend", "texture", "mesh"),
+}
+# `gpu` is only read from other exporters' levels.
+_GENERAL = _RECORD.without(
+    "preset", "file", "textures", "gpu", *(it for all in _SECTIONS.values() for it in all)
+)
+
+
+def draw(layout: bpy.types.UILayout, group: Any, index: int) -> None:
+    layout.prop(group, "preset")
+    if group.preset == "NONE":
+        override_form.draw(layout, group, _RECORD, index)
+    draw_fields(layout, group, _GENERAL.fields)
+    for title, names in _SECTIONS.items():
+        header, body = layout.panel(f"moonlet_particle_{title}", default_closed=True)
+        header.label(text=title)
+        for field in (_RECORD[name] for name in names if body):
+            if field.lists:
+                _draw_steps(body, group, field)
+            elif field.kind == "vector2":
+                _draw_range(body, group, field)
+            else:
+                draw_fields(body, group, [field])
+
+
+def _draw_range(layout: bpy.types.UILayout, group: Any, field: Field) -> None:
+    row = layout.row(heading=field.label)
+    row.prop(group, field.switch, text="")
+    ends = row.column(align=True)
+    ends.use_property_split, ends.active = False, getattr(group, f"use_{field.name}")
+    for index, text in enumerate(("Min", "Max")):
+        ends.prop(group, field.name, index=index, text=text)
+
+
+def _draw_steps(layout: bpy.types.UILayout, group: Any, field: Field) -> None:
+    split = layout.split(factor=0.4)
+    split.use_property_split = False
+    title, column = split.row(), split.column(align=True)
+    title.alignment = "RIGHT"
+    title.label(text=f"{field.label} over Life")
+    column.context_pointer_set("moonlet_group", group)
+    for index, step in enumerate(getattr(group, field.name)):
+        line = column.row(align=True)
+        line.prop(step, ITEM, text="")
+        draw_row_buttons(line, field.name, index)
+    column.operator("moonlet.add_row", text="Add", icon="ADD").rows = field.name
