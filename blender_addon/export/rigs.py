@@ -35,17 +35,22 @@ def add_rigs(model: Model) -> None:
     if not (takes or deformers):
         return
     with stock.scratch() as made, unkeyed.kept():
-        user_scene = bpy.context.scene
-        made.append(scene := bpy.data.scenes.new("Rigs"))
-        scene.render.fps, scene.render.fps_base = user_scene.render.fps, user_scene.render.fps_base
-        scene.frame_current = user_scene.frame_current
         copies = understudies.make([*deformers, *(take.obj for take in takes)], made)
-        morphs = _add_meshes(cast, deformers, copies, scene) if deformers else {}
+        morphs = _add_meshes(cast, deformers, copies, _new_scene(made)) if deformers else {}
         # Clips need no vertices, which would be deformed for every sample.
         for obj in {*deformers, *(take.obj for take in takes)}:
             copies[obj].modifiers.clear()
-        for name, tracks in Baker(scene, copies, morphs, model.snapshot.problems).bake(takes):
+        # Not the same scene: one that a window has shown writes each frame's pose back to its objects.
+        for name, tracks in Baker(_new_scene(made), copies, morphs, model.snapshot.problems).bake(takes):
             _add_clip(cast, name, tracks)
+
+
+def _new_scene(made: list[bpy.types.ID]) -> bpy.types.Scene:
+    user_scene = bpy.context.scene
+    made.append(scene := bpy.data.scenes.new("Rigs"))
+    scene.render.fps, scene.render.fps_base = user_scene.render.fps, user_scene.render.fps_base
+    scene.frame_current = user_scene.frame_current
+    return scene
 
 
 class _Cast:
@@ -79,9 +84,6 @@ def _add_meshes(
         message = "Blender cannot convert the skins and shape keys, so meshes are exported as they stand"
         cast.model.snapshot.problems.append(Problem("unexported-rig", message, cause, deformers[0].name))
         return {}
-    finally:
-        for copy in shown:
-            scene.collection.objects.unlink(copy)
     names = _Graft(cast, document, {copy.name: obj.session_uid for obj, copy in copies.items()}).run()
     return {obj: names[obj.session_uid] for obj in deformers if names.get(obj.session_uid)}
 

@@ -184,20 +184,22 @@ def test_a_clip_is_the_same_whichever_pose_is_shown_and_has_no_track_for_what_it
     rig = add_chain("Rig", 3, (1, 32))
     add_skinned_cloud(rig, influences=2)
     whole = rig.animation_data.action
-    nod = whole.copy()
-    nod.name, nod.use_fake_user = "Nod", True
-    for curve in [it for it in curves_of(nod) if "Bone 2" not in it.data_path]:
+    sway = whole.copy()
+    sway.name, sway.use_fake_user = "Sway", True
+    for curve in [it for it in curves_of(sway) if "Bone 2" not in it.data_path]:
         curve.keyframe_points.clear()
         curve.data_path = curve.data_path.replace("rotation_euler", "unknown")
     bpy.context.scene.frame_set(1)
     project.export()
     model = project.model().root
-    moved = [it["target"] for clip in model["animations"] if clip["name"] == "Nod" for it in clip["channels"]]
+    moved = [
+        it["target"] for clip in model["animations"] if clip["name"] == "Sway" for it in clip["channels"]
+    ]
     assert [(model["nodes"][it["node"]]["name"], it["path"]) for it in moved] == [("Bone 2", "rotation")]
 
     bpy.context.scene.frame_set(20)
-    autoplay(project, rig, clip="Nod")
-    show_alone(rig, "Nod")
+    autoplay(project, rig, clip="Sway")
+    show_alone(rig, "Sway")
     assert_plays(project, 1, 32)
 
 
