@@ -123,7 +123,10 @@ def links_of_gui(root: Json, folder: Path) -> Iterator[Link]:
             yield Link(source, partial(_point, control, ["source"]))
         for index, family in enumerate(_text(control, "fontFamily").split(",")):
             name = family.strip(" \"'")
-            paths = (name, *(f"fonts/{name}{suffix}" for suffix in _FONT_SUFFIXES))
+            paths = (
+                name,
+                *(f"{up}fonts/{name}{it}" for up in ("", "../", "../../") for it in _FONT_SUFFIXES),
+            )
             if found := next((it for it in paths if is_asset(folder / it)), None):
                 yield Link(found, partial(_point_font, control, index))
 

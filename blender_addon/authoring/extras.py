@@ -67,6 +67,7 @@ EXTRAS: dict[str, dict[str, object]] = {
     "materials.inputs": _SCANNED | _INPUT,
     "materials.gradients": _SCANNED,
     "materials.gradients.colorSteps": _STOP,
+    "PARTICLE": {f"shows_{it}": props.BoolProperty(name="Expand") for it in ("emission", "motion", "look")},
     "PARTICLE.textures": _SCANNED,
     "ANIMATOR.parameters": _PARAMETER,
 }

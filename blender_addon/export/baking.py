@@ -84,7 +84,8 @@ class Baker:
             self.scene.frame_set(math.floor(frame), subframe=frame % 1)
             depsgraph = self.scene.view_layers[0].depsgraph
             numbers = [it.read(self.copies[it.obj].evaluated_get(depsgraph), depsgraph) for it in subjects]
-            return np.nan_to_num(np.concatenate(numbers), posinf=0, neginf=0)
+            joined = np.concatenate(numbers, dtype=np.float32)
+            return np.where(np.isfinite(joined), joined, 0)
 
         targets, channels, column = [it for subject in subjects for it in subject.targets], [], 0
         for target in targets:
@@ -123,10 +124,8 @@ def _playing(take: Take, owner: Any) -> Iterator[None]:
     slot, mutes = getattr(animation, "action_slot", None), [it.mute for it in animation.nla_tracks]
     for name, value in settings.items():
         setattr(animation, name, value)
-    if not take.strips and (
-        own := take.slot or next(iter(getattr(animation, "action_suitable_slots", ())), None)
-    ):
-        animation.action_slot = own
+    if slots := list(getattr(animation, "action_suitable_slots", ())):
+        animation.action_slot = take.slot or slots[0]
     for place, track in enumerate(animation.nla_tracks):
         track.is_solo, track.mute = False, place != take.track
     yield

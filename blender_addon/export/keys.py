@@ -30,7 +30,6 @@ def find(
     sample: Callable[[float], Array], seconds: float, channels: Sequence[Channel]
 ) -> list[tuple[Array, Array]]:
     """Each channel's times and values. `sample` gives all the numbers at a time, channel after channel."""
-    gauge = _Gauge(channels)
     times = [2 * step / _KEYS_A_SECOND for step in range(math.ceil(seconds * _KEYS_A_SECOND / 2 - 0.01))]
     times.append(seconds)
     values = {time: sample(time) for time in times}
@@ -39,18 +38,19 @@ def find(
     gaps = list(itertools.pairwise(times))
     budget = 2 * _MAX_SAMPLES_A_KEY * (len(times) + 10)
     for depth in range(_MAX_HALVINGS + 1):
-        gaps, halved = [], gaps
-        for start, end in halved if len(values) + len(halved) <= budget else ():
-            middle = (start + end) / 2
+        if not gaps or len(values) + len(gaps) > budget:
+            break
+        halved, gaps = [(start, (start + end) / 2, end) for start, end in gaps], []
+        for _, middle, end in halved:
             # What is still not straight is a jump. It is made early, so that no rounding can miss it.
             values[middle] = values[end] if depth == _MAX_HALVINGS else sample(middle)
-            errors = gauge.errors(values[start], values[middle], values[end])
-            needed[middle] = errors > (1 if depth else -1)
-            # Halving a curve leaves a quarter of the error.
-            if errors.max() > 4:
+        errors = _errors(np.array([[values[time] for time in gap] for gap in halved]), channels)
+        # Halving a curve leaves a quarter of the error.
+        for (start, middle, end), needs, is_rough in zip(halved, errors > 1, errors > 4, strict=True):
+            needed[middle] = needs | (depth == 0)
+            if is_rough.any():
                 gaps += [(start, middle), (middle, end)]
-                for edge in (it for it in (start, end) if it in needed):
-                    needed[edge] = needed[edge] | (errors > 4)
+                needed |= {edge: needed[edge] | is_rough for edge in (start, end) if edge in needed}
 
     order = sorted(values)
     table, everywhere = np.array([values[time] for time in order]), np.ones(len(channels), bool)
@@ -61,28 +61,23 @@ def find(
     ]
 
 
-class _Gauge:
-    def __init__(self, channels: Sequence[Channel]) -> None:
-        self._starts = [channel.columns.start for channel in channels]
-        self._tolerances = np.array([channel.tolerance for channel in channels])
-        self._turns = np.array([it.columns.start for it in channels if it.is_rotation], int)[:, None] + range(
-            4
-        )
-
-    def errors(self, start: Array, middle: Array, end: Array) -> Array:
-        """How many tolerances each channel's middle lies from where the game would put it."""
-        guess, turns = (start + end) / 2, middle[self._turns]
-        halfway = sum(_signs(it[self._turns], turns) * it[self._turns] for it in (start, end))
-        guess[self._turns] = halfway / np.maximum(np.linalg.norm(halfway, axis=1, keepdims=True), 1e-9)
-        # Large numbers are not held to more digits than they have.
-        misses = np.abs(guess - middle) - 1e-6 * np.abs(middle)
-        errors: Array = np.maximum.reduceat(misses.clip(0), self._starts) / self._tolerances
-        return errors
+def _errors(gaps: Array, channels: Sequence[Channel]) -> Array:
+    """For each gap and channel, how many tolerances its middle lies from where the game would put it."""
+    start, middle, end = gaps.transpose(1, 0, 2)
+    guess = (start + end) / 2
+    turns = np.array([it.columns.start for it in channels if it.is_rotation], int)[:, None] + range(4)
+    halfway = start[:, turns] + _signs(end[:, turns], start[:, turns]) * end[:, turns]
+    lengths = np.linalg.norm(halfway, axis=-1, keepdims=True).clip(1e-9)
+    guess[:, turns] = _signs(halfway, middle[:, turns]) * halfway / lengths
+    # Large numbers are not held to more digits than they have.
+    misses = np.abs(guess - middle) - 1e-6 * np.abs(middle)
+    worst: Array = np.maximum.reduceat(misses, [it.columns.start for it in channels], axis=1)
+    return worst / np.array([it.tolerance for it in channels], np.float32)
 
 
 def _signs(rotations: Array, others: Array) -> Array:
     """A quaternion and its negative are the same rotation. These bring each near to the other."""
-    return np.where((rotations * others).sum(1, keepdims=True) < 0, -1, 1)
+    return np.where((rotations * others).sum(-1, keepdims=True) < 0, -1, 1)
 
 
 def _tidied(times: Array, values: Array, channel: Channel) -> tuple[Array, Array]:

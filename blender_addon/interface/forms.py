@@ -93,9 +93,9 @@ def _draw_parameter(layout: bpy.types.UILayout, parameter: Any, field: Field) ->
 _ROW_FORMS = {"bindings": _draw_binding, "parameters": _draw_parameter}
 
 
-def draw_expander(layout: bpy.types.UILayout, group: Any) -> None:
-    icon = "DOWNARROW_HLT" if group.is_expanded else "RIGHTARROW"
-    layout.prop(group, "is_expanded", text="", icon=icon, emboss=False)
+def draw_expander(layout: bpy.types.UILayout, group: Any, switch: str = "is_expanded") -> None:
+    icon = "DOWNARROW_HLT" if getattr(group, switch) else "RIGHTARROW"
+    layout.prop(group, switch, text="", icon=icon, emboss=False)
 
 
 def draw_row_buttons(layout: bpy.types.UILayout, rows: str, index: int) -> None:

@@ -4,10 +4,10 @@ from typing import Any
 
 import bpy
 
-from ..authoring.groups import ITEM
+from ..authoring.groups import BLANK, ITEM
 from ..schema import COMPONENTS, Field
 from . import override_form
-from .forms import draw_fields, draw_row_buttons
+from .forms import draw_expander, draw_fields, draw_row_buttons
 
 _RECORD = COMPONENTS["PARTICLE"]
 _SECTIONS = {
@@ -27,15 +27,23 @@ def draw(layout: bpy.types.UILayout, group: Any, index: int) -> None:
         override_form.draw(layout, group, _RECORD, index)
     draw_fields(layout, group, _GENERAL.fields)
     for title, names in _SECTIONS.items():
-        header, body = layout.panel(f"moonlet_particle_{title}", default_closed=True)
-        header.label(text=title)
-        for field in (_RECORD[name] for name in names if body):
+        header, switch = (body := layout.box().column()).row(align=True), f"shows_{title.lower()}"
+        header.use_property_split = False
+        draw_expander(header, group, switch)
+        changed = sum(_is_set(group, _RECORD[name]) for name in names)
+        header.label(text=f"{title} ({changed} set)" if changed else title)
+        for field in (_RECORD[name] for name in names if getattr(group, switch)):
             if field.lists:
                 _draw_steps(body, group, field)
             elif field.kind == "vector2":
                 _draw_range(body, group, field)
             else:
                 draw_fields(body, group, [field])
+
+
+def _is_set(group: Any, field: Field) -> bool:
+    value = getattr(group, field.switch or field.name)
+    return bool(value) and value != BLANK
 
 
 def _draw_range(layout: bpy.types.UILayout, group: Any, field: Field) -> None:

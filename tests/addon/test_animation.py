@@ -23,6 +23,7 @@ from support import (
 
 from blender_addon.authoring.clips import clip_names, curves_of
 from blender_addon.export.gltf import Document
+from blender_addon.link.session import session
 
 ANIMATED_MODELS = ("01_cs_morph", "01_cs_rotate", "01_morphed_cube", "03_all_animations")
 ANIMATED_MODELS += ("03_skinned_cylinder", "05_metallic_sphere_light", "07_nla-anim")
@@ -203,6 +204,25 @@ def test_a_clip_is_the_same_whichever_pose_is_shown_and_has_no_track_for_what_it
     assert_plays(project, 1, 32)
 
 
+def test_clips_of_shape_keys_do_not_leak_into_each_other_and_may_be_one_key(project):
+    face = add_face()
+    push_down(keys := face.data.shape_keys, "Babble").mute = True
+    key(keys.key_blocks["Chin"], "value", {5: 0.9})
+    bpy.context.scene.frame_set(9)
+    autoplay(project, face)
+    keys.key_blocks["Nose"].value = keys.key_blocks["Ear"].value = 0
+    assert_as_in_blender(project.run(10, exports=False), bounds_at(5))
+
+
+def test_an_export_while_a_strip_is_tweaked_has_its_clip_and_stays_in_tweak_mode(project):
+    animation = (cube := add_tumbler()).animation_data
+    animation.nla_tracks.active = track = push_down(cube, "Dance", start=40)
+    track.strips[0].select = animation.use_tweak_mode = True
+    autoplay(project, cube)
+    assert (animation.use_tweak_mode, animation.action) == (True, track.strips[0].action)
+    assert_plays(project, 40, 71)
+
+
 def test_a_turn_that_no_pose_can_hold_is_reported(project):
     wall = add_cube("Wall", scale=(5, 1, 1))
     add_tumbler(parent=wall).matrix_parent_inverse = wall.matrix_basis.inverted()
@@ -214,6 +234,11 @@ def test_edits_to_a_rig_and_its_keys_reach_the_game_with_skin_and_clips(project)
     rig, post = add_rigged_post()
     rig.moonlet.animation.autoPlay, rig.moonlet.animation.loop = True, False
     game = project.play()
+    export = session.mirror.last
+    add_cube("Bystander")
+    rig.location.x += 1
+    settle()
+    assert session.mirror.last is export
     post.data.vertices[1].co.z = 3
     post.data.update()
     settle()

@@ -46,8 +46,6 @@ class Layout:
                 assert hasattr(bpy.types, arguments[0])
                 arguments[2].path_resolve(arguments[3])
                 arguments[4].path_resolve(arguments[5])
-            elif function == "panel":
-                return self, self
             elif function == "menu":
                 assert hasattr(bpy.types, arguments[0])
             elif function.startswith("operator"):
@@ -122,6 +120,8 @@ def test_every_field_is_on_a_panel(project):
         cases.append((obj := add_cube(name), components.add(obj, name).fields, COMPONENTS[name]))
     for obj, group, record in cases:
         select(obj)
+        for name in (it for it in dir(group) if it.startswith("shows_")):
+            setattr(group, name, True)
         unfold(group, record, lambda: draw_everything(layout))
         assert set(every_property(group.bl_rna, record)) - layout.shown == set()
 
