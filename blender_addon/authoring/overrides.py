@@ -31,12 +31,13 @@ def scan(group: Any, record: Field) -> int:
     root, count = documents.read(_file_of(group)), 0
     for field in lists_of(record):
         rows, blocks = getattr(group, field.name), LISTS[field.name](root)
+        owners = _blocks_of(list(rows), blocks)
         try:
             for index in reversed([index for index, row in enumerate(rows) if not is_edited(row, field)]):
                 rows.remove(index)
+                del owners[index]
         except TypeError as error:
             raise MoonletError("Its rows belong to a linked file") from error
-        owners = _blocks_of(list(rows), blocks)
         for block in blocks:
             is_new = not any(it is block for it in owners)
             if is_new:
@@ -81,37 +82,44 @@ def extract(group: Any, record: Field) -> int:
 
 def to_json(group: Any, record: Field, writer: values.Writer, *, rewrites: bool = False) -> Json:
     """With `rewrites`, the exported copy of the file names the rows' images in place of its own."""
-    lists = [field for field in lists_of(record) if values.is_relevant(group, field)]
     result = values.to_json(group, record.without("file", *LISTS).fields, writer)
-    edited = {it.name: [row for row in getattr(group, it.name) if is_edited(row, it)] for it in lists}
-    owners: dict[str, list[Block | None]] = {name: [None] * len(rows) for name, rows in edited.items()}
+    if not values.is_relevant(group, record["file"]):
+        return result
+    rows = {field.name: list(getattr(group, field.name)) for field in lists_of(record)}
+    owners: dict[str, list[Block | None]] = {name: [None] * len(each) for name, each in rows.items()}
 
     def links(root: Json, _folder: Path) -> Iterator[Link]:
-        owners.update({name: _blocks_of(rows, LISTS[name](root)) for name, rows in edited.items()})
-        pairs = zip(edited["textures"], owners["textures"], strict=True)
+        owners.update({name: _blocks_of(each, LISTS[name](root)) for name, each in rows.items()})
+        pairs = zip(rows["textures"], owners["textures"], strict=True)
         chosen = {id(block.raw): row.file for row, block in pairs if block}
         for block in documents.textures(root):
             if not (replacement := chosen.get(id(block.raw), "")) or rewrites:
                 yield replace(documents.image_of(block), replacement=replacement)
 
-    if (
-        group.file
-        and values.is_relevant(group, record["file"])
-        and (file := writer.document(group.file, links))
-    ):
+    if file := group.file and writer.document(group.file, links):
         result["file"] = file
-    for field in lists:
+    for field in lists_of(record):
         result[field.name] = [
-            values.to_json(row, field.fields, writer) | ({"blockId": block.id} if block else {})
-            for row, block in zip(edited[field.name], owners[field.name], strict=True)
+            _row_to_json(row, block, field, writer)
+            for row, block in zip(rows[field.name], owners[field.name], strict=True)
             # A classic particle system has no blocks for a row to name.
-            if not (block and block.id is None)
+            if is_edited(row, field) and not (block and block.id is None)
         ]
     return result
 
 
+def _row_to_json(row: Any, block: Block | None, field: Field, writer: values.Writer) -> Json:
+    written = values.to_json(row, field.fields, writer)
+    if block:
+        written["blockId"] = block.id
+    elif row.scanned:
+        # Its block has gone, and another may have its id by now.
+        written.pop("blockId", None)
+    return written
+
+
 def _blocks_of(rows: list[Any], blocks: list[Block]) -> list[Block | None]:
-    """Babylon's editors number blocks afresh at each save, so a name counts for more than an id."""
+    """Babylon's editors renumber blocks as they save, so a row may have to go by its name and its order."""
     found: list[Block | None] = [None] * len(rows)
     free = list(blocks)
     for by_name, by_id in ((True, True), (True, False), (False, True)):

@@ -152,6 +152,24 @@ def test_edits_outlive_a_graph_that_is_saved_with_other_ids_and_values(project, 
     assert [len(it.colorSteps) for it in water.gradients] == [1]
 
 
+def test_an_edit_stays_with_its_block_among_namesakes_and_never_lands_on_another(project, water):
+    def save(*numbers):
+        write(project, "art/water.json", {"blocks": [uniform(it, "Color3", 32, [0, 0, 0]) for it in numbers]})
+
+    def exported_ids():
+        return [it.get("blockId") for it in project.export()["materials"][0]["inputs"]]
+
+    save(1, 2, 3)
+    bpy.ops.moonlet.scan_file()
+    water.inputs[1].as_COLOR3 = (1, 1, 1)
+    save(11, 12, 13)
+    assert exported_ids() == [12]
+    bpy.ops.moonlet.scan_file()
+    assert [it.value for it in water.inputs] == ["[0, 0, 0]", "[1.0, 1.0, 1.0]", "[0, 0, 0]"]
+    write(project, "art/water.json", {"blocks": [uniform(12, "Speed", 1, 0)]})
+    assert exported_ids() == [None]
+
+
 def test_embedded_images_are_extracted_beside_the_users_files(project, water):
     theirs = project.write("art/water-Waves.png", "the user's")
     for _ in range(2):
