@@ -108,8 +108,10 @@ class Baker:
             subjects += [motions.Skeleton(take.obj, keyed)] if take.obj.pose and take.obj.pose.bones else []
         players, faces = {it.obj for it in takes}, {it.obj for it in takes if it.is_of_shape_keys}
         for obj, names in self.morphs.items():
-            if obj in faces or not players.isdisjoint(leaders_of(obj.data.shape_keys)):
-                subjects.append(motions.Face(obj, names, is_keyed=obj in faces))
+            if obj in faces:
+                subjects.append(motions.Face(obj, names, None))
+            elif driver := next((it for it in leaders_of(obj.data.shape_keys) if it in players), None):
+                subjects.append(motions.Face(obj, names, driver))
         return subjects
 
 

@@ -31,6 +31,8 @@ class Target:
     width: int
     tolerance: float
     is_keyed: bool
+    # The object whose clip moves it through a driver.
+    driver: int | None = None
 
 
 class Subject(Protocol):
@@ -79,9 +81,9 @@ class Skeleton:
 
 
 class Face:
-    def __init__(self, obj: bpy.types.Object, names: list[str], *, is_keyed: bool) -> None:
-        self.obj = obj
-        self.targets = [Target(obj.session_uid, None, "weights", len(names), _TOLERANCE, is_keyed)]
+    def __init__(self, obj: bpy.types.Object, names: list[str], driver: bpy.types.Object | None) -> None:
+        self.obj, uid = obj, driver and driver.session_uid
+        self.targets = [Target(obj.session_uid, None, "weights", len(names), _TOLERANCE, not driver, uid)]
         self._places = [obj.data.shape_keys.key_blocks.find(name) for name in names]
 
     def read(self, evaluated: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> Array:

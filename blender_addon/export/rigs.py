@@ -89,18 +89,25 @@ def _add_meshes(
 
 
 def _add_clip(cast: _Cast, name: str, tracks: list[Track]) -> None:
-    builder, samplers, channels = cast.model.builder, list[Json](), []
+    """One glTF animation for each entity that plays it, or else playing it on one would move them all."""
+    builder, animations = cast.model.builder, dict[Source, Json]()
     for track in tracks:
-        target, values = track.target, track.values
-        entities = [it for it in cast.of(target.uid, target.bone) if _changes(track, it, cast.model)]
-        for entity in entities:
+        target, sampler = track.target, None
+        for entity in (it for it in cast.of(target.uid, target.bone) if _changes(track, it, cast.model)):
+            assert entity.source
+            sampler = sampler or {
+                "input": builder.accessor(track.times, has_bounds=True),
+                "output": builder.accessor(
+                    track.values.ravel() if target.path == "weights" else track.values
+                ),
+            }
+            player = Source(entity.source.scope, target.driver or target.uid)
+            animation = animations.setdefault(player, {"name": name, "channels": [], "samplers": []})
             node = {"node": cast.model.places[entity.id], "path": target.path}
-            channels.append({"sampler": len(samplers), "target": node})
-        if entities:
-            output = builder.accessor(values.ravel() if target.path == "weights" else values)
-            samplers.append({"input": builder.accessor(track.times, has_bounds=True), "output": output})
-    if channels:
-        builder.add("animations", {"name": name, "channels": channels, "samplers": samplers})
+            animation["channels"].append({"sampler": len(animation["samplers"]), "target": node})
+            animation["samplers"].append(sampler)
+    for animation in animations.values():
+        builder.add("animations", animation)
 
 
 def _changes(track: Track, entity: Entity, model: Model) -> bool:

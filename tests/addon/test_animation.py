@@ -113,6 +113,19 @@ def test_a_track_plays_as_its_strips_do_and_its_markers_are_events(project):
     assert_plays(project, -20, 45, (10, 50, 80, 120, 170))
 
 
+def test_objects_and_instances_that_share_an_action_play_it_each_by_itself(project):
+    source, house = new_collection("Source"), add_object("House")
+    first = add_tumbler(parent=house)
+    for collection in (source, bpy.context.scene.collection):
+        collection.objects.link(first.copy())
+    source.objects[0].parent = None
+    instances = [add_instance(name, source, (9, 0, 0)) for name in ("Playing", "Still")]
+    still = bounds_at(1)
+    autoplay(project, first, instances[0])
+    moved = {name: bounds for name, bounds in bounds_at(11).items() if name in ("Tumbler", "Playing")}
+    assert_as_in_blender(project.run(25, exports=False), still | moved)
+
+
 def test_two_armatures_whose_clips_have_one_name_and_two_lengths(project):
     world = add_object("World")
     rigs = [add_chain(name, 4, frames) for name, frames in (("Short", (1, 12)), ("Long", (30, 70)))]

@@ -162,9 +162,9 @@ def test_a_rig_keeps_its_pose_skin_and_clip_in_each_instance(project):
     assert [names[row["parent"]] for row in rows if row["name"] == "Sword"] == ["Upper", "Upper"]
     model = project.model().root
     assert len(model["skins"]) == 2
-    (clip,) = model["animations"]
-    turned = {it["target"]["node"] for it in clip["channels"] if it["target"]["path"] == "rotation"}
-    assert (clip["name"], [model["nodes"][it]["name"] for it in turned].count("Upper")) == ("Bow", 2)
+    assert [clip["name"] for clip in model["animations"]] == ["Bow"] * 2
+    turned = {it["target"]["node"] for clip in model["animations"] for it in clip["channels"]}
+    assert [model["nodes"][it]["name"] for it in turned] == ["Upper"] * 2
 
 
 def test_a_clip_starts_where_its_object_stands(project):
