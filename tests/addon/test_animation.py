@@ -3,6 +3,7 @@
 import json
 import math
 import shutil
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -21,6 +22,7 @@ from support import (
     settle,
 )
 
+from blender_addon.authoring import components
 from blender_addon.authoring.clips import clip_names, curves_of
 from blender_addon.export.gltf import Document
 from blender_addon.link.session import session
@@ -44,6 +46,20 @@ def assert_plays(project, start, end, steps=(1, 17, 30, 44, 83), *, speed=1, loo
         assert_as_in_blender(project.run(step, exports=False), expected)
 
 
+def manifest_that_plays(model, names, **settings):
+    block = {"autoPlay": True, "loop": False, **settings}
+    rows = [{"id": name, "name": name, "components": [], "animation": block} for name in names]
+    return json.dumps({"version": 5, "glb": model, "entities": rows})
+
+
+def assert_named_meshes(rows, expected):
+    """For levels that the add-on did not export, whose ids Blender does not know."""
+    assert expected
+    for name, bounds in expected.items():
+        found = [by_name(rows)[name]["bounds"][it] for it in ("min", "max")]
+        np.testing.assert_allclose(found, bounds, atol=1e-3, rtol=0, err_msg=name)
+
+
 def autoplay(project, *objects, **settings):
     for obj in objects:
         for name, value in {"autoPlay": True, **settings}.items():
@@ -65,6 +81,30 @@ def test_object_keys(project, interpolation, speed):
     autoplay(project, add_tumbler(interpolation), speed=speed)
     # At full speed, the steps 20, 30 and 45 fall on keys.
     assert_plays(project, 1, 32, (1, 19, 20, 29, 30, 45, 49, 83, 131), speed=speed)
+
+
+def test_cubic_keys_from_blenders_own_exporter(project):
+    cube = add_cube("Cube")
+    key(cube, "location", {0: (0, 0, 0), 12: (4, 1, 2), 18: (5, 2, 0), 32: (9, 1, -1)})
+    key(cube, "scale", {0: (1, 1, 1), 19: (2, 0.5, 3), 32: (4, 2, 1)})
+    project.write("levels/Main.scene.json", manifest_that_plays("Main.glb", ["Cube"], clip="CubeAction"))
+    bpy.ops.export_scene.gltf(filepath=str(project.level.with_name("Main.glb")), export_force_sampling=False)
+    (clip,) = project.model().root["animations"]
+    assert {it["interpolation"] for it in clip["samplers"]} == {"CUBICSPLINE"}
+    for step in (7, 23, 38, 66):
+        assert_named_meshes(project.run(step, exports=False), bounds_at(step * 0.4))
+
+
+def test_events_from_markers_reach_a_script_on_time(project):
+    cube = add_tumbler()
+    cube.animation_data.action.pose_markers.new("Thud").frame = 13
+    hook = "function Ear:OnAnimationEvent(name, clip) self.heard = `{name} of {clip}` end"
+    project.write("scripts/Ear.lua", f"local Ear = {{}}\n{hook}\nreturn Ear")
+    project.adopt_scene()
+    components.add(cube, "SCRIPT", script="Ear")
+    autoplay(project, cube)
+    heard = [project.run(step, exports=False)[0]["scripts"][0]["vars"].get("heard") for step in (29, 31)]
+    assert heard == [None, "Thud of TumblerAction"]
 
 
 def test_a_clip_that_does_not_loop_stays_at_its_end(project):
@@ -316,35 +356,6 @@ def test_every_clip_of_a_sample(project, name):
             row["animation"]["autoPlay"] = False
 
 
-def assert_plays_as_imported(project, file):
-    """The game plays the file itself, and Blender what its importer makes of it."""
-    manifest = {"version": 5, "glb": "model/" + file.name}
-    shutil.copytree(file.parent, project.level.with_name("model"))
-    is_binary = file.suffix == ".glb"
-    model = Document.read(file.read_bytes()).root if is_binary else json.loads(file.read_bytes())
-    roots = [model["nodes"][it]["name"] for it in model["scenes"][0]["nodes"]]
-    for clip in model["animations"]:
-        block = {"autoPlay": True, "clip": clip["name"], "loop": False}
-        moved = {model["nodes"][it["target"]["node"]]["name"] for it in clip["channels"]}
-        bpy.ops.wm.read_factory_settings(use_empty=True)
-        # A frame is then one of the game's.
-        bpy.context.scene.render.fps = 60
-        bpy.ops.import_scene.gltf(filepath=str(file), disable_bone_shape=True)
-        players = [it for it in roots if show_imported(bpy.data.objects[it], clip["name"])]
-        assert players, moved
-        manifest["entities"] = [
-            {"id": it, "name": it, "components": [], "animation": block} for it in players
-        ]
-        project.level.write_text(json.dumps(manifest))
-        for step in (3, 14, 37, 500):
-            expected, rows = bounds_at(step), by_name(project.run(step, exports=False))
-            for name, bounds in expected.items():
-                found = [rows[name]["bounds"][it] for it in ("min", "max")]
-                np.testing.assert_allclose(
-                    found, bounds, atol=1e-3, rtol=0, err_msg=f"{clip['name']} {name} {step}"
-                )
-
-
 def show_imported(root, clip):
     """Gives whether it has that clip. The importer's strips start late, and so are not used."""
     has_clip = False
@@ -365,4 +376,17 @@ def show_imported(root, clip):
     [*(f"gltf/{it}/{it}.gltf" for it in ANIMATED_MODELS), "platformer/models/character.glb"],
 )
 def test_every_clip_of_a_model(project, file):
-    assert_plays_as_imported(project, SAMPLES / file)
+    """The game plays the file itself, and Blender what its importer makes of it."""
+    file = shutil.copytree((SAMPLES / file).parent, project.level.with_name("model")) / Path(file).name
+    model = Document.read(file.read_bytes()).root if file.suffix == ".glb" else json.loads(file.read_bytes())
+    roots = [model["nodes"][it]["name"] for it in model["scenes"][0]["nodes"]]
+    for clip in (it["name"] for it in model["animations"]):
+        bpy.ops.wm.read_factory_settings(use_empty=True)
+        # A frame is then one of the game's.
+        bpy.context.scene.render.fps = 60
+        bpy.ops.import_scene.gltf(filepath=str(file), disable_bone_shape=True)
+        players = [it for it in roots if show_imported(bpy.data.objects[it], clip)]
+        assert players
+        project.level.write_text(manifest_that_plays(f"model/{file.name}", players, clip=clip))
+        for step in (3, 14, 37, 500):
+            assert_named_meshes(project.run(step, exports=False), bounds_at(step))
