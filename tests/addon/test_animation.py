@@ -1,5 +1,6 @@
 """A clip puts every mesh where Blender does, at whole frames and between them."""
 
+import itertools
 import json
 import math
 import shutil
@@ -8,6 +9,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
+from mathutils import Quaternion
 from rigs import add_chain, add_face, add_skinned_cloud, key, push_down
 from scenes import add_rigged_post, new_collection
 from support import (
@@ -356,6 +358,31 @@ def test_every_clip_of_a_sample(project, name):
             row["animation"]["autoPlay"] = False
 
 
+def flatten_handles():
+    """The importer drops the slopes of cubic keys, and guesses its own. Those of the samples are 0."""
+    for curve in (it for action in bpy.data.actions for it in curves_of(action)):
+        for before, after in itertools.pairwise(curve.keyframe_points):
+            third = (after.co.x - before.co.x) / 3
+            before.handle_left_type = before.handle_right_type = "FREE"
+            after.handle_left_type = after.handle_right_type = "FREE"
+            before.handle_right = (before.co.x + third, before.co.y)
+            after.handle_left = (after.co.x - third, after.co.y)
+
+
+def turn_evenly(frames):
+    """glTF turns at an even rate between linear keys, and Blender does not. These frames get keys that do."""
+    for action in bpy.data.actions:
+        curves = [it for it in curves_of(action) if it.data_path.endswith("rotation_quaternion")]
+        for parts in (curves[it : it + 4] for it in range(0, len(curves), 4)):
+            times = [it.co.x for it in parts[0].keyframe_points if it.interpolation == "LINEAR"]
+            for (start, end), frame in itertools.product(itertools.pairwise(times), frames):
+                if start < frame < end:
+                    first, last = (Quaternion([it.evaluate(time) for it in parts]) for time in (start, end))
+                    turn = first.slerp(last, (frame - start) / (end - start))
+                    for curve, value in zip(parts, turn, strict=True):
+                        curve.keyframe_points.insert(frame, value)
+
+
 def show_imported(root, clip):
     """Gives whether it has that clip. The importer's strips start late, and so are not used."""
     has_clip = False
@@ -379,14 +406,19 @@ def test_every_clip_of_a_model(project, file):
     """The game plays the file itself, and Blender what its importer makes of it."""
     file = shutil.copytree((SAMPLES / file).parent, project.level.with_name("model")) / Path(file).name
     model = Document.read(file.read_bytes()).root if file.suffix == ".glb" else json.loads(file.read_bytes())
-    roots = [model["nodes"][it]["name"] for it in model["scenes"][0]["nodes"]]
+    names = [node["name"] for node in model["nodes"]]
+    roots = [names[it] for it in model["scenes"][0]["nodes"]]
     for clip in (it["name"] for it in model["animations"]):
         bpy.ops.wm.read_factory_settings(use_empty=True)
         # A frame is then one of the game's.
-        bpy.context.scene.render.fps = 60
+        bpy.context.scene.render.fps, bpy.context.scene.frame_current = 60, 0
         bpy.ops.import_scene.gltf(filepath=str(file), disable_bone_shape=True)
         players = [it for it in roots if show_imported(bpy.data.objects[it], clip)]
+        flatten_handles()
+        turn_evenly(steps := (3, 14, 37, 500))
         assert players
         project.level.write_text(manifest_that_plays(f"model/{file.name}", players, clip=clip))
-        for step in (3, 14, 37, 500):
-            assert_named_meshes(project.run(step, exports=False), bounds_at(step))
+        for step in steps:
+            # The importer splits a skinned node in two, and numbers the mesh.
+            expected = {it if it in names else it[:-4]: bounds for it, bounds in bounds_at(step).items()}
+            assert_named_meshes(project.run(step, exports=False), expected)

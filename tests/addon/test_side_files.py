@@ -12,7 +12,6 @@ from test_panels import Layout, draw_everything
 
 from blender_addon.authoring import components
 from blender_addon.interface.overlay import lines_to_draw
-from blender_addon.link.session import session
 
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
@@ -23,6 +22,10 @@ WEB = "https://textures.invalid/flare.png"
 
 def block(kind, number, name, **fields):
     return {"customType": f"BABYLON.{kind}Block", "id": number, "name": name, "inputs": [], **fields}
+
+
+def link(name, source):
+    return {"name": name, "targetBlockId": source, "targetConnectionName": "output"}
 
 
 def uniform(number, name, kind, value, **fields):
@@ -43,7 +46,9 @@ GRAPH = {
         block("ImageSource", 8, "Sand", texture={"name": "maps/sand.png", "url": "maps/sand.png"}),
         block("Texture", 9, "Bed", inputs=[{"name": "source", "targetBlockId": 8}]),
         block("Gradient", 10, "Depth", colorSteps=STOPS),
+        block("FragmentOutput", 20, "Output", inputs=[link("rgb", 4), link("a", 3)]),
     ],
+    "outputNodes": [20],
 }
 EFFECT = {
     "customType": "BABYLON.NodeParticleSystemSet",
@@ -183,10 +188,18 @@ def test_embedded_images_are_extracted_beside_the_users_files(project, water):
 
 
 def test_a_running_game_gets_changed_inputs_and_saved_files(project, water):
-    project.play()
+    game, speed = project.play(), 'E"Pond".material:GetInput("Speed")'
+    assert game.ask(speed) == 0.5
     water.inputs[0].as_FLOAT = 4
     settle()
-    assert session.mirror.latest.settings["materials"][0]["inputs"][0]["value"] == 4
+    assert game.ask(speed) == 4
+    bpy.ops.moonlet.reset_override(rows="inputs", index=0)
+    settle()
+    assert game.ask(speed) == 0.5
+    graph = copy.deepcopy(GRAPH)
+    graph["blocks"][2]["value"] = 8
+    write(project, "art/water.json", graph)
+    wait_until(lambda: game.ask(speed) == 8)
     project.write("art/maps/sand.png", "finer sand")
     wait_until(lambda: beside(project, "materials/water.json", "maps/sand.png") == "finer sand")
     settle()
