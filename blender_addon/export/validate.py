@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .. import player
 from ..problems import MoonletError, Problem
-from ..project import local_folder, root_of
+from ..project import SUFFIX, local_folder, root_of
 from ..schema import label_of
 from .level import export
 from .snapshot import Entity, Snapshot
@@ -39,7 +39,13 @@ def validate(manifest: Path | None) -> Findings:
 
     # What the exporter had to leave out, it has explained better.
     explained = {it.entity for it, _ in findings if it.code in ("missing-file", "dangling-reference")}
-    for problem in (it for it in judged if not (it.code == "empty-field" and it.entity in explained)):
+    of_links = {it.code for it, _ in findings} & {"missing-file", "web-address"}
+    for problem in (_without_folder(it, trial.parent) for it in judged):
+        is_in_side_file = not (problem.file or SUFFIX).endswith((SUFFIX, ".glb", ".lua", ".rhai"))
+        if (problem.code == "empty-field" and problem.entity in explained) or (
+            problem.code in of_links and is_in_side_file
+        ):
+            continue
         if row := re.match(r"entities\[(\d+)]", problem.path or ""):
             entity = done.rows[int(row[1])]
             findings.append((_with_component(problem, entity), entity.owner))
@@ -52,6 +58,16 @@ def with_owners(problems: list[Problem], snapshot: Snapshot) -> Findings:
     """By name. A problem that many instances share is listed once."""
     owners = {it.name: it.owner for it in reversed(snapshot.entities.values())} if problems else {}
     return [(problem, owners.get(problem.entity or "", 0)) for problem in dict.fromkeys(problems)]
+
+
+def _without_folder(problem: Problem, trial: Path) -> Problem:
+    """The trial export's folder is gone by the time that anyone reads of it."""
+
+    def cut(text: str) -> str:
+        return text.replace(f".moonlet/local/{trial.name}/", "")
+
+    file, hint = problem.file and cut(problem.file), problem.hint and cut(problem.hint)
+    return replace(problem, message=cut(problem.message), file=file, hint=hint)
 
 
 def _with_component(problem: Problem, entity: Entity) -> Problem:

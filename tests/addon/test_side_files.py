@@ -209,7 +209,9 @@ def test_a_particle_graphs_images_are_copied_and_a_web_address_is_reported(proje
     select(puff := add_object("Puff"))
     project.write("art/dot.png", "dot")
     fields = components.add(puff, "PARTICLE", file=write(project, "art/puff.json", EFFECT)).fields
+    project.adopt_scene()
     bpy.ops.moonlet.validate()
+    assert not any(".moonlet" in row.name for row in problems())
     assert [WEB in row.name for row in problems() if row.code == "web-address"] == [True]
 
     bpy.ops.moonlet.scan_file(component=0)
