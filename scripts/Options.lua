@@ -12,18 +12,21 @@ Options.padButton = "pad/start"
 
 function Options:OnStart()
     options.Restore()
+    self.wasCaptured = input.cursorCaptured
 end
 
-function Options:OnUpdate()
-    if input.lastPressed ~= self.key and input.lastPressed ~= self.padButton then
-        return
+function Options:OnLateUpdate()
+    if input.lastPressed == self.key or input.lastPressed == self.padButton then
+        -- It does not open over another menu.
+        if gui.modal then
+            options.Close()
+        else
+            options.Open()
+            -- The standard players let the cursor go on Escape, but here the screen frees it, and only until it closes.
+            input.cursorCaptured = self.wasCaptured
+        end
     end
-    -- Another menu keeps the keys to itself.
-    if gui.modal then
-        options.Close()
-    else
-        options.Open()
-    end
+    self.wasCaptured = input.cursorCaptured
 end
 
 function Options:OnMessage(message: string)

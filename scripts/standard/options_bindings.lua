@@ -12,7 +12,6 @@ type Description = { [string]: any }
 -- One control of one binding. A plain binding has one part.
 type Slot = { map: InputMap, action: InputAction, binding: number, part: number, button: Description }
 
-local firstBindings: { [string]: { any } } = {}
 local listening: Timer? = nil
 
 local function keyOf(map: InputMap, action: InputAction): string
@@ -27,30 +26,24 @@ local function eachAction(visit: (InputMap, InputAction) -> ())
     end
 end
 
-local function write(map: InputMap, action: InputAction, list: { any })
-    local key = keyOf(map, action)
-    firstBindings[key] = firstBindings[key] or action.bindings
-    action.bindings = list
-end
-
 function bindings.Restore()
     local chosen = store:Get("options.bindings", {})
     eachAction(function(map, action)
         local list = chosen[keyOf(map, action)]
         if list then
-            write(map, action, list)
+            action.bindings = list
         end
     end)
 end
 
+-- The maps of other levels keep their choices.
 local function reset()
+    local chosen = store:Get("options.bindings", {})
     eachAction(function(map, action)
-        local first = firstBindings[keyOf(map, action)]
-        if first then
-            action.bindings = first
-        end
+        action:ResetBindings()
+        chosen[keyOf(map, action)] = nil
     end)
-    store:Set("options.bindings", nil)
+    store:Set("options.bindings", if next(chosen) then chosen else nil)
 end
 
 local function partsOf(binding: any): { string }
@@ -66,7 +59,7 @@ local function rebind(slot: Slot, control: string)
     local parts = partsOf(list[slot.binding])
     parts[slot.part] = control
     list[slot.binding] = if #parts == 1 then control else parts
-    write(slot.map, slot.action, list)
+    slot.action.bindings = list
     chosen[keyOf(slot.map, slot.action)] = list
     store:Set("options.bindings", chosen)
 end
@@ -108,7 +101,7 @@ end
 local function listen(button: Control, slot: Slot, slots: { Slot })
     local background = button.background
     button:Set({ text = rows.Words("press", "Press a key…"), background = rows.ACCENT })
-    listening = input:Capture(function(control: string)
+    listening = input:Capture(function(control)
         if not table.find(CANCELS, control) then
             rebind(slot, control)
         end

@@ -5,7 +5,7 @@ local pages = {}
 
 type Description = { [string]: any }
 
-local PERCENT = { min = 0, max = 100, step = 5, format = "%.0f%%" }
+local PERCENT = { min = 0, max = 100, step = 5, unit = "%" }
 local LANGUAGE_NAMES: { [string]: string } = {
     cs = "Čeština", da = "Dansk", de = "Deutsch", el = "Ελληνικά", en = "English", es = "Español", fi = "Suomi",
     fr = "Français", hu = "Magyar", it = "Italiano", nl = "Nederlands", no = "Norsk", pl = "Polski",
@@ -25,7 +25,7 @@ function pages.Restore()
         setVolume(bus, volume)
     end
     -- The mod that brought a language may be gone.
-    local language = store:Get("options.language")
+    local language = store:Get("options.language", "") :: string
     if table.find(gui.languages, language) then
         gui.language = language
     end
@@ -43,7 +43,7 @@ local function languageRow(redraw: (string) -> ()): Description
 end
 
 local function volumeRow(bus: string): Description
-    return rows.Slider(`options.bus.{bus}`, rows.Words(`bus.{bus}`), audio:GetVolume(bus) * 100, PERCENT, function(percent)
+    return rows.Slider(`options.bus.{bus}`, rows.Words(`bus.{bus}`), math.round(audio:GetVolume(bus) * 100), PERCENT, function(percent: number)
         local volumes = store:Get("options.volumes", {})
         volumes[bus] = percent / 100
         store:Set("options.volumes", volumes)
@@ -63,7 +63,7 @@ local function numberRow(name: string, label: string, setting: any, value: numbe
     end
     -- A power of ten that makes 10 to 100 steps.
     local step = 10 ^ math.ceil(math.log10((setting.max - setting.min) / 100))
-    local range = { min = setting.min, max = setting.max, step = if isWhole then math.max(step, 1) else step, format = "%.6g" }
+    local range = { min = setting.min, max = setting.max, step = if isWhole then math.max(step, 1) else step, unit = "" }
     return rows.Slider(name, label, value, range, function(number)
         limited(number)
     end)

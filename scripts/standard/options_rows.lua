@@ -60,15 +60,18 @@ local function slider(name: string, value: number, minimum: number, maximum: num
     }
 end
 
-type Range = { min: number, max: number, step: number, format: string }
+type Range = { min: number, max: number, step: number, unit: string }
 
 function rows.Slider(name: string, label: string, value: number, range: Range, set: (number) -> ()): Description
+    local function show(number: number): string
+        return ("%.6g%s"):format(number, range.unit)
+    end
     return rows.Row(label, { "100%", 72 }, {
         slider(name, value, range.min, range.max, range.step, function(control)
-            neighbor(control, 2).text = range.format:format(control.value)
+            neighbor(control, 2).text = show(control.value)
             set(control.value)
         end),
-        { type = "TextBlock", name = `{name}.value`, text = range.format:format(value), height = HEIGHT, color = FAINT },
+        { type = "TextBlock", name = `{name}.value`, text = show(value), height = HEIGHT, color = FAINT },
     })
 end
 

@@ -78,6 +78,18 @@ function Tests:TestItHoldsTheGameUntilBackIsClicked()
     test:Near(hero.position.z, -2, 0.1)
 end
 
+function Tests:TestTheMouseWorksTheScreenAndThenThePlayerAgain()
+    local hero = stage.FloorWithPlayer()
+    addBehavior()
+    for _, yaw in { 0, -15 } do
+        test:Step()
+        test:Tap("escape")
+        test:MoveMouse(vec2(100, 0))
+        test:Step()
+        test:Near(stage.Yaw(hero), yaw, 0.01)
+    end
+end
+
 function Tests:TestAPadAloneTurnsTheMusicDown()
     open("general")
     work("general", "pad/down", "pad/down", "pad/down", "pad/left", "pad/left")
