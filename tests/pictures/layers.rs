@@ -3,9 +3,7 @@
 use serde_json::json;
 
 use crate::picture::{BLACK, BLUE, GREEN, RED};
-use crate::scene::{Scene, unlit};
-use crate::support::{MOONLET, Outcome};
-use crate::xvfb::xvfb_run;
+use crate::scene::{Scene, draw_calls, unlit};
 
 #[test]
 fn a_higher_group_is_drawn_over_what_is_nearer_with_or_without_a_depth_prepass() {
@@ -81,11 +79,6 @@ fn copies_of_a_mesh_take_one_draw_call_and_those_out_of_view_take_none() {
     for index in 0..1000 {
         scene.node("Copy", [f64::from(index) / 500.0, 0.0, 0.0])["mesh"] = json!(mesh);
     }
-    scene.write();
-    let arguments = ["run", "--frames", "0", "--size", "160x120", "--screenshot", "shot.png", "--stats"];
-    let outcome = Outcome::of(xvfb_run(scene.folder()).arg(MOONLET).args(arguments));
-    let mut lines = outcome.stdout.lines().chain(outcome.stderr.lines());
-    let solids = lines.find(|line| line.starts_with("solids")).unwrap();
-    assert_eq!(solids.split_whitespace().nth(2), Some("1"), "{solids}");
+    assert_eq!(draw_calls(&scene.run_with(0, "160x120", &["--stats"]), "solids"), 1.0);
     scene.screenshot().expect([2.9, 0.0], RED);
 }

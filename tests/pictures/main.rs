@@ -4,13 +4,19 @@
 #![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
+mod bending;
 mod cameras;
+mod detail_maps;
 mod effects;
 mod entities;
+mod gui;
+mod headless;
 mod layers;
 mod lights;
 mod materials;
+mod node_materials;
 mod overlays;
+mod particles;
 mod picture;
 mod reloading;
 mod samples;

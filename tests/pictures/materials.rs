@@ -6,12 +6,11 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::picture::{BLACK, BLUE, Color, GREEN, RED, WHITE, from_srgb, grey};
-use crate::scene::{HALF_GREY_COLORS, Scene, matt, turned, unlit};
+use crate::scene::{HALF_GREY_COLORS, QUARTERS, Scene, matt, turned, unlit};
 
 const REPEAT: u32 = 10497;
 const CLAMP: u32 = 33071;
 const MIRROR: u32 = 33648;
-const QUARTERS: [[u8; 4]; 4] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [128, 128, 128, 255]];
 
 fn textured(color: Color, texture: Value) -> Value {
     let mut material = unlit(color);

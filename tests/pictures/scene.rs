@@ -15,6 +15,10 @@ use crate::xvfb::xvfb_run;
 const FLIPPED_UVS: usize = 3;
 pub const HALF_GREY_COLORS: usize = 4;
 
+/// Red and green over blue and grey, as the pixels of an image.
+pub const QUARTERS: [[u8; 4]; 4] =
+    [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [128, 128, 128, 255]];
+
 /// Counting printed lines, one a frame, makes this wait just as long as the machine needs.
 const LIVE: &str = r#"
     : > frames.txt
@@ -89,6 +93,12 @@ impl Scene {
         self
     }
 
+    /// So that each pixel shows just what is at its middle.
+    pub fn without_smoothing(mut self) -> Self {
+        self.manifest["scene"]["postProcessing"] = json!({"toneMapping": false, "fxaa": false});
+        self
+    }
+
     pub fn folder(&self) -> &Path {
         self.folder.path()
     }
@@ -97,19 +107,61 @@ impl Scene {
         self.manifest["scene"]["ambientColor"] = json!(color);
     }
 
+    pub fn file(&self, name: &str, contents: impl AsRef<[u8]>) {
+        let path = self.folder().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    /// A PNG of these pixels, top row first.
+    pub fn image(&self, name: &str, width: u32, pixels: &[[u8; 4]]) {
+        let image = RgbaImage::from_raw(width, pixels.len() as u32 / width, pixels.concat()).unwrap();
+        image.save(self.folder().join(name)).unwrap();
+    }
+
+    /// `quarters.png`: the [`QUARTERS`], 16 pixels each, so that filtering leaves their middles pure.
+    pub fn quarters(&self) {
+        self.image(
+            "quarters.png",
+            32,
+            &Vec::from_iter((0..1024).map(|at| QUARTERS[at / 512 * 2 + at % 32 / 16])),
+        );
+    }
+
     pub fn accessor<const WIDTH: usize>(&mut self, rows: &[[f32; WIDTH]]) -> usize {
-        let view = json!({"buffer": 0, "byteOffset": self.buffer.len(), "byteLength": size_of_val(rows)});
-        self.buffer.extend(rows.as_flattened().iter().flat_map(|number| number.to_le_bytes()));
-        let view = push(&mut self.gltf["bufferViews"], view);
-        let accessor = json!({"bufferView": view, "componentType": 5126, "count": rows.len(), "type": format!("VEC{WIDTH}")});
+        let bytes = Vec::from_iter(rows.as_flattened().iter().flat_map(|number| number.to_le_bytes()));
+        let kind = if WIDTH == 1 { "SCALAR".to_owned() } else { format!("VEC{WIDTH}") };
+        self.store(&bytes, json!({"componentType": 5126, "count": rows.len(), "type": kind}))
+    }
+
+    /// An accessor of each vertex's bones.
+    pub fn joints(&mut self, rows: &[[u16; 4]]) -> usize {
+        let bytes = Vec::from_iter(rows.as_flattened().iter().flat_map(|number| number.to_le_bytes()));
+        self.store(&bytes, json!({"componentType": 5123, "count": rows.len(), "type": "VEC4"}))
+    }
+
+    fn store(&mut self, bytes: &[u8], mut accessor: Value) -> usize {
+        let view = json!({"buffer": 0, "byteOffset": self.buffer.len(), "byteLength": bytes.len()});
+        self.buffer.extend(bytes);
+        accessor["bufferView"] = json!(push(&mut self.gltf["bufferViews"], view));
         push(&mut self.gltf["accessors"], accessor)
+    }
+
+    /// A clip that takes a node evenly from one place to another.
+    pub fn clip(&mut self, name: &str, node: usize, seconds: f32, places: [[f32; 3]; 2]) {
+        let (input, output) = (self.accessor(&[[0.0], [seconds]]), self.accessor(&places));
+        self.gltf["accessors"][input]["min"] = json!([0]);
+        self.gltf["accessors"][input]["max"] = json!([seconds]);
+        let channel = json!({"sampler": 0, "target": {"node": node, "path": "translation"}});
+        let clip =
+            json!({"name": name, "samplers": [{"input": input, "output": output}], "channels": [channel]});
+        push(&mut self.gltf["animations"], clip);
     }
 
     /// A texture with unfiltered pixels, given top row first. `wrap` is glTF's number for the mode.
     pub fn texture(&mut self, width: u32, pixels: &[[u8; 4]], wrap: u32) -> usize {
         let name = format!("{}.png", self.gltf["images"].as_array().map_or(0, Vec::len));
-        let image = RgbaImage::from_raw(width, pixels.len() as u32 / width, pixels.concat()).unwrap();
-        image.save(self.folder().join(&name)).unwrap();
+        self.image(&name, width, pixels);
         let source = push(&mut self.gltf["images"], json!({"uri": name}));
         let sampler =
             push(&mut self.gltf["samplers"], json!({"magFilter": 9728, "wrapS": wrap, "wrapT": wrap}));
@@ -165,6 +217,12 @@ impl Scene {
         self.row(name)["components"] = json!([component]);
     }
 
+    /// Adds a node with no mesh and one component. Gives the node.
+    pub fn holder(&mut self, name: &str, at: [f64; 3], component: Value) -> &mut Value {
+        self.attach(name, component);
+        self.node(name, at)
+    }
+
     /// The hooks of a Lua behavior called `Main`.
     pub fn script(&self, hooks: &str) {
         fs::write(self.folder().join("main.lua"), format!("local Main = {{}}\n{hooks}\nreturn Main\n"))
@@ -182,9 +240,13 @@ impl Scene {
     }
 
     pub fn run(&self, frames: u32, size: &str) -> Outcome {
+        self.run_with(frames, size, &[])
+    }
+
+    pub fn run_with(&self, frames: u32, size: &str, flags: &[&str]) -> Outcome {
         self.write();
         let arguments = ["run", "--frames", &frames.to_string(), "--size", size, "--screenshot", "shot.png"];
-        Outcome::of(xvfb_run(self.folder()).arg(MOONLET).args(arguments))
+        Outcome::of(xvfb_run(self.folder()).arg(MOONLET).args(arguments).args(flags))
     }
 
     /// Runs `steps` once the game has printed "started". The game must quit by itself.
@@ -212,6 +274,13 @@ impl Scene {
     #[track_caller]
     pub fn play(&self, frames: u32) -> Picture {
         self.run(frames, "160x120").exits(0);
+        self.screenshot()
+    }
+
+    /// The same, from a run that gives no warning either.
+    #[track_caller]
+    pub fn play_cleanly(&self, frames: u32) -> Picture {
+        self.run(frames, "160x120").clean();
         self.screenshot()
     }
 
@@ -261,7 +330,23 @@ pub fn turned(degrees: f64) -> Value {
     json!([0, sine, 0, cosine])
 }
 
-fn push(list: &mut Value, item: Value) -> usize {
+/// The fields of `base`, with those of `changes` over them.
+pub fn merged(mut base: Value, changes: Value) -> Value {
+    base.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    base
+}
+
+/// How many draw calls `--stats` reports for a pass.
+#[track_caller]
+pub fn draw_calls(outcome: &Outcome, pass: &str) -> f64 {
+    let report = format!("{}{}", outcome.stdout, outcome.stderr);
+    let mut passes = report.lines().skip_while(|line| !line.contains("draw calls"));
+    let row = passes.find_map(|line| line.strip_prefix(pass));
+    row.map_or(0.0, |row| row.split_whitespace().nth(1).unwrap().parse().unwrap())
+}
+
+/// Gives the item's index.
+pub fn push(list: &mut Value, item: Value) -> usize {
     if list.is_null() {
         *list = json!([]);
     }
