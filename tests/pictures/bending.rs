@@ -4,6 +4,7 @@ use std::f64::consts::PI;
 
 use serde_json::json;
 
+use crate::node_materials::{replaced, tinted};
 use crate::picture::{BLACK, BLUE, Color, GREEN, RED, WHITE, YELLOW, grey};
 use crate::scene::{Scene, draw_calls, matt, push, turned, unlit};
 use crate::support::{assert_near, read_json};
@@ -111,4 +112,13 @@ fn light_falls_on_a_skin_as_its_bones_turn_it() {
     scene.gltf["materials"][0] = matt(WHITE);
     scene.gltf["nodes"][tip]["rotation"] = turned(60.0);
     scene.play_cleanly(0).expect([0.0; 2], grey(0.5));
+}
+
+#[test]
+fn a_node_material_bends_with_its_mesh() {
+    let mut scene = Scene::new().without_smoothing();
+    let tip = rig(&mut scene, "Rig", [0.0; 3], BLUE, 2, 1);
+    scene.gltf["nodes"][tip]["translation"] = json!([0, 2, 0]);
+    scene.gltf["materials"][0] = replaced(&mut scene, "Tinted", &tinted(GREEN), json!({}));
+    scene.play_cleanly(0).expect_extent(GREEN, [-0.25, -0.25, 0.25, 2.25]);
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::picture::{BLACK, BLUE, Color, GREEN, Picture, RED, WHITE, YELLOW, from_srgb, grey};
 use crate::scene::{Scene, merged, turned, unlit};
 
-/// One of the font's pixels, in metres. A label here has an em of 40 of them, and so has the picture.
+/// One of the font's pixels, in metres. It is also one pixel of a close look.
 const UNIT: f64 = 0.5 / 40.0;
 
 /// Writes a font whose glyphs, lines and em are 40 pixels, and whose field reaches 10 either side of an edge.
@@ -34,6 +34,13 @@ fn with_font(scene: Scene) -> Scene {
 fn label(color: Color, changes: Value) -> Value {
     let fields = json!({"text": "A", "size": 0.5, "fontJson": "font.json", "fontTexture": "font.png", "letterSpacing": 0});
     merged(merged(fields, json!({"type": "MSDF_TEXT", "color": color})), changes)
+}
+
+/// Adds an overlay camera, 50 m to the right of the other. Gives the component that puts an entity in its sight.
+fn overlay_layer(scene: &mut Scene) -> Value {
+    scene.node("Overlay", [50.0, 0.0, 10.0])["camera"] = json!(0);
+    scene.row("Overlay")["camera"] = json!({"overlay": true, "layerMask": 1 << 28});
+    json!({"type": "LAYER_MASK", "layerMask": 1 << 28})
 }
 
 fn close_look(scene: &Scene) -> Picture {
@@ -145,18 +152,23 @@ fn what_is_in_front_hides_a_label_unless_it_ignores_depth() {
         |picture: Picture| cases.into_iter().for_each(|(x, .., color)| picture.expect([x, 0.0], color));
     check(scene.play_cleanly(1));
 
-    // An overlay camera draws with depths of its own, and sees only its own layers.
-    let mask = json!({"type": "LAYER_MASK", "layerMask": 1 << 28});
+    // An overlay camera draws with depths of its own.
     scene.square("Hand", [50.0, 2.0, 0.0], 1.0, unlit(GREEN));
-    scene.attach("Hand", mask.clone());
-    scene.node("Ammo", [50.0, -2.0, 0.0]);
-    scene.row("Ammo")["components"] = json!([mask, label(BLUE, json!({"size": 1}))]);
-    scene.node("Overlay", [50.0, 0.0, 10.0])["camera"] = json!(0);
-    scene.row("Overlay")["camera"] = json!({"overlay": true, "layerMask": 1 << 28});
+    let mask = overlay_layer(&mut scene);
+    scene.attach("Hand", mask);
     let picture = scene.play_cleanly(1);
     picture.expect([0.0, 2.0], GREEN);
-    picture.expect([0.0, -2.0], BLUE);
     check(picture);
+}
+
+#[test]
+fn a_label_on_an_overlay_cameras_layer_shows_through_that_camera() {
+    let mut scene = with_font(Scene::in_perspective());
+    scene.square("Wall", [0.0, 0.0, 1.0], 20.0, unlit(grey(0.5)));
+    let mask = overlay_layer(&mut scene);
+    scene.node("Ammo", [50.0, -2.0, 0.0]);
+    scene.row("Ammo")["components"] = json!([mask, label(BLUE, json!({"size": 1}))]);
+    scene.play_cleanly(1).expect([0.0, -2.0], BLUE);
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod effects;
 mod entities;
 mod gui;
 mod headless;
+mod labels;
 mod layers;
 mod lights;
 mod materials;

@@ -35,13 +35,13 @@ fn showing(block: Value, output: &str) -> Value {
 }
 
 /// A graph that shows an input called Tint.
-fn tinted(value: [f64; 3]) -> Value {
+pub fn tinted(value: [f64; 3]) -> Value {
     let input = json!({"customType": "BABYLON.InputBlock", "name": "Tint", "type": 32, "mode": 0});
     showing(merged(input, json!({"valueType": "BABYLON.Color3", "value": value})), "output")
 }
 
 /// A white glTF material, which the graph replaces. `overrides` go in the manifest's row.
-fn replaced(scene: &mut Scene, name: &str, graph: &Value, overrides: Value) -> Value {
+pub fn replaced(scene: &mut Scene, name: &str, graph: &Value, overrides: Value) -> Value {
     let file = format!("{name}.json");
     scene.file(&file, graph.to_string());
     push(&mut scene.manifest["materials"], merged(json!({"name": name, "file": file}), overrides));
