@@ -304,7 +304,8 @@ fn a_bone_carries_its_skin_and_what_is_put_on_it() {
 
 #[test]
 fn an_animated_platform_carries_a_box_and_a_character() {
-    let body = |kind| json!([{"type": "COLLIDER"}, {"type": "RIGIDBODY", "bodyType": kind, "friction": 1, "restitution": 0}]);
+    let body =
+        |kind| json!([{"type": "COLLIDER"}, {"type": "RIGIDBODY", "bodyType": kind, "restitution": 0}]);
     // It waits for them to settle, and then eases over by 2 m and up by 1 m.
     let keys = [[0.0; 3]; 4].into_iter().chain([[2.0, 1.0, 0.0], [0.0; 3]]).flatten();
     let ride = track("Lift", "translation", &[0.5, 2.5], &Vec::from_iter(keys));

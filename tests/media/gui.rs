@@ -18,7 +18,7 @@ pub fn layout(controls: Value) -> String {
 /// A button of such a file, of 200 × 100 and this far from the middle.
 pub fn button(name: &str, left: i32) -> Value {
     let left = format!("{left}px");
-    json!({"className": "Button", "name": name, "width": "200px", "height": "100px", "left": left, "isPointerBlocker": true})
+    json!({"className": "Button", "name": name, "width": "200px", "height": "100px", "left": left})
 }
 
 /// The cube shows `levels/gui/hud.json`.
@@ -246,7 +246,8 @@ fn an_unknown_control_is_named_with_its_file_and_the_rest_works() {
 fn a_screen_goes_with_its_entity_or_its_behavior() {
     Cues::main()
         .on("Clicked(button)", "this.Log(button.name)")
-        .at(0, r#"this.cube = level.ByName("Cube"); this.button = gui.Find("Go"); this.button.On("click", "Clicked")"#)
+        .at(0, r#"this.cube = level.ByName("Cube")"#)
+        .at(0, r#"this.button = gui.Find("Go"); this.button.On("click", "Clicked")"#)
         .at(1, r#"this.own = gui.Find("Own"); this.cube.visible = false"#)
         .click(2, [640, 360])
         .at(3, "this.cube.visible = true")
@@ -310,7 +311,8 @@ fn screens_controls_and_texts_have_caps() {
 fn a_script_test_points_clicks_and_types() {
     let cues = Cues::file("tests/menu.test").on(
         "TestTheMenu()",
-            r#"gui.Show([#{type: "InputText", name: "Name", top: -100}, #{type: "Checkbox", name: "Box", left: 300}]);
+        r#"gui.Show([#{type: "InputText", name: "Name", top: -100}]);
+            gui.Show([#{type: "Checkbox", name: "Box", left: 300}]);
             test.Point(vec2(940, 360)); test.Step(1); test.True(gui.hovered);
             test.Point(vec2(5, 5)); test.Step(1); test.Equal(gui.hovered, false);
             test.Click(gui.Find("Box")); test.True(gui.Find("Box").isChecked);

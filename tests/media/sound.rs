@@ -351,14 +351,14 @@ fn a_file_that_cannot_be_played_is_named_and_its_sound_ends_at_once() {
 }
 
 #[test]
-fn a_file_that_is_cut_in_its_samples_plays_what_it_has() {
+fn a_file_that_is_cut_in_its_samples_is_named_and_plays_what_it_has() {
     let wav = tone(600.0, 0.5);
     for (file, bytes) in [("half.wav", &wav[..wav.len() / 2]), ("half.mp3", &MP3[..MP3.len() / 2])] {
         let game = empty_game().file(file, bytes);
         let cues = Cues::main().at(0, &format!("audio.Play(\"{file}\")")).flags(&["--audio", heard::FILE]);
         for outcome in cues.until(25).plays(&game) {
-            outcome.exits(0);
             Heard::of(&game).has_level(1..6, 1.0).has_level(20..25, 0.0);
+            outcome.exits(0).reports(1).says(&["warning[bad-sound]", file]);
         }
     }
 }
