@@ -10,13 +10,13 @@ declare extern type Behavior with
     --- The map that its `@inputMap` names, or else the level's default.
     input: InputMap
     --- Calls a function, or the method of that name, once.
-    function After(self, seconds: number, what: (string | (...any) -> ...any), options: { unscaled: boolean? }?): Timer
+    function After(self, seconds: number, what: (string | ((...any) -> ...any) | ((...any) -> ())), options: { unscaled: boolean? }?): Timer
     --- Calls a function, or the method of that name, again and again, but at most once a frame.
-    function Every(self, seconds: number, what: (string | (...any) -> ...any), options: { unscaled: boolean? }?): Timer
+    function Every(self, seconds: number, what: (string | ((...any) -> ...any) | ((...any) -> ())), options: { unscaled: boolean? }?): Timer
     --- Pauses this hook while the game goes on; with no `seconds`, until the next frame. Not in the three update hooks or `OnDestroy`.
     function Wait(self, seconds: number?, options: { unscaled: boolean? }?): ()
     --- Moves a number, vector, rotation or colour to `goal`. `target` is an entity or a behavior. It replaces this behavior's earlier tween of the same property.
-    function Tween(self, target: any, property: string, goal: any, seconds: number, options: { ease: string?, onDone: (string | (...any) -> ...any)?, unscaled: boolean? }?): Timer
+    function Tween(self, target: any, property: string, goal: any, seconds: number, options: { ease: string?, onDone: (string | ((...any) -> ...any) | ((...any) -> ()))?, unscaled: boolean? }?): Timer
     [string]: any
 end
 
@@ -179,7 +179,7 @@ declare extern type Level with
     --- Makes it invisible and inactive. Its copies are neither.
     function HideTemplate(self, template: Entity): ()
     --- Calls a function or method with `dt` in every frame, after `OnLateUpdate`, while the calling behavior lasts.
-    function AddUpdater(self, what: (string | (...any) -> ...any)): Timer
+    function AddUpdater(self, what: (string | ((...any) -> ...any) | ((...any) -> ()))): Timer
     --- Goes to another level when this frame ends. `path` starts at the project's folder, or is the name of a level beside this one.
     function Load(self, path: string): ()
     --- Loads this level again when this frame ends.
@@ -237,7 +237,7 @@ declare extern type Mods with
     --- The mod of that name, if it is running.
     function Find(self, name: string): { name: string, version: string, description: string }?
     --- Has `wrapper(behavior, inner, …)` called in place of a method or hook, while the calling behavior lasts. `target` is one behavior, or a script's name for all its instances. The mod that loads last is outermost.
-    function Wrap(self, target: (Behavior | string), method: string, wrapper: (string | (...any) -> ...any)): Timer
+    function Wrap(self, target: (Behavior | string), method: string, wrapper: (string | ((...any) -> ...any) | ((...any) -> ()))): Timer
 end
 
 --- What a wrapper wraps: the wrappers of earlier mods, and then the method itself.
@@ -249,7 +249,7 @@ end
 --- Named events, which the game and every mod can send and hear.
 declare extern type Events with
     --- Calls a function or method for each such event, while the calling behavior lasts. It is given the payload and the sender's name.
-    function On(self, name: string, what: (string | (...any) -> ...any)): Timer
+    function On(self, name: string, what: (string | ((...any) -> ...any) | ((...any) -> ()))): Timer
     --- Calls every listener at once, in load order, each with a copy of `payload`.
     function Emit(self, name: string, payload: any?): ()
 end
@@ -297,7 +297,7 @@ declare extern type Input with
     --- Whether it is pushed beyond half way, whatever the maps say.
     function IsDown(self, control: string): boolean
     --- Calls a function or method once, with the name of the next key or button to go down. Nothing else hears that press.
-    function Capture(self, what: (string | (...any) -> ...any)): Timer
+    function Capture(self, what: (string | ((...any) -> ...any) | ((...any) -> ()))): Timer
     --- The level's map of that name. It is an error if there is none.
     function FindMap(self, name: string): InputMap
 end
@@ -322,8 +322,10 @@ end
 declare extern type InputAction with
     --- As in the level.
     name: string
-    --- Each is a control's name, or a list of two or four. What is written outlives the level.
+    --- Each is a control's name, or a list of two or four, in which `""` is none. What is written outlives the level.
     bindings: { any }
+    --- Puts back those that it was authored with.
+    function ResetBindings(self): ()
     --- Its value. A vector gives its length.
     function ReadValue(self): number
     --- Its value. A single axis is `x`.
@@ -337,11 +339,11 @@ declare extern type InputAction with
     --- Whether it was performed in this frame or, in `OnFixedUpdate`, since the last step.
     function WasPerformedThisFrame(self): boolean
     --- Calls a function or method with the action each time it is started, while the caller lasts.
-    function OnStarted(self, what: (string | (...any) -> ...any)): Timer
+    function OnStarted(self, what: (string | ((...any) -> ...any) | ((...any) -> ()))): Timer
     --- Calls a function or method with the action each time it is performed, while the caller lasts.
-    function OnPerformed(self, what: (string | (...any) -> ...any)): Timer
+    function OnPerformed(self, what: (string | ((...any) -> ...any) | ((...any) -> ()))): Timer
     --- Calls a function or method with the action each time it is canceled, while the caller lasts.
-    function OnCanceled(self, what: (string | (...any) -> ...any)): Timer
+    function OnCanceled(self, what: (string | ((...any) -> ...any) | ((...any) -> ()))): Timer
 end
 
 --- The level's physics. Queries are in the world, and see each write at once.
@@ -609,9 +611,9 @@ declare extern type Animation with
     --- The id of the ANIMATOR's state.
     currentState: string?
     --- Plays a clip in place of its layer's. If the layer is playing it already, it goes on, so this may be called in every frame.
-    function Play(self, clip: string, options: { loop: boolean?, speed: number?, from: number?, layer: number?, weight: number?, mask: Entity?, onDone: (string | (...any) -> ...any)? }?): ()
+    function Play(self, clip: string, options: { loop: boolean?, speed: number?, from: number?, layer: number?, weight: number?, mask: Entity?, onDone: (string | ((...any) -> ...any) | ((...any) -> ()))? }?): ()
     --- The same, but it takes over gradually.
-    function CrossFade(self, clip: string, seconds: number, options: { loop: boolean?, speed: number?, from: number?, layer: number?, weight: number?, mask: Entity?, onDone: (string | (...any) -> ...any)? }?): ()
+    function CrossFade(self, clip: string, seconds: number, options: { loop: boolean?, speed: number?, from: number?, layer: number?, weight: number?, mask: Entity?, onDone: (string | ((...any) -> ...any) | ((...any) -> ()))? }?): ()
     --- Ends a layer's clip, or with no `layer` all of them, at once or with a fade. What they moved goes back to rest.
     function Stop(self, seconds: number?, layer: number?): ()
     --- Puts a layer's clip at that time, with no events on the way.
@@ -647,7 +649,7 @@ declare extern type Audio with
     --- `master`, `music`, `effects`, and each other that a sound has named.
     buses: { string }
     --- Plays a WAV, Ogg or MP3 file, named as a prefab is. It is heard everywhere unless it is given a place.
-    function Play(self, file: string, options: { volume: number?, pitch: number?, loop: boolean?, bus: string?, position: Vec3?, entity: Entity?, maxDistance: number?, fade: number?, persist: boolean?, onDone: (string | (...any) -> ...any)? }?): Sound
+    function Play(self, file: string, options: { volume: number?, pitch: number?, loop: boolean?, bus: string?, position: Vec3?, entity: Entity?, maxDistance: number?, fade: number?, persist: boolean?, onDone: (string | ((...any) -> ...any) | ((...any) -> ()))? }?): Sound
     --- 1 unless it was set.
     function GetVolume(self, bus: string): number
     --- Multiplies the volume of all its sounds, in this and later levels. `master` has them all.
@@ -679,7 +681,7 @@ declare extern type Sound with
     --- Changes `volume` gradually.
     function FadeTo(self, volume: number, seconds: number): ()
     --- Calls a function or method once, if it next plays to its end.
-    function OnDone(self, what: (string | (...any) -> ...any)): ()
+    function OnDone(self, what: (string | ((...any) -> ...any) | ((...any) -> ()))): ()
     --- Pauses this hook until it ends or is stopped.
     function Wait(self): ()
 end
@@ -749,7 +751,7 @@ declare extern type Gui with
     --- Those that have a file in any `locale` folder.
     languages: { string }
     --- Opens a screen and gives its root. `content` is a control's table, a list of those, or a GUI file's name. It closes when the calling behavior ends.
-    function Show(self, content: any, options: { modal: boolean?, pause: boolean?, closable: boolean?, maps: { InputMap }?, onClose: (string | (...any) -> ...any)? }?): Control
+    function Show(self, content: any, options: { modal: boolean?, pause: boolean?, closable: boolean?, maps: { InputMap }?, onClose: (string | ((...any) -> ...any) | ((...any) -> ()))? }?): Control
     --- The first control of that name on any screen, the topmost first.
     function Find(self, name: string): Control?
 end
@@ -993,7 +995,7 @@ declare extern type Control with
     --- Writes each of a table's properties.
     function Set(self, properties: any): ()
     --- Calls a function or method with the control at each such [event](gui.md#events), while the calling behavior lasts.
-    function On(self, event: string, what: (string | (...any) -> ...any)): Timer
+    function On(self, event: string, what: (string | ((...any) -> ...any) | ((...any) -> ()))): Timer
     --- Removes it and all below it. A root is only emptied.
     function Remove(self): ()
     --- Closes the screen that it is on. A component's is only made invisible.

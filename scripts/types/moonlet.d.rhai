@@ -571,11 +571,14 @@ fn Disable(self: InputMap) -> ();
 /// As in the level.
 fn get name(owner: InputAction) -> String;
 
-/// Each is a control's name, or a list of two or four. What is written outlives the level.
+/// Each is a control's name, or a list of two or four, in which `""` is none. What is written outlives the level.
 fn get bindings(owner: InputAction) -> Array;
 
-/// Each is a control's name, or a list of two or four. What is written outlives the level.
+/// Each is a control's name, or a list of two or four, in which `""` is none. What is written outlives the level.
 fn set bindings(owner: InputAction, value: Array) -> ();
+
+/// Puts back those that it was authored with.
+fn ResetBindings(self: InputAction) -> ();
 
 /// Its value. A vector gives its length.
 fn ReadValue(self: InputAction) -> float;

@@ -93,12 +93,12 @@ fn look_ups_follow_renames_and_hiding_reaches_descendants() {
 }
 
 #[test]
-fn components_are_there_for_scripts_and_an_unsupported_one_warns_once() {
+fn components_are_there_for_scripts() {
     let collider =
         json!({"type": "COLLIDER", "name": "Feet", "shape": "SPHERE", "eventMessages": [{"target": "Two"}]});
     let entities = json!([
         {"name": "One", "extras": {"gold": 5}, "components": [collider, {"type": "TAG", "tag": "Foe"}]},
-        {"name": "Two", "components": [{"type": "ANIMATOR"}, {"type": "ANIMATOR"}]},
+        {"name": "Two"},
     ]);
     let main = twin(
         "main",
@@ -116,8 +116,7 @@ fn components_are_there_for_scripts_and_an_unsupported_one_warns_once() {
         }"#,
     );
     for outcome in crate::play(entities, 2, &[main]) {
-        let outcome = outcome.exits(0).reports(1).says(&["the ANIMATOR component (used 2 times)"]);
-        outcome.prints(&["COLLIDER Feet SPHERE 0.5 Two", "false 2 vec3(1, 1, 1) 5"]);
+        outcome.clean().prints(&["COLLIDER Feet SPHERE 0.5 Two", "false 2 vec3(1, 1, 1) 5"]);
     }
 }
 

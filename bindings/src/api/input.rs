@@ -99,12 +99,13 @@ fn declare_actions(api: &mut Api) {
         })
         .property(
             "bindings",
-            "Each is a control's name, or a list of two or four. What is written outlives the level.",
+            "Each is a control's name, or a list of two or four, in which `\"\"` is none. What is written outlives the level.",
             |cx: &Context, id: InputActionId| {
-                cx.input().action(id).map(|action| Bindings(action.bindings.clone()))
+                cx.input().action(id).map(|action| Bindings(action.bindings().to_vec()))
             },
         )
-        .writable(|cx: &Context, id: InputActionId, Bindings(bindings)| cx.input_mut().rebind(id, bindings))
+        .writable(|cx: &Context, id: InputActionId, Bindings(bindings)| cx.input_mut().rebind(id, Some(bindings)))
+        .method("ResetBindings()", "Puts back those that it was authored with.", |cx: &Context, id: InputActionId| cx.input_mut().rebind(id, None))
         .method("ReadValue()", "Its value. A vector gives its length.", |cx: &Context, id: InputActionId| {
             cx.input().action(id).map(|action| action.number())
         })
@@ -163,12 +164,12 @@ impl IntoScript for Bindings {
     fn into_value(self) -> Result<Value, Fault> {
         let names = |binding: &Binding| {
             let name = |control: Option<&Control>| {
-                control.map_or(Value::Nil, |it| Value::Text(it.to_string().into()))
+                Value::Text(control.map(Control::to_string).unwrap_or_default().into())
             };
             let mut names: Vec<Value> = binding.controls().map(name).collect();
             if names.len() == 1 { names.remove(0) } else { Value::List(names) }
         };
-        Ok(Value::List(self.0.iter().map(names).filter(|names| !names.is_nil()).collect()))
+        Ok(Value::List(self.0.iter().map(names).collect()))
     }
 }
 
@@ -180,7 +181,8 @@ impl FromScript for Bindings {
     fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
         let Value::List(rows) = frame.value(index)? else { return Err(Self::mismatch(frame, index)) };
         let control = |name: &Value| {
-            Control::named(name.as_text().ok_or_else(|| bad_argument("a control's name is a string"))?)
+            let name = name.as_text().ok_or_else(|| bad_argument("a control's name is a string"))?;
+            (!name.is_empty()).then(|| Control::named(name)).transpose()
         };
         let binding = |row: &Value| {
             let names = if let Value::List(names) = row { names } else { std::slice::from_ref(row) };

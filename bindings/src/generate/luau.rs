@@ -99,7 +99,7 @@ fn type_text(value_type: &Type) -> String {
         Type::Int | Type::Number => "number".to_owned(),
         Type::Text => "string".to_owned(),
         Type::Object(kind) => class_name(*kind),
-        Type::Action => "(string | (...any) -> ...any)".to_owned(),
+        Type::Action => "(string | ((...any) -> ...any) | ((...any) -> ()))".to_owned(),
         Type::Either(types) => format!("({} | {})", type_text(&types[0]), type_text(&types[1])),
         Type::Optional(inner) => format!("{}?", type_text(inner)),
         Type::List(item) => format!("{{ {} }}", type_text(item)),

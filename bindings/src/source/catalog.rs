@@ -12,18 +12,30 @@ const MAINS: [&str; 3] = ["main.lua", "main.luau", "main.rhai"];
 /// How a mod names one of the game's scripts past any replacement, its own included.
 const GAME_PREFIX: &str = "@game/";
 const STANDARD_PREFIX: &str = "built-in/";
+
+macro_rules! embedded {
+    ($($name:literal,)*) => {
+        &[$((concat!("scripts/", $name, ".lua"), include_bytes!(concat!("../../../scripts/", $name, ".lua"))),)*]
+    };
+}
+
 /// The standard behaviors. A project's own script of the same name wins.
-const STANDARD: [(&str, &[u8]); 10] = [
-    ("scripts/Door.lua", include_bytes!("../../../scripts/Door.lua")),
-    ("scripts/FirstPersonPlayer.lua", include_bytes!("../../../scripts/FirstPersonPlayer.lua")),
-    ("scripts/PathMover.lua", include_bytes!("../../../scripts/PathMover.lua")),
-    ("scripts/Pickup.lua", include_bytes!("../../../scripts/Pickup.lua")),
-    ("scripts/RespawnZone.lua", include_bytes!("../../../scripts/RespawnZone.lua")),
-    ("scripts/Rotator.lua", include_bytes!("../../../scripts/Rotator.lua")),
-    ("scripts/Spawner.lua", include_bytes!("../../../scripts/Spawner.lua")),
-    ("scripts/ThirdPersonPlayer.lua", include_bytes!("../../../scripts/ThirdPersonPlayer.lua")),
-    ("scripts/standard/controls.lua", include_bytes!("../../../scripts/standard/controls.lua")),
-    ("scripts/standard/equip.lua", include_bytes!("../../../scripts/standard/equip.lua")),
+const STANDARD: &[(&str, &[u8])] = embedded![
+    "Door",
+    "FirstPersonPlayer",
+    "Options",
+    "PathMover",
+    "Pickup",
+    "RespawnZone",
+    "Rotator",
+    "Spawner",
+    "ThirdPersonPlayer",
+    "standard/controls",
+    "standard/equip",
+    "standard/options",
+    "standard/options_bindings",
+    "standard/options_pages",
+    "standard/options_rows",
 ];
 
 /// A script file, which may not have been read yet.

@@ -26,7 +26,8 @@ const FOREIGN_SYNTAX: [(&str, &str); 13] = [
 ];
 
 /// Words of Rhai's errors, with the Rhai way.
-const RHAI_SLIPS: [(&str, &str); 2] = [
+const RHAI_SLIPS: [(&str, &str); 3] = [
+    ("this object map", "a key that is a keyword needs quotes, as in #{ \"loop\": true }"),
     ("'nil'", "Rhai writes nil as ()"),
     ("cannot be assigned to", "Rhai cannot assign through a call: first write `let door = level.ByName(…);`"),
 ];

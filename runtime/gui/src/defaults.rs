@@ -54,7 +54,7 @@ pub(crate) fn in_script(class: Class) -> Settings {
         Class::TextBlock => it.text_wrapping = Wrapping::Wrap,
         Class::Image => it.stretch = Stretch::Uniform,
         Class::Button => {
-            frame(&mut it, RAISED, 0.0, 8.0);
+            frame(&mut it, RAISED, 1.0, 8.0);
             (it.padding_left, it.padding_right) = (Pixels(16.0), Pixels(16.0));
         }
         Class::Slider => {

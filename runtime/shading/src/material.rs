@@ -60,14 +60,15 @@ impl NodeMaterial {
         problems: &mut Vec<Problem>,
     ) -> Compiled<Self> {
         let graph = Graph::read(file, problems)?;
-        let overrides = Overrides::read(row, &graph, manifest, problems);
+        let mut misfits = Vec::new();
+        let overrides = Overrides::read(row, &graph, manifest, &mut misfits);
         let mut compiler = Compiler::new(&graph, &overrides, problems);
         let surface = outputs::surface(&mut compiler)?;
         let vertex = outputs::position(&mut compiler)?;
         let functions = || std::iter::once(&surface.function).chain(&vertex);
         let slots =
             Slots::assign(&mut compiler, functions().flat_map(|it| it.inputs.iter().copied()).collect());
-        Ok(Self {
+        let material = Self {
             file: file.files.name_of(&file.path),
             fragment: surface.function.write("vec4 graphColor()", &slots),
             vertex: vertex.map(|function| function.write("vec3 graphMoved()", &slots)),
@@ -76,6 +77,9 @@ impl NodeMaterial {
             blends: surface.blends,
             discards: surface.discards,
             is_double_sided: file.root["backFaceCulling"] == false,
-        })
+        };
+        // Beside a graph that does not compile, these would only mislead.
+        problems.extend(misfits);
+        Ok(material)
     }
 }

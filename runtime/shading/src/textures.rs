@@ -22,6 +22,10 @@ pub struct GraphTexture {
     pub wrap: [TextureWrap; 2],
     /// How it is enlarged.
     pub filter: TextureFilter,
+    /// Whether smaller copies are read from afar.
+    pub has_mipmaps: bool,
+    /// From 1 to 16.
+    pub anisotropy: u8,
 }
 
 /// Where an image comes from.
@@ -162,7 +166,10 @@ fn slot<'a>(holder: &mut Node<'_, 'a>, address: Address<'a>, settings: &Json) ->
         return None;
     }
     let image = image(holder, address);
-    holder.compiler.textures.push((address, GraphTexture { image, wrap, filter }));
+    let has_mipmaps =
+        settings["noMipmap"] != true && !matches!(settings["samplingMode"].as_u64(), Some(1 | 2 | 7 | 12));
+    let anisotropy = settings["anisotropicFilteringLevel"].as_u64().unwrap_or(4).clamp(1, 16) as u8;
+    holder.compiler.textures.push((address, GraphTexture { image, wrap, filter, has_mipmaps, anisotropy }));
     Some(slot)
 }
 

@@ -7,8 +7,8 @@ use moonlet_level::{Component, Data, Level, LevelEntity, Package, Problem, Reade
 use crate::animation::{block_of, is_self_directed};
 use crate::fields::Fields;
 use crate::physics::{MAX_LAYERS, Space, Warning};
-use crate::simulation::unknown_clips;
-use crate::{Animation, EntityInfo, Fault, Physics, Script, World, input};
+use crate::simulation::check_clips;
+use crate::{Animation, Entity, EntityInfo, Fault, Physics, Script, World, input};
 
 /// As [`ScriptHost::find`](crate::ScriptHost::find), within the level's package.
 type FindScript<'a> = dyn Fn(&str) -> Result<Option<Rc<Script>>, Fault> + 'a;
@@ -53,15 +53,28 @@ pub fn check_entities(level: &Rc<Level>, problems: &mut Vec<Problem>) {
     space.reset(level);
     let entities = world.populate(level);
     Physics { space: &mut space, world: &mut world }.adopt(&entities);
-    let mut warnings = space.take_warnings();
+    report_warnings(&world, space.take_warnings(), problems);
+    report_warnings(&world, entities.iter().filter_map(|&it| check_uvs(&world, it)).collect(), problems);
     // Where a row lists its clips, the level's own advice has gone by that.
     let is_unadvised = |info: &EntityInfo| {
         is_self_directed(info) && block_of(info).is_none_or(|it| it.rows("clips").is_empty())
     };
-    for entity in entities.into_iter().filter(|&entity| world.info(entity).is_ok_and(is_unadvised)) {
-        warnings.extend(unknown_clips(&world, entity, &Animation::new(&world, entity)));
+    for (entity, info) in
+        entities.into_iter().filter_map(|it| Some((it, world.info(it).ok().filter(|it| is_unadvised(it))?)))
+    {
+        check_clips(info, &Animation::new(&world, entity), problems);
     }
-    report_warnings(&world, warnings, problems);
+}
+
+/// A GUI on a mesh needs its UVs.
+pub(crate) fn check_uvs(world: &World, entity: Entity) -> Option<Warning> {
+    let info = world.info(entity).ok()?;
+    let row =
+        info.components.iter().find(|row| &*row.type_name == "GUI" && row.fields.text("mode") == "MESH")?;
+    let problem = Problem::warning("bad-gui", "this mesh has no UVs, so its GUI cannot be seen");
+    let problem = problem.with_hint("unwrap the mesh, and export it again".to_owned());
+    let has_none = info.shape.as_ref()?.mesh.primitives.iter().all(|it| it.uvs[0].is_empty());
+    has_none.then_some(Warning { entity, row: Some(row.index), problem })
 }
 
 /// Places each warning at its row of the manifest if it has one, and else names its entity.
@@ -113,13 +126,13 @@ fn check_camera_row(reader: &mut Reader, entity: &LevelEntity, row: &Component) 
 }
 
 #[derive(Clone, Copy)]
-enum Place {
+pub(crate) enum Place {
     Component(usize),
     Block(&'static str),
 }
 
 impl Place {
-    fn visit(self, reader: &mut Reader, entity: &LevelEntity, visit: impl FnOnce(&mut Reader)) {
+    pub(crate) fn visit(self, reader: &mut Reader, entity: &LevelEntity, visit: impl FnOnce(&mut Reader)) {
         reader.at_row(entity.row.unwrap_or_default(), Some(&entity.name), |reader| match self {
             Self::Component(index) => reader.at_key("components", |reader| reader.at_index(index, visit)),
             Self::Block(key) => reader.at_key(key, visit),

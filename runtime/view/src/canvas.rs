@@ -65,7 +65,7 @@ impl Canvas {
         let scene = self.pass.draw(device, stage, viewpoint, &effects, &mut problems)?;
         let picture =
             self.picture.insert(self.post.develop(device, stage, &effects, &scene, &mut problems)?);
-        self.pass.draw_over(device, viewpoint, (&scene, picture), &mut problems)?;
+        self.pass.draw_over(device, (viewpoint, &stage.overlays), (&scene, picture), &mut problems)?;
         Ok(problems)
     }
 

@@ -78,7 +78,8 @@ impl Cloud {
         };
         let is_cleared = std::mem::replace(&mut self.clears, particles.clears) != particles.clears;
         for ((system, swarm), emitter) in self.swarms.iter_mut().zip(&particles.emitters) {
-            if is_cleared {
+            // A finished emitter's clock stands still, which would leave its last particles hanging.
+            if is_cleared || !emitter.is_alive() {
                 swarm.clear();
             }
             swarm.follow(

@@ -12,10 +12,10 @@ use fyrox::graphics::{
 };
 use glam::{UVec2, Vec2, Vec4};
 use moonlet_gui::{Batch, GlyphAtlas, Source};
-use moonlet_level::{Problem, TextureFilter, TextureWrap};
+use moonlet_level::Problem;
 use moonlet_sim::{MediumId, Placement, Simulation};
 
-use crate::assets::{Encoding, GuiCorner, Textures, gui_buffer};
+use crate::assets::{GuiCorner, Sampling, Textures, gui_buffer};
 use crate::device::{Device, Drawn, EFFECT_BLOCK, Program, Target, over};
 
 /// The pixels of all the textures for meshes. Any more are drawn smaller.
@@ -169,8 +169,9 @@ impl Brush<'_> {
                 Source::None => (0.0, glyphs()),
                 Source::Glyphs => (1.0, glyphs()),
                 Source::Image(image) => {
-                    let sampling = ((TextureFilter::Linear, [TextureWrap::Clamp; 2]), Encoding::Linear);
-                    let Some(picture) = self.textures.bind(image, sampling, 0, problems)? else { continue };
+                    let Some(picture) = self.textures.bind(image, Sampling::FLAT, 0, problems)? else {
+                        continue;
+                    };
                     (2.0, picture)
                 }
             };

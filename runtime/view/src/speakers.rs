@@ -20,6 +20,8 @@ use moonlet_sim::{MediumId, Observer, Simulation, Sound, Viewpoint};
 const MAX_VOICES: usize = 64;
 /// In seconds. A longer file is decoded on the side, so that the game does not stall.
 const LONG_FILE: f64 = 5.0;
+/// In seconds, of all files together. Each takes over half a megabyte while it is decoded.
+const MAX_DECODED: f64 = 3000.0;
 /// In seconds. The device lags behind the game, so a sound that is this near its end is left to finish.
 const TAIL: f64 = 0.15;
 /// In metres. A sound is at its full volume up to here.
@@ -50,6 +52,8 @@ pub struct Speakers {
     /// By the recording's address, which the `Weak` keeps taken.
     files: BTreeMap<*const Recording, (Weak<Recording>, Decoding)>,
     voices: BTreeMap<MediumId, Voice>,
+    /// The recordings that play in this frame.
+    heard: Vec<*const Recording>,
 }
 
 impl Speakers {
@@ -74,6 +78,7 @@ impl Speakers {
             is_mute: false,
             files: BTreeMap::new(),
             voices: BTreeMap::new(),
+            heard: Vec::new(),
         }
     }
 
@@ -92,7 +97,9 @@ impl Speakers {
             Some(turn * (sound.position - ear).as_vec3()).filter(|it| it.is_finite()).unwrap_or(Vec3::X * 1e9)
         };
         let mut loudest = Vec::new();
+        self.heard.clear();
         simulation.each_sound(|id, sound| {
+            self.heard.extend(sound.recording.as_ref().filter(|_| sound.gain.is_some()).map(Rc::as_ptr));
             let nearness = sound.reach.map_or(1.0, |reach| 1.0 - place(sound).length() / reach.max(RADIUS));
             loudest.extend(
                 sound
@@ -175,6 +182,18 @@ impl Speakers {
         }
     }
 
+    /// Forgets the files that are not being heard, if that is needed. Gives whether there is room then.
+    fn make_room(&mut self, seconds: f64) -> bool {
+        let fits = |speakers: &Self| {
+            seconds + speakers.files.values().filter_map(|(it, _)| Some(it.upgrade()?.seconds)).sum::<f64>()
+                <= MAX_DECODED
+        };
+        if !fits(self) {
+            self.files.retain(|address, _| self.heard.contains(address));
+        }
+        fits(self)
+    }
+
     /// The samples from the sound's time on, once they are decoded.
     fn buffer(
         &mut self,
@@ -182,6 +201,9 @@ impl Speakers {
         sound: &Sound,
         observer: &dyn Observer,
     ) -> Option<SoundBufferResource> {
+        if !self.files.contains_key(&Rc::as_ptr(recording)) && !self.make_room(recording.seconds) {
+            return None;
+        }
         let start = || {
             let own = Recording::clone(recording);
             let thread = std::thread::Builder::new().spawn(move || own.decode());

@@ -68,12 +68,29 @@ impl Screen {
     /// Goes to the nearest control that way, leaving a scroll viewer only at its end, and wrapping at the screen's.
     pub(super) fn move_focus(&mut self, from: Control, direction: Direction, events: &mut Events) {
         let viewers = self.lineage(from).skip(1).filter(|(_, node)| node.class == Class::ScrollViewer);
-        let mut scopes = viewers.map(|(viewer, _)| viewer).chain([self.root()]);
-        let ahead = scopes.find_map(|scope| self.nearest(from, direction, scope, false));
-        drop(scopes);
+        let mut ahead = None;
+        for scope in Vec::from_iter(viewers.map(|(viewer, _)| viewer).chain([self.root()])) {
+            ahead = self.nearest(from, direction, scope, false);
+            if ahead.is_some() {
+                break;
+            }
+            if self.turn_page(scope, from, direction) {
+                return;
+            }
+        }
         if let Some(next) = ahead.or_else(|| self.nearest(from, direction, self.root(), true)) {
             self.give_focus(Some(next), events);
         }
+    }
+
+    /// Shows what a viewer has beyond its last control. Gives whether that was more than a margin.
+    fn turn_page(&mut self, viewer: Control, from: Control, direction: Direction) -> bool {
+        let Some(node) = self.nodes.get(&viewer).filter(|node| node.class == Class::ScrollViewer) else {
+            return false;
+        };
+        let ((along, sign), before) = (direction.axis_and_sign(), self.scrolled_rect(from));
+        self.scroll_by(viewer, Vec2::AXES[along] * node.placed.window.size * sign * 0.75);
+        (self.scrolled_rect(from).start - before.start)[along].abs() > before.size[along]
     }
 
     fn nearest(&self, from: Control, direction: Direction, scope: Control, wraps: bool) -> Option<Control> {

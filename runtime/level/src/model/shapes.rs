@@ -27,6 +27,8 @@ pub(super) struct Shapes<'a> {
     materials: Materials<'a>,
     /// By the mesh's index, and how many joints its skin has.
     shared: HashMap<(usize, Option<usize>), Arc<Mesh>>,
+    /// Those with no skin, at rest: by the address of the mesh, and the bits of its weights.
+    morphed: HashMap<(usize, Vec<u32>), Arc<Mesh>>,
     instanced_vertices: usize,
     placed_primitives: usize,
     has_points_or_lines: bool,
@@ -39,6 +41,7 @@ impl<'a> Shapes<'a> {
             transforms,
             materials: Materials::new(document),
             shared: HashMap::new(),
+            morphed: HashMap::new(),
             instanced_vertices: 0,
             placed_primitives: 0,
             has_points_or_lines: false,
@@ -118,20 +121,22 @@ impl<'a> Shapes<'a> {
     }
 
     /// For colliders and whatever else does not follow a mesh as it bends.
-    fn at_rest(&self, Deformation { mesh, joints, weights, .. }: &Deformation) -> Imported<Arc<Mesh>> {
-        if joints.is_empty() && weights.iter().all(|&weight| weight == 0.0) {
-            return Ok(mesh.clone());
+    fn at_rest(&mut self, Deformation { mesh, joints, weights, .. }: &Deformation) -> Imported<Arc<Mesh>> {
+        let key = (Arc::as_ptr(mesh).addr(), Vec::from_iter(weights.iter().map(|weight| weight.to_bits())));
+        let known = self.morphed.get(&key).or(weights.iter().all(|&weight| weight == 0.0).then_some(mesh));
+        if let Some(known) = known.filter(|_| joints.is_empty()) {
+            return Ok(known.clone());
         }
         let size = |it: &super::Primitive| it.positions.len() + it.morphs.len() + it.triangles.len() / 4 + 4;
         self.document.charge(mesh.primitives.iter().map(size).sum(), BYTES_PER_VERTEX)?;
         let posed = mesh.posed(&Vec::from_iter(joints.iter().map(|joint| joint.at_rest)), weights);
         let is_finite =
             posed.primitives.iter().flat_map(|it| &it.positions).all(|position| position.is_finite());
-        if is_finite {
-            Ok(Arc::new(posed))
-        } else {
-            Err(refuse("its skin or morph weights move a vertex to infinity"))
-        }
+        let posed = is_finite
+            .then(|| Arc::new(posed))
+            .ok_or_else(|| refuse("its skin or morph weights move a vertex to infinity"))?;
+        self.morphed.extend(joints.is_empty().then(|| (key, posed.clone())));
+        Ok(posed)
     }
 
     fn mesh(&mut self, index: usize, joints: Option<usize>) -> Imported<Mesh> {

@@ -21,8 +21,8 @@ pub enum Solid {
     Cylinder,
 }
 
-/// Positions with their normals, and triangles.
-type Surface = (Vec<(Vec3, Vec3)>, Vec<[u32; 3]>);
+/// Positions with their normals and UVs, and triangles.
+type Surface = (Vec<(Vec3, Vec3, Vec2)>, Vec<[u32; 3]>);
 
 impl Solid {
     /// Its mesh, in a matt material of one colour.
@@ -38,12 +38,12 @@ impl Solid {
                 lathe(&[floor, [(rim(top), Vec3::X), (rim(top), top), (top / 2.0, top)]].concat())
             }
         };
-        let (positions, normals) = vertices.into_iter().unzip();
+        let (positions, normals, uvs) = vertices.into_iter().collect();
         Mesh::new(vec![Primitive {
             positions,
             normals,
             tangents: Vec::new(),
-            uvs: Default::default(),
+            uvs: [uvs, Vec::new()],
             colors: Vec::new(),
             triangles,
             material: Arc::new(Material::matt(color)),
@@ -81,11 +81,12 @@ impl From<Arc<Mesh>> for Shape {
 fn cube() -> Surface {
     let (mut vertices, mut triangles) = Surface::default();
     for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
-        let across = Vec3::new(normal.y, normal.z, normal.x);
-        let up = normal.cross(across);
+        let up = if normal.y == 0.0 { Vec3::Y } else { Vec3::NEG_Z * normal.y };
+        let across = up.cross(normal);
         let first = vertices.len() as u32;
         let corners = [-across - up, across - up, across + up, up - across];
-        vertices.extend(corners.map(|corner| ((normal + corner) / 2.0, normal)));
+        let uv = |corner: Vec3| (Vec2::new(corner.dot(across), -corner.dot(up)) + 1.0) / 2.0;
+        vertices.extend(corners.map(|corner| ((normal + corner) / 2.0, normal, uv(corner))));
         triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
     }
     (vertices, triangles)
@@ -110,19 +111,25 @@ fn domes(offset: f32) -> Vec<(Vec3, Vec3)> {
 
 /// Sweeps a profile, which rises from bottom to top, round the Y axis.
 fn lathe(profile: &[(Vec3, Vec3)]) -> Surface {
-    let turns = (0..SEGMENTS).map(|segment| Quat::from_rotation_y(TAU * segment as f32 / SEGMENTS as f32));
-    let ring =
-        |&(position, normal): &(Vec3, Vec3)| turns.clone().map(move |turn| (turn * position, turn * normal));
-    let vertices: Vec<_> = profile.iter().flat_map(ring).collect();
-    let quad = |corner: u32| {
-        let next = corner - corner % SEGMENTS + (corner + 1) % SEGMENTS;
-        [[corner, next, next + SEGMENTS], [corner, next + SEGMENTS, corner + SEGMENTS]]
+    // A ring ends where it began, so that a picture can go round it.
+    const RING: u32 = SEGMENTS + 1;
+    let height = 2.0 * profile.iter().map(|(position, _)| position.y).fold(0.0, f32::max);
+    let ring = |&(position, normal): &(Vec3, Vec3)| {
+        (0..RING).map(move |segment| {
+            let turn = Quat::from_rotation_y(TAU * (segment % SEGMENTS) as f32 / SEGMENTS as f32 + FRAC_PI_2);
+            let uv = Vec2::new(segment as f32 / SEGMENTS as f32, 0.5 - position.y / height);
+            (turn * position, turn * normal, uv)
+        })
     };
+    let vertices: Vec<_> = profile.iter().flat_map(ring).collect();
+    let quad =
+        |corner: u32| [[corner, corner + 1, corner + 1 + RING], [corner, corner + 1 + RING, corner + RING]];
     let has_area = |triangle: &[u32; 3]| {
         let [a, b, c] = triangle.map(|index| vertices[index as usize].0);
         (b - a).cross(c - a).length() > 1e-6
     };
-    let triangles = (0..vertices.len() as u32 - SEGMENTS).flat_map(quad).filter(has_area).collect();
+    let corners = (0..vertices.len() as u32 - RING).filter(|corner| corner % RING != SEGMENTS);
+    let triangles = corners.flat_map(quad).filter(has_area).collect();
     (vertices, triangles)
 }
 

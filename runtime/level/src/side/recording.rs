@@ -73,8 +73,10 @@ impl Recording {
 
 /// Counts every frame, but stops decoding once it has `wanted` values.
 fn decode(bytes: Arc<[u8]>, wanted: usize) -> Result<Samples, Error> {
+    // The reader takes the padding at the end of a one-page Ogg for a delay at its start, so we cut it.
+    let is_ogg = bytes.starts_with(b"OggS");
     let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
-    let options = FormatOptions { enable_gapless: true, ..Default::default() };
+    let options = FormatOptions { enable_gapless: !is_ogg, ..Default::default() };
     let mut reader =
         symphonia::default::get_probe().format(&Hint::new(), stream, &options, &Default::default())?.format;
     let track = reader.default_track().ok_or(Error::Unsupported("no track"))?.clone();
@@ -108,6 +110,11 @@ fn decode(bytes: Arc<[u8]>, wanted: usize) -> Result<Samples, Error> {
                 .values
                 .extend(values.map(|value| if value.is_nan() { 0.0 } else { value.clamp(-4.0, 4.0) }));
         }
+    }
+    if let Some(frames) = track.codec_params.n_frames.filter(|_| is_ogg) {
+        let extra = [track.codec_params.delay, track.codec_params.padding].into_iter().flatten();
+        samples.frames = samples.frames.min(frames.saturating_sub(extra.map(u64::from).sum()));
+        samples.values.truncate(samples.frames as usize * samples.channels);
     }
     Ok(samples)
 }

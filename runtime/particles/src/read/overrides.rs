@@ -84,6 +84,9 @@ fn apply_motion(fields: &Row, recipe: &mut Recipe) {
     if let Some(spin) = range(fields, "spin") {
         recipe.updates.retain(|(attribute, _)| *attribute != ANGLE);
         recipe.spin = recipe.keep(spin / pace);
+        if fields.optional("spin") == Some([0.0, 0.0]) {
+            recipe.at_birth(ANGLE, 0.0);
+        }
     }
     recipe.collision = match fields.text("collision") {
         "BOUNCE" => Some(Response::Bounce(fields.number("bounce", 0.5))),

@@ -18,6 +18,9 @@ use crate::storage::write_atomically;
 /// What a file with no `Test…` methods is called.
 const WHOLE_FILE: &str = "(the whole file)";
 
+/// As `run` has it by default.
+const WINDOW_SIZE: glam::Vec2 = glam::Vec2::new(1280.0, 720.0);
+
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// A project folder, one of its mods, or one file of tests
@@ -126,6 +129,7 @@ fn fresh_game(project: &Project, package: &Package) -> (Rc<Simulation>, PackageI
     let setup =
         Setup { project: project.clone(), level, registry, seed: 0, observer: witness.clone(), storage };
     let simulation = Simulation::new(setup, script_host);
+    simulation.input_mut().devices.window_size = WINDOW_SIZE;
     let id = simulation.mod_named(&package.name).filter(|_| !package.prefix.is_empty());
     (simulation, id.unwrap_or(PackageId::GAME), witness)
 }

@@ -341,19 +341,18 @@ impl Animation {
             self.is_stale = true;
             let clip = &self.binding.clips[playback.clip];
             let (from, is_fresh) = (playback.time, std::mem::take(&mut playback.is_fresh));
-            let passes = |moment: f64, counts_start: bool| {
-                // How far the playback has to go to get there.
-                let lead =
-                    (moment - from) * step.signum() + if counts_start { TOLERANCE } else { -TOLERANCE };
-                let lead =
-                    if playback.loops && clip.duration > 0.0 { lead.rem_euclid(clip.duration) } else { lead };
-                (0.0..=step.abs()).contains(&lead)
+            // How far the playback has to go to get there.
+            let lead = |moment: f64| {
+                let lead = (moment - from) * step.signum() + if is_fresh { TOLERANCE } else { -TOLERANCE };
+                if playback.loops && clip.duration > 0.0 { lead.rem_euclid(clip.duration) } else { lead }
             };
-            let events = self
-                .events
-                .iter()
-                .filter(|it| playback.is_current && it.clip == clip.name && passes(it.time, is_fresh));
-            self.happenings.extend(events.map(|it| Happening::Event(it.name.clone(), clip.name.clone())));
+            let own = self.events.iter().filter(|it| playback.is_current && it.clip == clip.name);
+            let mut passed = Vec::from_iter(own.filter(|it| (0.0..=step.abs()).contains(&lead(it.time))));
+            // One at the very end of a lap comes before one at the start of the next.
+            let order = |time: f64| lead(time) - TOLERANCE * time * step.signum() / (clip.duration + 1.0);
+            passed.sort_by(|a, b| order(a.time).total_cmp(&order(b.time)));
+            let events = passed.into_iter().map(|it| Happening::Event(it.name.clone(), clip.name.clone()));
+            self.happenings.extend(events);
 
             let time = from + step;
             let is_at_end = if step > 0.0 { time + TOLERANCE >= clip.duration } else { time <= TOLERANCE };

@@ -37,13 +37,12 @@ enum Kind {
 pub struct InputAction {
     /// What scripts call it.
     pub name: Text,
-    /// Its controls. The one that is pushed furthest counts.
-    pub bindings: Vec<Binding>,
+    pub(super) authored: Vec<Binding>,
     pub(super) map: InputMapId,
     /// Whether the running level has it.
     pub(super) exists: bool,
     /// A player's own choice outlives the level that it was made in.
-    pub(super) is_rebound: bool,
+    pub(super) chosen: Option<Vec<Binding>>,
     kind: Kind,
     is_vector: bool,
     value: Vec2,
@@ -56,10 +55,10 @@ impl InputAction {
     pub(super) fn new(map: InputMapId, name: Text) -> Self {
         Self {
             name,
-            bindings: Vec::new(),
+            authored: Vec::new(),
             map,
             exists: false,
-            is_rebound: false,
+            chosen: None,
             kind: Kind::Button,
             is_vector: false,
             value: Vec2::ZERO,
@@ -77,10 +76,8 @@ impl InputAction {
             "PASSTHROUGH" => Kind::Passthrough,
             _ => Kind::Button,
         };
-        if !self.is_rebound {
-            // The level's check reports the bindings that are left out here.
-            self.bindings = row.rows("bindings").iter().flat_map(Binding::from_row).collect();
-        }
+        // The level's check reports the bindings that are left out here.
+        self.authored = row.rows("bindings").iter().flat_map(Binding::from_row).collect();
     }
 
     /// Takes on the bindings of a settings file. They tell what kind of action it is.
@@ -90,9 +87,12 @@ impl InputAction {
         self.exists = true;
         self.is_vector = bindings.iter().any(|binding| binding.read(&Devices::default()).1);
         self.kind = if bindings.iter().all(is_button) { Kind::Button } else { Kind::Value };
-        if !self.is_rebound {
-            self.bindings = bindings;
-        }
+        self.authored = bindings;
+    }
+
+    /// Its controls. The one that is pushed furthest counts.
+    pub fn bindings(&self) -> &[Binding] {
+        self.chosen.as_ref().unwrap_or(&self.authored)
     }
 
     /// Its value as a vector. A single axis is `x`.
@@ -112,8 +112,9 @@ impl InputAction {
 
     /// Follows the devices, or with none goes to rest, and gives the edges in order.
     pub(super) fn follow(&mut self, devices: Option<&Devices>) -> impl Iterator<Item = Edge> + use<> {
-        let readings =
-            devices.into_iter().flat_map(|devices| self.bindings.iter().map(|binding| binding.read(devices)));
+        let readings = devices
+            .into_iter()
+            .flat_map(|devices| self.bindings().iter().map(|binding| binding.read(devices)));
         let furthest =
             readings.reduce(|best, next| if next.0.length() > best.0.length() { next } else { best });
         let value =

@@ -26,14 +26,19 @@ const COMPOSITES: [(&str, &[&str]); 2] =
     [("1DAXIS", &["positive", "negative"]), ("2DVECTOR", &["up", "down", "left", "right"])];
 
 impl Binding {
-    /// Takes one control, or positive and negative, or up, down, left and right.
-    pub fn new(controls: Vec<Control>) -> Result<Self, Fault> {
+    /// Takes one control, or positive and negative, or up, down, left and right. A composite may lack some.
+    pub fn new(controls: Vec<Option<Control>>) -> Result<Self, Fault> {
         if ![1, 2, 4].contains(&controls.len()) {
             let message =
                 "a binding is one control, or two (positive, negative), or four (up, down, left, right)";
             return Err(fault("bad-argument", message));
         }
-        Ok(Self(controls.into_iter().map(|control| Some(Part { control, scale: 1.0, half: None })).collect()))
+        Ok(Self(
+            controls
+                .into_iter()
+                .map(|control| Some(Part { control: control?, scale: 1.0, half: None }))
+                .collect(),
+        ))
     }
 
     /// Reads a checked row of a manifest's `bindings`.
@@ -50,6 +55,17 @@ impl Binding {
     /// Its controls, in the order of [`new`](Self::new). A composite may lack some.
     pub fn controls(&self) -> impl Iterator<Item = Option<&Control>> {
         self.0.iter().map(|part| part.as_ref().map(|part| &part.control))
+    }
+
+    /// A name says nothing of scales and halves, so a control that stays where it was keeps those.
+    pub(super) fn inherit(&mut self, former: &Self) {
+        for (part, former) in
+            self.0.iter_mut().zip(&former.0).filter_map(|(new, old)| new.as_mut().zip(old.as_ref()))
+        {
+            if part.control == former.control {
+                *part = former.clone();
+            }
+        }
     }
 
     /// The value, and whether it has two axes.

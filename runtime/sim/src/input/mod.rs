@@ -158,7 +158,9 @@ impl Input {
 
     /// The running level's maps, and those that packages declare.
     pub fn maps(&self) -> Vec<InputMapId> {
-        self.maps.iter().zip(0..).filter(|(map, _)| map.exists).map(|(_, index)| InputMapId(index)).collect()
+        let mut maps = Vec::from_iter(self.maps.iter().zip(0..).filter(|(map, _)| map.exists));
+        maps.sort_by_key(|(map, _)| map.name.starts_with('@'));
+        maps.into_iter().map(|(_, index)| InputMapId(index)).collect()
     }
 
     /// A map's actions.
@@ -192,10 +194,15 @@ impl Input {
         self.actions.get(id.0 as usize).ok_or_else(|| fault("bad-argument", "there is no such input action"))
     }
 
-    /// Replaces an action's bindings, for this level and all later ones.
-    pub fn rebind(&mut self, id: InputActionId, bindings: Vec<Binding>) {
+    /// Replaces an action's bindings, for this level and all later ones. None puts the authored ones back.
+    pub fn rebind(&mut self, id: InputActionId, mut bindings: Option<Vec<Binding>>) {
         if let Some(action) = self.actions.get_mut(id.0 as usize) {
-            (action.bindings, action.is_rebound) = (bindings, true);
+            bindings
+                .iter_mut()
+                .flatten()
+                .zip(&action.authored)
+                .for_each(|(new, authored)| new.inherit(authored));
+            action.chosen = bindings;
         }
     }
 
@@ -252,7 +259,7 @@ pub(crate) fn declared_bindings(
     problems: &mut Vec<Problem>,
 ) -> Vec<Binding> {
     let read = |names: &Vec<Text>| {
-        Binding::new(names.iter().map(|name| Control::named(name)).collect::<Result<_, _>>()?)
+        Binding::new(names.iter().map(|name| Control::named(name).map(Some)).collect::<Result<_, _>>()?)
     };
     let mut warn = |fault: Fault| {
         problems.push(fault.into_warning().in_file(package.settings_file()).at_line(action.line, ""))

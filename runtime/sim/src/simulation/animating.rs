@@ -6,9 +6,9 @@ use moonlet_level::{Data, Problem, Text};
 
 use super::{BehaviorId, Ending, Simulation};
 use crate::animation::{Happening, Machine, Mixer, block_of, is_self_directed};
-use crate::physics::Warning;
+use crate::check::Place;
 use crate::value::fault;
-use crate::{Action, Animation, Entity, Fault, Fields, Hook, PlayOptions, Value, World};
+use crate::{Action, Animation, Entity, EntityInfo, Fault, Fields, Hook, PlayOptions, Value, World};
 
 #[derive(Default)]
 pub(super) struct Animations {
@@ -125,12 +125,13 @@ impl Simulation {
         if row.is_none() && (has_new_block || !is_same) {
             self.autoplay(&world, animation);
         }
-        let warnings = unknown_clips(&world, entity, animation);
+        let mut problems = Vec::new();
+        check_clips(info, animation, &mut problems);
         drop((world, animations));
         if !is_same {
             self.end_autoplay_below(entity);
         }
-        self.report_warnings(warnings);
+        self.report_where_known(problems);
     }
 
     fn autoplay(&self, world: &World, animation: &mut Animation) {
@@ -289,24 +290,21 @@ fn holder_below(world: &World, entity: Entity) -> Entity {
     animator.or(directed.first().filter(|_| directed.len() == 1)).map_or(entity, |(holder, _)| *holder)
 }
 
-/// The clips that the entity's block and ANIMATOR name, and that it does not have.
-pub(crate) fn unknown_clips(world: &World, entity: Entity, animation: &Animation) -> Vec<Warning> {
-    let Ok(info) = world.info(entity) else { return Vec::new() };
-    let warning = |row, name: &str| {
-        Some(Warning { entity, row, problem: Problem::into_warning(*animation.find(name).err()?) })
-    };
-    if let Some(row) = info.rows("ANIMATOR").next() {
-        return row
-            .fields
-            .rows("states")
-            .iter()
-            .filter_map(|state| warning(Some(row.index), state.text("clip")))
-            .collect();
+/// Adds a warning for each clip that the entity's block or ANIMATOR names, and that it does not have.
+pub(crate) fn check_clips(info: &EntityInfo, animation: &Animation, problems: &mut Vec<Problem>) {
+    let animator = info.rows("ANIMATOR").next();
+    let autoplay =
+        block_of(info).filter(|block| block.flag("autoPlay") && animator.is_none()).map(|it| it.text("clip"));
+    let states =
+        animator.into_iter().flat_map(|row| row.fields.rows("states")).map(|state| state.text("clip"));
+    let names = states.chain(autoplay.filter(|name| !animation.clips().any(|clip| clip.contains(name))));
+    let place = animator.map_or(Some(Place::Block("animation")), |row| row.place.map(Place::Component));
+    for problem in names.filter_map(|name| Some(animation.find(name).err()?.into_warning())) {
+        match info.source.as_ref().zip(place) {
+            Some((source, place)) => {
+                place.visit(&mut source.level.reader(problems), source.entity(), |it| it.report(problem))
+            }
+            None => problems.push(problem),
+        }
     }
-    let wanted = block_of(info).filter(|block| block.flag("autoPlay")).map(|block| block.text("clip"));
-    Vec::from_iter(
-        wanted
-            .filter(|name| !animation.clips().any(|clip| clip.contains(name)))
-            .and_then(|name| warning(None, name)),
-    )
 }

@@ -1,11 +1,10 @@
 //! The way to physics, and the writes of poses that it has to hear of.
 
-use moonlet_level::Pose;
+use moonlet_level::{Pose, Problem};
 
 use super::Simulation;
 use super::media::is_medium;
-use crate::check::report_warnings;
-use crate::physics::Warning;
+use crate::check::{check_uvs, report_warnings};
 use crate::{Entity, Fault, Physics};
 
 impl Simulation {
@@ -14,14 +13,14 @@ impl Simulation {
         let result = work(&mut Physics { space: &mut self.space.borrow_mut(), world: &mut self.world_mut() });
         let warnings = self.space.borrow_mut().take_warnings();
         if !warnings.is_empty() {
-            self.report_warnings(warnings);
+            let mut problems = Vec::new();
+            report_warnings(&self.world(), warnings, &mut problems);
+            self.report_where_known(problems);
         }
         result
     }
 
-    pub(super) fn report_warnings(&self, warnings: Vec<Warning>) {
-        let mut problems = Vec::new();
-        report_warnings(&self.world(), warnings, &mut problems);
+    pub(super) fn report_where_known(&self, problems: Vec<Problem>) {
         for problem in problems {
             // A row that a script made has no place in a file, but the script has.
             match self.current_behavior().filter(|_| problem.file.is_none()) {
@@ -61,6 +60,13 @@ impl Simulation {
                 .is_ok_and(|info| info.components.iter().any(|row| is_medium(&row.type_name)))
             {
                 self.follow_media(entity);
+                let mut problems = Vec::new();
+                report_warnings(
+                    &self.world(),
+                    Vec::from_iter(check_uvs(&self.world(), entity)),
+                    &mut problems,
+                );
+                self.report_where_known(problems);
             }
         }
         // Children first, so that an animator finds the autoplay that it must stop.

@@ -1,6 +1,6 @@
 //! `tr`, and the language that it speaks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use moonlet_level::{Text, did_you_mean};
 
@@ -58,9 +58,14 @@ impl Simulation {
     /// Also gives whether every file could be parsed.
     fn read_texts(&self, language: &str) -> (BTreeMap<Text, Text>, bool) {
         let (project, mut problems) = (self.project(), Vec::new());
-        let texts = self.unmetered(|| {
-            fallbacks(language).flat_map(|name| project.translations(name, &mut problems)).collect()
-        });
+        let mut texts = BTreeMap::<Text, Text>::new();
+        for name in fallbacks(language) {
+            let stronger = self.unmetered(|| project.translations(name, &mut problems));
+            // A language with fewer plural forms must not borrow the rest from another.
+            let replaced = BTreeSet::from_iter(stronger.keys().map(|key| without_form(key)));
+            texts.retain(|key, _| !replaced.contains(without_form(key)));
+            texts.extend(stronger);
+        }
         let is_whole = problems.iter().all(|problem| problem.code != "bad-toml");
         self.report_all(problems);
         (texts, is_whole)
@@ -91,4 +96,8 @@ impl Simulation {
 /// The weakest first: `en`, `pt`, `pt-BR`.
 fn fallbacks(language: &str) -> impl Iterator<Item = &str> {
     [FIRST_LANGUAGE, language.split(['-', '_']).next().unwrap_or_default(), language].into_iter()
+}
+
+fn without_form(key: &str) -> &str {
+    [".zero", ".one", ".other"].into_iter().find_map(|form| key.strip_suffix(form)).unwrap_or(key)
 }

@@ -44,7 +44,7 @@ use std::sync::Arc;
 use moonlet_level::{AssetPath, Budgets, ComponentRegistry, Level, Project, Text};
 
 pub(crate) use self::allowances::Tally;
-pub(crate) use self::animating::unknown_clips;
+pub(crate) use self::animating::check_clips;
 pub use self::behaviors::BehaviorId;
 use self::behaviors::Behaviors;
 use self::calls::Calls;

@@ -7,12 +7,12 @@ use fyrox::graphics::buffer::{BufferKind, BufferUsage, GpuBufferDescriptor};
 use fyrox::graphics::error::FrameworkError;
 use fyrox::graphics::framebuffer::{BufferDataUsage, ResourceBinding};
 use fyrox::graphics::server::GraphicsServer;
-use moonlet_level::{AlphaMode, Data, Image, Material, Problem, Texture, TextureFilter, TextureWrap};
-use moonlet_shading::NodeMaterial;
+use moonlet_level::{AlphaMode, Data, Image, Material, Problem, Texture};
+use moonlet_shading::{GraphTexture, NodeMaterial};
 use moonlet_sim::{DetailMap, Fields};
 
 use super::graph::DeviceGraph;
-use super::textures::{Encoding, Textures};
+use super::textures::{Encoding, Sampling, Textures};
 use crate::device::{Block, Member, Row};
 
 pub(crate) const MATERIAL_BLOCK: Block = Block {
@@ -76,21 +76,17 @@ impl DeviceMaterial {
             Ok(is_there)
         };
         for (slot, (texture, encoding)) in slots.into_iter().enumerate() {
-            let is_there =
-                bind(texture.as_ref().map(|it| (&it.image, ((it.filter, it.wrap), encoding))), slot)?;
+            let sampling =
+                |it: &Texture| Sampling { encoding, filter: it.filter, wrap: it.wrap, ..Sampling::TILED };
+            let is_there = bind(texture.as_ref().map(|it| (&it.image, sampling(it))), slot)?;
             rows.extend(texture.as_ref().filter(|_| is_there).map(uv_rows).unwrap_or_default());
         }
-        let tiled = ((TextureFilter::Linear, [TextureWrap::Repeat; 2]), Encoding::Linear);
-        let is_there = bind(detail.map(|it| (&it.image, tiled)), DETAIL_SLOT)?;
+        let is_there = bind(detail.map(|it| (&it.image, Sampling::TILED)), DETAIL_SLOT)?;
         rows.extend(detail.filter(|_| is_there).map(|it| detail_rows(&it.fields)).unwrap_or_default());
         for (texture, slot) in graph.iter().flat_map(|graph| &graph.source.textures).zip(FIRST_GRAPH_SLOT..) {
-            bind(
-                texture
-                    .image
-                    .as_ref()
-                    .map(|image| (image, ((texture.filter, texture.wrap), Encoding::Linear))),
-                slot,
-            )?;
+            let GraphTexture { filter, wrap, has_mipmaps, anisotropy, .. } = *texture;
+            let sampling = Sampling { encoding: Encoding::Linear, filter, wrap, has_mipmaps, anisotropy };
+            bind(texture.image.as_ref().map(|image| (image, sampling)), slot)?;
         }
         bindings.push(block(server, &source.name, &rows)?);
         Ok(Self { source, bindings, graph })

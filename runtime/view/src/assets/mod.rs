@@ -22,7 +22,7 @@ pub(crate) use self::geometry::{
     CopyRows, GuiCorner, INSTANCE_BUFFER, LineEnd, QuadRows, gui_buffer, line_buffer, screen_triangle,
 };
 pub(crate) use self::material::{DeviceMaterial, MATERIAL_BLOCK};
-pub(crate) use self::textures::{Encoding, Textures, max_texture_side};
+pub(crate) use self::textures::{Encoding, Sampling, Textures, max_texture_side};
 pub(crate) use self::wardrobe::Occasion;
 use crate::device::{Device, TABLE_WIDTH};
 use crate::dressing::Finish;

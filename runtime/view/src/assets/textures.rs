@@ -14,8 +14,6 @@ use fyrox::graphics::server::{GraphicsServer, SharedGraphicsServer};
 use image::{RgbaImage, imageops};
 use moonlet_level::{Image, Problem, TextureFilter, TextureWrap};
 
-const ANISOTROPY: f32 = 8.0;
-
 /// What an image's bytes stand for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Encoding {
@@ -23,7 +21,28 @@ pub(crate) enum Encoding {
     Linear,
 }
 
-type Sampling = (TextureFilter, [TextureWrap; 2]);
+/// How an image is read.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Sampling {
+    pub(crate) encoding: Encoding,
+    pub(crate) filter: TextureFilter,
+    pub(crate) wrap: [TextureWrap; 2],
+    pub(crate) has_mipmaps: bool,
+    pub(crate) anisotropy: u8,
+}
+
+impl Sampling {
+    /// For a picture that faces the eye.
+    pub(crate) const FLAT: Self = Self {
+        encoding: Encoding::Linear,
+        filter: TextureFilter::Linear,
+        wrap: [TextureWrap::Clamp; 2],
+        has_mipmaps: true,
+        anisotropy: 1,
+    };
+    /// For one that may be seen at a slant.
+    pub(super) const TILED: Self = Self { wrap: [TextureWrap::Repeat; 2], anisotropy: 8, ..Self::FLAT };
+}
 
 /// A broken image is filed too. The `Weak` keeps the address taken.
 type Filed = (Weak<Image>, Option<GpuTexture>);
@@ -55,7 +74,7 @@ impl Textures {
     pub(crate) fn bind(
         &mut self,
         source: &Arc<Image>,
-        (sampling, encoding): (Sampling, Encoding),
+        sampling @ Sampling { encoding, .. }: Sampling,
         slot: usize,
         problems: &mut Vec<Problem>,
     ) -> Result<Option<ResourceBinding>, FrameworkError> {
@@ -115,7 +134,9 @@ fn upload(
     Ok(texture)
 }
 
-fn sampler_settings((filter, wrap): Sampling) -> GpuSamplerDescriptor {
+fn sampler_settings(
+    Sampling { filter, wrap, has_mipmaps, anisotropy, .. }: Sampling,
+) -> GpuSamplerDescriptor {
     let [s_wrap_mode, t_wrap_mode] = wrap.map(|wrap| match wrap {
         TextureWrap::Repeat => WrapMode::Repeat,
         TextureWrap::Mirror => WrapMode::MirroredRepeat,
@@ -124,9 +145,13 @@ fn sampler_settings((filter, wrap): Sampling) -> GpuSamplerDescriptor {
     // Some drivers blur a magnified texture as soon as it is anisotropic.
     let (mag_filter, anisotropy) = match filter {
         TextureFilter::Nearest => (MagnificationFilter::Nearest, 1.0),
-        TextureFilter::Linear => (MagnificationFilter::Linear, ANISOTROPY),
+        TextureFilter::Linear => (MagnificationFilter::Linear, anisotropy.into()),
     };
-    let min_filter = MinificationFilter::LinearMipMapLinear;
+    let min_filter = match filter {
+        _ if has_mipmaps => MinificationFilter::LinearMipMapLinear,
+        TextureFilter::Nearest => MinificationFilter::Nearest,
+        TextureFilter::Linear => MinificationFilter::Linear,
+    };
     GpuSamplerDescriptor {
         min_filter,
         mag_filter,

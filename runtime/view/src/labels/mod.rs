@@ -10,12 +10,12 @@ use fyrox::graphics::ElementRange;
 use fyrox::graphics::framebuffer::{ResourceBindGroup, ResourceBinding};
 use fyrox::graphics::gpu_texture::{GpuTexture, PixelKind};
 use glam::{DAffine3, Vec3, Vec3A};
-use moonlet_level::{Data, Problem, TextureFilter, TextureWrap};
+use moonlet_level::{Data, Problem};
 use moonlet_sim::{Fields as _, MediumId, Simulation, Typeface};
 
 use self::fields::{Fields, WIDTH};
 use self::setting::Letters;
-use crate::assets::{Assets, Encoding, INSTANCE_BUFFER, QuadRows};
+use crate::assets::{Assets, INSTANCE_BUFFER, QuadRows, Sampling};
 use crate::device::{Device, Drawn, EFFECT_BLOCK, Program, Row, Target, over};
 use crate::pass::Eye;
 
@@ -80,12 +80,12 @@ impl Labels {
         self.atlases.retain(|_, (typeface, ..)| typeface.as_ref().is_none_or(|it| Rc::strong_count(it) > 1));
     }
 
-    /// The farthest first. `depth` is what the main camera saw.
+    /// The farthest first. `depth` is what the main camera saw; nothing hides an overlay camera's.
     pub(crate) fn draw(
         &mut self,
         device: &Device,
         assets: &mut Assets,
-        (picture, depth): (&Target, &GpuTexture),
+        (picture, depth): (&Target, Option<&GpuTexture>),
         eye: &Eye,
         problems: &mut Vec<Problem>,
     ) -> Drawn {
@@ -94,15 +94,10 @@ impl Labels {
             Vec::from_iter(self.shown.values_mut().filter(|it| it.layer_mask & eye.layer_mask != 0));
         seen.sort_by(|a, b| depth_of(b).total_cmp(&depth_of(a)));
         for label in seen {
-            let values = values(label, eye, picture);
+            let values = values(label, eye, picture, depth.is_some());
             let field = if let Some(Typeface::Bitmap(font, image)) = label.typeface.as_deref() {
                 label.quads.get_or_insert_with(|| setting::set(&label.fields, &mut Letters::Bitmap(font)));
-                assets.textures.bind(
-                    image,
-                    ((TextureFilter::Linear, [TextureWrap::Clamp; 2]), Encoding::Linear),
-                    0,
-                    problems,
-                )?
+                assets.textures.bind(image, Sampling { has_mipmaps: false, ..Sampling::FLAT }, 0, problems)?
             } else {
                 let font = if let Some(Typeface::Outlines(font)) = label.typeface.as_deref() {
                     Some(font)
@@ -127,7 +122,7 @@ impl Labels {
             let (Some(field), Some(quads @ [_, ..])) = (field, label.quads.as_deref()) else { continue };
             let bindings = [
                 field,
-                ResourceBinding::texture(depth, &device.clamped, 1),
+                ResourceBinding::texture(depth.unwrap_or(&device.blank), &device.clamped, 1),
                 device.bind(&EFFECT_BLOCK, &values)?,
             ];
             assets.quad.set_buffer_data_of_type(INSTANCE_BUFFER, quads);
@@ -149,7 +144,12 @@ impl Labels {
 }
 
 /// As `label.vert` and `label.frag` read them.
-fn values(Shown { fields, transform, typeface, .. }: &Shown, eye: &Eye, picture: &Target) -> [Row; 7] {
+fn values(
+    Shown { fields, transform, typeface, .. }: &Shown,
+    eye: &Eye,
+    picture: &Target,
+    has_depth: bool,
+) -> [Row; 7] {
     let position = (transform.translation - eye.origin).as_vec3a();
     let mut axes: [Vec3A; 2] =
         [0, 1].map(|axis| transform.matrix3.col(axis).as_vec3a() * fields.number("size"));
@@ -175,6 +175,6 @@ fn values(Shown { fields, transform, typeface, .. }: &Shown, eye: &Eye, picture:
         fill,
         stroke,
         [thickness, inset, outset, is_multichannel.into()],
-        [width, height, f32::from(!fields.flag("ignoreDepth")), 0.0],
+        [width, height, f32::from(has_depth && !fields.flag("ignoreDepth")), 0.0],
     ]
 }

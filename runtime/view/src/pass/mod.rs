@@ -157,15 +157,18 @@ impl StagePass {
     pub(crate) fn draw_over(
         &mut self,
         device: &Device,
-        viewpoint: &Viewpoint,
+        (viewpoint, overlays): (&Viewpoint, &[Viewpoint]),
         (scene, picture): (&Scene, &Target),
         problems: &mut Vec<Problem>,
     ) -> Drawn {
         if let Some(depths) = &scene.first_depths {
-            let eye = Eye::new(viewpoint, picture.size, viewpoint.position);
-            device.measure("labels", || {
-                self.labels.draw(device, &mut self.assets, (picture, depths), &eye, problems)
-            })?;
+            let overlays = overlays.iter().map(|overlay| (overlay, None));
+            for (camera, depths) in [(viewpoint, Some(depths))].into_iter().chain(overlays) {
+                let eye = Eye::new(camera, picture.size, viewpoint.position);
+                device.measure("labels", || {
+                    self.labels.draw(device, &mut self.assets, (picture, depths), &eye, problems)
+                })?;
+            }
         }
         let painter =
             Painter { device, target: &picture.frame_buffer, viewport: picture.viewport(), bindings: &[] };

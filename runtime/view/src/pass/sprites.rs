@@ -4,14 +4,14 @@ use fyrox::graphics::framebuffer::ResourceBinding;
 use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
 use fyrox::graphics::{BlendFactor, DrawParameters};
 use glam::{DVec3, Vec3};
-use moonlet_level::{Problem, TextureFilter, TextureWrap};
+use moonlet_level::Problem;
 use moonlet_particles::{Blend, Facing, Sprite};
 use moonlet_sim::Style;
 
 use super::eye::Eye;
 use super::painter::{Painter, blending};
 use super::programs;
-use crate::assets::{Assets, Encoding, INSTANCE_BUFFER, QuadRows};
+use crate::assets::{Assets, Encoding, INSTANCE_BUFFER, QuadRows, Sampling};
 use crate::device::{Block, Device, Drawn, Member, Row};
 use crate::stage::Stage;
 
@@ -47,11 +47,8 @@ pub(super) fn gather(
         let (look, mut rows) = (system.look(), Vec::new());
         swarm.write(eye.origin, forward, &mut rows);
         let image = if let Sprite::Image(image) = &look.sprite { Some(image) } else { None };
-        let sampling = (TextureFilter::Linear, [TextureWrap::Clamp; 2]);
-        let texture = image
-            .map(|it| assets.textures.bind(it, (sampling, Encoding::Srgb), 0, problems))
-            .transpose()?
-            .flatten();
+        let sampling = Sampling { encoding: Encoding::Srgb, ..Sampling::FLAT };
+        let texture = image.map(|it| assets.textures.bind(it, sampling, 0, problems)).transpose()?.flatten();
         let picture = if texture.is_some() { 2.0 } else { f32::from(matches!(look.sprite, Sprite::Square)) };
         let facing = [Facing::Camera, Facing::Upright, Facing::Stretched, Facing::Motion]
             .iter()

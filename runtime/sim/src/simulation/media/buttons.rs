@@ -26,7 +26,7 @@ pub(super) struct Button {
 pub(super) fn furnish(gui: &mut Gui, simulation: &Simulation, Recipe { row, origin, entity, .. }: &Recipe) {
     let (fields, text) = (&row.fields, |text: &str| Data::Text(text.into()));
     let (plate, background, border, radius) = match &*row.type_name {
-        "GUI3D_BUTTON" => (Some(&SOLID), "#3a4252", 0, 0),
+        "GUI3D_BUTTON" => (Some(&SOLID), "#56637d", 0, 0),
         "GUI3D_HOLO" => (Some(&FLAT), "#1c4fa0d0", 12, 0),
         "GUI3D_TOUCH_HOLO" => (Some(&FLAT), "#16307ad0", 12, 64),
         _ => (None, "black", 0, 0),

@@ -45,6 +45,7 @@ impl Simulation {
             }
             InputEvent::Down(Control::MouseButton(0)) => self.press(&GuiInput::PointerDown),
             InputEvent::Down(Control::MouseButton(_)) => self.is_pointer_on_gui(),
+            InputEvent::Motion(_) => self.top_modal().is_some(),
             InputEvent::Wheel(notches) if notches.is_finite() => self.press(&GuiInput::Wheel(notches)),
             InputEvent::Up(Control::MouseButton(0)) => {
                 let screens = Vec::from_iter(self.media.guis.items.borrow().keys().copied());

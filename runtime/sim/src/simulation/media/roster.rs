@@ -150,7 +150,9 @@ impl<T: Medium> Roster<T> {
     }
 
     pub(super) fn reload(&self, simulation: &Simulation) {
-        self.items.borrow_mut().values_mut().for_each(|(recipe, item)| item.reload(simulation, recipe));
+        let mut items = self.items.borrow_mut();
+        let living = items.values_mut().filter(|(recipe, _)| !simulation.is_orphan(recipe));
+        living.for_each(|(recipe, item)| item.reload(simulation, recipe));
     }
 }
 

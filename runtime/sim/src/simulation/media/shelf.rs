@@ -49,8 +49,11 @@ impl<T> Shelf<T> {
         let (files, mut problems) = (simulation.files_of(origin.package), Vec::new());
         let read = || simulation.unmetered(|| files.noting_names(|files| read(files, &mut problems)));
         let (value, sought) = simulation.in_span(Span::System("load"), read);
-        simulation.report_all(problems.into_iter().map(Problem::into_warning));
-        let value = value.map(Rc::new).or_else(|| entries.remove(&key)?.value);
+        let kept = entries.remove(&key).and_then(|entry| entry.value).filter(|_| value.is_none());
+        let hint = kept.as_ref().map(|_| "the last good version stays in use".to_owned());
+        simulation
+            .report_all(problems.into_iter().map(|problem| problem.into_warning().with_hint(hint.clone())));
+        let value = value.map(Rc::new).or(kept);
         if entries.len() % SPARE_ENTRIES == SPARE_ENTRIES - 1 {
             entries.retain(|_, entry| entry.value.as_ref().is_some_and(|value| Rc::strong_count(value) > 1));
         }
