@@ -31,6 +31,12 @@ def project_around(path: Path) -> Path | None:
     return next((folder for folder in path.parents if (folder / "moonlet.toml").is_file()), None)
 
 
+def package_around(path: Path) -> Path | None:
+    """The nearest folder that is a mod or a project."""
+    marks = ("mod.toml", "moonlet.toml")
+    return next((folder for folder in path.parents if any((folder / it).is_file() for it in marks)), None)
+
+
 def root_of(manifest: Path) -> Path:
     """The folder that the player takes for a level's project."""
     return project_around(manifest) or manifest.parent
@@ -64,6 +70,26 @@ def level_of(scene: bpy.types.Scene) -> Path | None:
 def project_of(scene: bpy.types.Scene) -> Path | None:
     level = level_of(scene)
     return root_of(level) if level else None
+
+
+def palette_path(path: str) -> Path:
+    """What the user typed, with the ending that a palette has."""
+    full = absolute(path)
+    if path.endswith(("/", "\\")) or not full.name:
+        return full / _palette_name()
+    return full.with_name(full.name.removesuffix(".glb") + ".glb")
+
+
+def palette_of(scene: bpy.types.Scene) -> Path | None:
+    """In the mod or the project that its file is in, or else in its level's project."""
+    level = chosen_level(scene)
+    package = package_around(Path(bpy.data.filepath)) if bpy.data.filepath else None
+    package = package or (package_around(level) if level else None)
+    return package / "blocks" / _palette_name() if package else None
+
+
+def _palette_name() -> str:
+    return f"{Path(bpy.data.filepath).stem or 'Palette'}.glb"
 
 
 def remember_level(scene: bpy.types.Scene, manifest: Path, blend: str = "") -> None:

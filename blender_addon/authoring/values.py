@@ -28,6 +28,8 @@ class Writer:
     # These give nothing for what cannot be exported, and say why.
     reference: Callable[[bpy.types.Object], str | None] = lambda _target: None
     file: Callable[[str], str | None] = lambda _path: None
+    # For one that is used where it lies, if that is anywhere in the project.
+    shared_file: Callable[[str], str | None] = lambda _path: None
     document: Callable[[str, Links], str | None] = lambda _path, _links: None
     report: Callable[[Problem], None] = lambda _problem: None
     keeps_own_axes: bool = False

@@ -13,7 +13,7 @@ from . import geometry, poses
 from .geometry import Geometry
 from .snapshot import Shape
 
-_HAS_GEOMETRY = ("MESH", "CURVE", "SURFACE", "FONT", "META")
+HAS_GEOMETRY = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 
 
 @dataclass
@@ -87,7 +87,7 @@ class Looks:
         if obj.type == "ARMATURE" and evaluated.pose:
             for bone in sorted(evaluated.pose.bones, key=lambda bone: len(bone.parent_recursive)):
                 look.bones[bone.name] = (bone.parent and bone.parent.name, bone.matrix.copy())
-        if obj.type not in _HAS_GEOMETRY or (obj.type != "MESH" and _may_instance(obj)):
+        if obj.type not in HAS_GEOMETRY or (obj.type != "MESH" and _may_instance(obj)):
             return look
         if obj.is_instancer and not (obj.show_instancer_for_render and obj.show_instancer_for_viewport):
             return look
@@ -118,7 +118,7 @@ def _may_instance(obj: bpy.types.Object) -> bool:
 def _needs_evaluation(obj: bpy.types.Object) -> bool:
     if obj.type == "MESH":
         return _is_deformed(obj) or obj.data.is_editmode or not poses.is_plain(obj)
-    return obj.type in (*_HAS_GEOMETRY, "ARMATURE") or _may_instance(obj) or not poses.is_plain(obj)
+    return obj.type in (*HAS_GEOMETRY, "ARMATURE") or _may_instance(obj) or not poses.is_plain(obj)
 
 
 @contextmanager

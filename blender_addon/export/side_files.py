@@ -14,11 +14,11 @@ import bpy
 from ..authoring import documents
 from ..authoring.values import Links, Writer
 from ..problems import MoonletError, Problem
-from ..project import absolute, level_name
+from ..project import absolute, level_name, package_around
 from .gltf import read_root
 from .snapshot import Files
 
-_FOLDERS = {"MSDF_TEXT": "fonts", "PARTICLE": "particles", "SCRIPT": "post"}
+_FOLDERS = {"MSDF_TEXT": "fonts", "PARTICLE": "particles", "SCRIPT": "post", "BLOCK_MAP": "maps"}
 
 
 def folder_for(component_type: str) -> str:
@@ -40,7 +40,9 @@ class SideFiles:
     ) -> Writer:
         """It puts the owner's files into a folder, by adding those that must be copied to `files`."""
         claims = _Claims(self, owner.library, folder, files, report)
-        return Writer(file=claims.file, document=claims.document, report=report)
+        return Writer(
+            file=claims.file, shared_file=claims.shared_file, document=claims.document, report=report
+        )
 
     def claim(self, source: Path | bytes, name: str, files: Files) -> str:
         """Gives the manifest's path for a copy, which is `name` if that is free."""
@@ -83,6 +85,21 @@ class _Claims:
             self.report(Problem("missing-file", f'there is no file "{path}"'))
             return None
         return self._placed(source, source.name)
+
+    def shared_file(self, path: str) -> str | None:
+        """A map or a palette, which the game edits and mods build on, so a copy would go astray."""
+        source, level = absolute(path, self.library), self.side_files.folder
+        if not source.is_file() or source.is_relative_to(level):
+            return self.file(path)
+        own, home = package_around(level / "_"), package_around(source)
+        if own and source.is_relative_to(own):
+            return Path(os.path.relpath(source, level)).as_posix()
+        # A mod's files are laid over the game's.
+        if own and home and own.is_relative_to(home):
+            return Path(os.path.relpath(own / source.relative_to(home), level)).as_posix()
+        message = f'"{path}" is outside the project, so the game has a copy, which each export replaces'
+        self.report(Problem("copied-file", message, "move it into the project"))
+        return self.file(path)
 
     def document(self, path: str, links: Links) -> str | None:
         """Takes along the files that it names. Any path that must change does so in a copy."""

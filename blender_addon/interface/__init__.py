@@ -1,6 +1,8 @@
 """Panels, operators and previews."""
 
 from . import (
+    block_operators,
+    block_panels,
     component_operators,
     level_operators,
     level_panels,
@@ -14,7 +16,7 @@ from . import (
 )
 
 _MODULES = [problem_list, component_operators, list_operators, script_operators]
-_MODULES += [override_operators, level_operators]
+_MODULES += [override_operators, level_operators, block_operators]
 # In the order that the panels are shown in.
-_MODULES += [level_panels, object_panels, scene_panels, material_panels]
+_MODULES += [level_panels, object_panels, block_panels, scene_panels, material_panels]
 CLASSES: list[type] = [each for module in _MODULES for each in module.CLASSES]

@@ -44,6 +44,15 @@ def is_editable(block: bpy.types.ID | None) -> bool:
     return block is not None and block.library is None
 
 
+def select_only(obj: bpy.types.Object, context: bpy.types.Context) -> None:
+    if context.mode != "OBJECT" and obj != context.object:
+        bpy.ops.object.mode_set(mode="OBJECT")
+    for other in list(context.view_layer.objects.selected):
+        other.select_set(False)
+    obj.select_set(True)
+    context.view_layer.objects.active = obj
+
+
 def paragraph(layout: bpy.types.UILayout, text: str, icon: str = "NONE") -> None:
     """Blender cuts a label short, and does not wrap it."""
     region, scale = bpy.context.region, bpy.context.preferences.system.ui_scale or 1

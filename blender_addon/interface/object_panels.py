@@ -16,6 +16,7 @@ from .forms import draw_expander, draw_fields
 _ICONS = {"SCRIPT": "SCRIPT", "COLLIDER": "MESH_CUBE", "RIGIDBODY": "RIGID_BODY", "CONSTRAINT": "CONSTRAINT"}
 _ICONS |= {"CHARACTER": "USER", "TAG": "BOOKMARKS", "CAMERA": "CAMERA_DATA", "AUDIO": "SPEAKER"}
 _ICONS |= {"PARTICLE": "PARTICLES", "ANIMATOR": "ANIM", "GUI": "WINDOW", "MSDF_TEXT": "FONT_DATA"}
+_ICONS |= {"BLOCK_MAP": "MESH_GRID"}
 
 
 class ComponentsPanel(Panel):

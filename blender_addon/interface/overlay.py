@@ -1,5 +1,6 @@
 """Draws the previews in the 3D viewport."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, ClassVar
 
@@ -10,7 +11,8 @@ from bpy.props import EnumProperty
 from ..authoring import components
 from ..changes import changes
 from ..export.geometry import Array
-from ..previews import outlines_of
+from ..palettes.blocks import Palette, block_around
+from ..previews import outlines_of, outlines_of_block
 from ..problems import MoonletError
 
 _COLORS = {
@@ -20,6 +22,9 @@ _COLORS = {
     "joint": (0.3, 0.7, 1.0, 1.0),
     "probe": (0.8, 0.45, 1.0, 0.9),
     "sound": (1.0, 0.55, 0.2, 0.6),
+    "cell": (1.0, 1.0, 1.0, 0.3),
+    "ladder": (0.2, 0.95, 0.95, 0.9),
+    "climb": (0.2, 0.95, 0.95, 0.9),
 }
 _MODES = [
     ("NONE", "No Previews", "", "HIDE_ON", 0),
@@ -52,7 +57,17 @@ def lines_to_draw(context: bpy.types.Context) -> dict[str, Array]:
             _Drawn.outlines[key] = known.get(key) or outlines_of(obj, context.evaluated_depsgraph_get())
             for kind, lines in _Drawn.outlines[key]:
                 kinds.setdefault(kind, []).append(lines)
+    for kind, lines in _outlines_of_blocks(objects):
+        kinds.setdefault(kind, []).append(lines)
     return {kind: np.concatenate(lines).astype(np.float32) for kind, lines in kinds.items()}
+
+
+def _outlines_of_blocks(objects: Iterable[bpy.types.Object]) -> Iterator[tuple[str, Array]]:
+    """A proxy stands for its block."""
+    roots = set(filter(None, map(block_around, objects)))
+    if roots and (palette := Palette()).is_intended:
+        for block in filter(None, map(palette.block_of, roots)):
+            yield from outlines_of_block(block)
 
 
 def _draw() -> None:
@@ -63,7 +78,8 @@ def _draw() -> None:
     context, shader = bpy.context, gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
     if not context.space_data.overlay.show_overlays:
         return
-    selection = [it.session_uid for it in context.selected_objects]
+    # Blender reports no renaming, and a name is what makes a block.
+    selection = [(it.session_uid, it.name) for it in context.selected_objects]
     state = (
         changes.revision,
         context.scene.frame_current,
@@ -87,7 +103,7 @@ def _draw() -> None:
 def register() -> None:
     bpy.types.WindowManager.moonlet_previews = EnumProperty(
         name="Previews",
-        description="Outlines colliders, centres of mass, joints, probes and the reach of sounds",
+        description="Outlines colliders, blocks, centres of mass, joints, probes and the reach of sounds",
         items=_MODES,
         default="SELECTED",
     )

@@ -11,7 +11,7 @@ from ..link.session import session
 from ..problems import Problem
 from ..project import project_of
 from ..properties import with_properties
-from .base import paragraph
+from .base import paragraph, select_only
 
 
 @with_properties(
@@ -82,15 +82,8 @@ def _fill() -> None:
 
 def select_owner(manager: bpy.types.WindowManager, context: bpy.types.Context) -> None:
     row = _active(manager)
-    objects = context.view_layer.objects
-    if not (obj := next((it for it in objects if row and it.session_uid == row.owner), None)):
-        return
-    if context.mode != "OBJECT" and obj != context.object:
-        bpy.ops.object.mode_set(mode="OBJECT")
-    for other in list(objects.selected):
-        other.select_set(False)
-    obj.select_set(True)
-    objects.active = obj
+    if obj := next((it for it in context.view_layer.objects if row and it.session_uid == row.owner), None):
+        select_only(obj, context)
 
 
 def _active(manager: bpy.types.WindowManager) -> Any:

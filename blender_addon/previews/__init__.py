@@ -1,4 +1,4 @@
-"""Outlines of what the game builds from components. They are worked out from the rows as exported."""
+"""Outlines of what the game builds from components, as their rows are exported, and from blocks."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,8 @@ from ..authoring import components
 from ..authoring.values import Writer
 from ..axes import TO_BLENDER, keeps_own_axes
 from ..export.geometry import Array
-from . import markers, solids
+from ..palettes.blocks import Block
+from . import cells, maps, markers, solids
 from .subject import Subject, transformed
 
 
@@ -31,5 +32,15 @@ def outlines_of(obj: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> list[t
                 yield "probe", markers.probe(subject, row)
             elif row and row["type"] == "AUDIO" and row["spatial"]:
                 yield "sound", markers.earshot(subject, row)
+            elif row and row["type"] == "BLOCK_MAP":
+                yield from (("cell", lines) for lines in maps.outline(obj, component.fields.file))
 
-    return [(kind, transformed(np.array(TO_BLENDER.copy()), lines)) for kind, lines in outlines()]
+    return _in_blender(outlines())
+
+
+def outlines_of_block(block: Block) -> list[tuple[str, Array]]:
+    return _in_blender(cells.outlines(block))
+
+
+def _in_blender(outlines: Iterator[tuple[str, Array]]) -> list[tuple[str, Array]]:
+    return [(kind, transformed(np.array(TO_BLENDER.copy()), lines)) for kind, lines in outlines]

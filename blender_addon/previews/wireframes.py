@@ -38,5 +38,12 @@ def capsule(radius: float, half_shaft: float) -> Array:
     return np.concatenate([cylinder(radius, half_shaft), *caps])
 
 
+def prism(section: Array, half_width: float) -> Array:
+    """It lies along X, and `section` is a loop of y and z."""
+    left, right = (np.insert(section, 0, x, axis=1) for x in (-half_width, half_width))
+    ends = [np.roll(loop.repeat(2, axis=0), -1, axis=0) for loop in (left, right)]
+    return np.concatenate([*ends, np.stack([left, right], axis=1).reshape(-1, 3)])
+
+
 def edges_of(triangles: Array) -> Array:
     return triangles.reshape(-1, 3, 3)[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 3)

@@ -146,6 +146,12 @@ def test_every_operator_is_on_a_panel_in_some_state(project, monkeypatch):
     bpy.ops.moonlet.refresh_scripts()
     component.variables["speed"].is_gone = True
     draw_everything(layout)
+    add_cube("town.wall.ful")
+    select(add_cube("town.slab.aabb"))
+    draw_everything(layout)
+    bpy.ops.moonlet.add_proxy()
+    draw_everything(layout)
+    select(camera)
     with bpy.context.temp_override(moonlet_component=component):
         bpy.types.MOONLET_MT_component.draw(SimpleNamespace(layout=layout), bpy.context)
 

@@ -1,0 +1,1 @@
+"""Palettes: the scene's blocks as the game will read them, their problems, and their export."""
