@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Any, ClassVar
 
 import bpy
@@ -11,7 +12,7 @@ from bpy.props import EnumProperty
 from ..authoring import components
 from ..changes import changes
 from ..export.geometry import Array
-from ..palettes.blocks import Palette, block_around
+from ..palettes.blocks import Block, Palette, block_around, world_of
 from ..previews import outlines_of, outlines_of_block
 from ..problems import MoonletError
 
@@ -45,7 +46,6 @@ def lines_to_draw(context: bpy.types.Context) -> dict[str, Array]:
     objects = {"SELECTED": context.selected_objects, "ALL": context.visible_objects}.get(mode, ())
     parents = {obj.parent for obj in context.scene.objects}
     known, _Drawn.outlines = _Drawn.outlines, {}
-    kinds: dict[str, list[Array]] = {}
     for obj in objects:
         with suppress(MoonletError):
             if not (types := [component.type for component in components.enabled(obj)]):
@@ -55,19 +55,22 @@ def lines_to_draw(context: bpy.types.Context) -> dict[str, Array]:
             revision = changes.revision if depends_on_others else changes.edit_revision
             key = (obj.session_uid, revision, context.scene.frame_current, obj.matrix_world.copy().freeze())
             _Drawn.outlines[key] = known.get(key) or outlines_of(obj, context.evaluated_depsgraph_get())
-            for kind, lines in _Drawn.outlines[key]:
-                kinds.setdefault(kind, []).append(lines)
-    for kind, lines in _outlines_of_blocks(objects):
+    for block in _blocks_among(objects):
+        tree = block.palette.tree_of(block.obj)
+        parts = tuple((it.session_uid, it.name, world_of(it).copy().freeze()) for it in tree)
+        own = (parts, changes.edit_revision, context.scene.frame_current)
+        _Drawn.outlines[own] = known.get(own) or outlines_of_block(block)
+    kinds: dict[str, list[Array]] = {}
+    for kind, lines in chain.from_iterable(_Drawn.outlines.values()):
         kinds.setdefault(kind, []).append(lines)
     return {kind: np.concatenate(lines).astype(np.float32) for kind, lines in kinds.items()}
 
 
-def _outlines_of_blocks(objects: Iterable[bpy.types.Object]) -> Iterator[tuple[str, Array]]:
+def _blocks_among(objects: Iterable[bpy.types.Object]) -> Iterator[Block]:
     """A proxy stands for its block."""
     roots = set(filter(None, map(block_around, objects)))
     if roots and (palette := Palette()).is_intended:
-        for block in filter(None, map(palette.block_of, roots)):
-            yield from outlines_of_block(block)
+        yield from filter(None, map(palette.block_of, roots))
 
 
 def _draw() -> None:

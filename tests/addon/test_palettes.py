@@ -138,6 +138,7 @@ def test_a_proxy_has_limits():
     # A cube has 12 triangles.
     copies.count = 341
     assert live_problems() == []
+    assert preview(proxy)[:, 0].max() == 64
     copies.count = 342
     assert "4,104 triangles, and the most is 4,096" in live_problems()[0]
     np.testing.assert_allclose(bounds(preview(proxy)), CELL)

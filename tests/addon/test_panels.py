@@ -181,6 +181,7 @@ def test_text_fields_suggest_what_the_scene_has():
         ("ANIMATOR.transitions.to", animator.transitions.add(), "Greet"),
         ("ANIMATOR.transitions.conditions.param", animator, "mood"),
         ("ANIMATOR.transitions.conditions.action", animator, "Jump"),
+        ("BLOCK_MAP.behaviors.script", None, ("Rotator", "Standard behavior")),
         ("TAG.tag", None, "Knight"),
         ("COLLISION_LAYER.layer", None, "Ghosts"),
         ("animation.clip", rig.moonlet.animation, "Bow"),
