@@ -12,7 +12,7 @@ from . import groups
 from .groups import make_group
 from .layers import Layer
 from .scripts import catalog
-from .suggestions import script_names
+from .suggestions import SUGGESTIONS
 from .variables import Value, Variable
 
 # Data that says nothing of its format is of format 1.
@@ -38,13 +38,20 @@ def _script_chosen(fields: Any, context: bpy.types.Context) -> None:
     catalog.sync_all([fields.id_data])
 
 
+def _script_names(_fields: object, context: bpy.types.Context, _typed: str) -> list[tuple[str, str]]:
+    catalog.refresh(context.scene)
+    return [(it.name, it.file.name if it.file else "Standard behavior") for it in catalog.scripts]
+
+
 _SCRIPT_NAME = authored(
     props.StringProperty,
     name="Script",
     description="A file under the project's scripts folder, or a standard behavior",
     update=_script_chosen,
-    search=script_names,
+    search=_script_names,
 )
+# Not with the others, since the catalog of scripts depends on the module that reads them.
+SUGGESTIONS["BLOCK_MAP.behaviors.script"] = _script_names
 _TYPES = {
     name: make_group(name, (), script=_SCRIPT_NAME) if name == "SCRIPT" else make_group(name, it.fields)
     for name, it in COMPONENTS.items()

@@ -9,7 +9,6 @@ import bpy
 from ..properties import peek
 from ..schema import BUILT_IN_INPUT
 from .clips import takes_below, takes_of
-from .scripts import catalog
 
 Search = Callable[[bpy.types.PropertyGroup, bpy.types.Context, str], Iterable[str | tuple[str, str]]]
 
@@ -20,11 +19,6 @@ _CONTROLS = {
     "GAMEPAD": "a b x y leftbumper rightbumper lefttrigger righttrigger back start leftclick rightclick "
     "up down left right leftstick rightstick leftx lefty rightx righty leftpull rightpull",
 }
-
-
-def script_names(_group: object, context: bpy.types.Context, _typed: str) -> list[tuple[str, str]]:
-    catalog.refresh(context.scene)
-    return [(it.name, it.file.name if it.file else "Standard behavior") for it in catalog.scripts]
 
 
 def _controls(binding: bpy.types.PropertyGroup, _context: object, _typed: str) -> list[str]:
@@ -72,7 +66,6 @@ _PARTS = ("positive", "negative", "up", "down", "left", "right")
 
 SUGGESTIONS: dict[str, Search] = {
     "TAG.tag": _tags,
-    "BLOCK_MAP.behaviors.script": script_names,
     "COLLIDER.eventMessages.filterTag": _tags,
     "COLLISION_LAYER.layer": _layers,
     "ANIMATOR.states.clip": _clips,
