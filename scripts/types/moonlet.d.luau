@@ -22,6 +22,10 @@ end
 
 --- A handle to an object of the level. Two handles to one entity are equal. Once it is destroyed, only `id`, `name`, `tag` and `valid` can be read.
 declare extern type Entity with
+    --- Nil unless it has a BLOCK_MAP.
+    blockMap: BlockMap?
+    --- The block that it stands for, if a behavior is bound to that.
+    block: { map: BlockMap, cell: Vec3, name: string, theme: string, collider: string, softness: string, rx: number, ry: number, rz: number, entity: Entity? }?
     --- Unique, and the same in every run.
     id: string
     --- As in Blender.
@@ -158,6 +162,8 @@ end
 
 --- The running level.
 declare extern type Level with
+    --- The oldest block map.
+    blockMap: BlockMap?
     --- Its file's name without `.scene.json`.
     name: string
     --- A new list of every entity, oldest first.
@@ -166,6 +172,8 @@ declare extern type Level with
     debugEnabled: boolean
     --- The entity that the picture is taken from. With none, the player orbits the level.
     activeCamera: Entity?
+    --- Lays a [decal](block-maps.md#decals) on the first mesh along a ray, as a child of its entity. Gives that child, or nil.
+    function SpawnDecal(self, origin: Vec3, direction: Vec3, maxDistance: number, options: { texture: string?, size: number?, angle: number?, color: Color?, lifetime: number?, exclude: any? }?): Entity?
     --- The entity with that id.
     function ById(self, id: string): Entity?
     --- The oldest entity of that name. It warns if the level's file has several.
@@ -175,7 +183,7 @@ declare extern type Level with
     --- Copies an entity and all below it, runs the copy's `OnStart`, and gives its root. References inside the copy lead to its own parts. The template is then hidden. It may also be the path of a [prefab](mods.md#prefabs) or a model.
     function Spawn(self, template: (Entity | string), options: { position: Vec3?, rotation: Quat?, scale: Vec3?, parent: any?, name: string?, vars: { [string]: any }?, keepTemplate: boolean? }?): Entity
     --- Gives that behavior to each entity that matches all of the options, now and later, while the calling behavior lasts.
-    function Attach(self, script: string, options: { tag: string?, name: string?, id: string?, beside: string?, vars: { [string]: any }? }?): Timer
+    function Attach(self, script: string, options: { tag: string?, name: string?, id: string?, beside: string?, block: string?, vars: { [string]: any }? }?): Timer
     --- Makes it invisible and inactive. Its copies are neither.
     function HideTemplate(self, template: Entity): ()
     --- Calls a function or method with `dt` in every frame, after `OnLateUpdate`, while the calling behavior lasts.
@@ -192,6 +200,8 @@ declare extern type Level with
     function SpawnEmpty(self, options: { position: Vec3?, rotation: Quat?, scale: Vec3?, parent: Entity?, name: string?, tag: string? }?): Entity
     --- Makes an entity with a camera, to be the `activeCamera`.
     function SpawnCamera(self, options: { position: Vec3?, rotation: Quat?, scale: Vec3?, parent: Entity?, name: string?, tag: string? }?): Entity
+    --- Makes an entity with a white `"point"`, `"spot"` or `"sun"` lamp, to set through its `light`.
+    function SpawnLight(self, kind: string, options: { position: Vec3?, rotation: Quat?, scale: Vec3?, parent: Entity?, name: string?, tag: string? }?): Entity
     --- Draws a line over the game, in this frame or for some scaled seconds. It is white by default.
     function DrawLine(self, from: Vec3, to: Vec3, color: Color?, seconds: number?): ()
     --- Outlines the colliders, joints and centre of mass of one entity or, as the C key does, of all.
@@ -354,14 +364,14 @@ declare extern type Physics with
     layers: { string }
     --- Adds a layer that touches all others, unless it exists. There can be 32.
     function AddLayer(self, name: string): ()
-    --- The first shape along a ray. A shape that it starts inside is passed over.
-    function Raycast(self, origin: Vec3, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number }?
+    --- The first shape along a ray. A shape that it starts inside is passed over, and so are ladders and `verysoft` blocks.
+    function Raycast(self, origin: Vec3, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number, map: BlockMap?, cell: Vec3?, block: string? }?
     --- The first shape that a moving sphere runs into. `distance` is how far its middle got.
-    function SphereCast(self, origin: Vec3, radius: number, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number }?
+    function SphereCast(self, origin: Vec3, radius: number, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number, map: BlockMap?, cell: Vec3?, block: string? }?
     --- The same with a box of these side lengths.
-    function BoxCast(self, origin: Vec3, size: Vec3, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number }?
+    function BoxCast(self, origin: Vec3, size: Vec3, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number, map: BlockMap?, cell: Vec3?, block: string? }?
     --- The same with a capsule along Y.
-    function CapsuleCast(self, origin: Vec3, radius: number, height: number, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number }?
+    function CapsuleCast(self, origin: Vec3, radius: number, height: number, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number, map: BlockMap?, cell: Vec3?, block: string? }?
     --- The entities with a shape in a sphere, oldest first.
     function OverlapSphere(self, center: Vec3, radius: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { Entity }
     --- The same in a box.
@@ -488,6 +498,8 @@ declare extern type Character with
     ground: Entity?
     --- Out of the surface that it stands on, or +Y in the air.
     groundNormal: Vec3
+    --- The ladder block that it touched in the last step, the lowest if several.
+    ladder: { map: BlockMap, cell: Vec3, name: string, theme: string, collider: string, softness: string, rx: number, ry: number, rz: number, entity: Entity? }?
     --- The middle of its capsule, in the world.
     center: Vec3
     --- In metres in the world.
@@ -510,6 +522,46 @@ declare extern type Character with
     function Move(self, velocity: Vec3): ()
     --- Sets its upward speed, on the ground or not.
     function Jump(self, speed: number): ()
+end
+
+--- A [block map](block-maps.md). A cell is a `vec3` of whole numbers, as the map's file has them. In a pattern, `*` stands for any text.
+declare extern type BlockMap with
+    --- Whose map it is.
+    entity: Entity
+    --- Its file, from the project's folder.
+    file: string?
+    --- Its width, height and depth in cells, which grow as blocks are set beyond them.
+    size: Vec3
+    --- A new table of all at the top of its file but `data`.
+    keys: { [string]: any }
+    --- Whether `SPECIAL` blocks are drawn, as an editor wants.
+    showsSpecial: boolean
+    --- The block in a cell, or nil.
+    function Get(self, cell: Vec3): { map: BlockMap, cell: Vec3, name: string, theme: string, collider: string, softness: string, rx: number, ry: number, rz: number, entity: Entity? }?
+    --- Puts a block in a cell, in place of any other. `turns` is a table of quarter turns: `rx`, `ry` and `rz`. What `Get` gives will do.
+    function Set(self, cell: Vec3, name: string, turns: { [string]: any }?): ()
+    --- Empties a cell.
+    function Clear(self, cell: Vec3): ()
+    --- A new list of the cells whose block has that name, by x, then y, then z.
+    function Find(self, pattern: string): { Vec3 }
+    --- How many those are.
+    function Count(self, pattern: string): number
+    --- A sorted list of the names in its palettes and of those that it has held, or of the ones like a pattern.
+    function Names(self, pattern: string?): { string }
+    --- Sets a key at the top of its file to plain data, or with nil removes it.
+    function SetKey(self, key: string, value: any??): ()
+    --- The cell around a point of the world.
+    function CellAt(self, point: Vec3): Vec3
+    --- The middle of a cell, in the world.
+    function CenterOf(self, cell: Vec3): Vec3
+    --- The rotation in the world of a block with those turns.
+    function RotationOf(self, turns: { [string]: any }): Quat
+    --- The first cell along a ray that holds any block, whatever its shape. `before` is the cell that the ray came from.
+    function Pick(self, origin: Vec3, direction: Vec3, maxDistance: number): { cell: Vec3, before: Vec3 }?
+    --- Makes an entity that only looks like that block.
+    function SpawnModel(self, name: string): Entity
+    --- [Writes it](block-maps.md#saving) to its file, or to a path from the project's folder. Gives where it went.
+    function Save(self, path: string?): string
 end
 
 --- A lens that looks along its entity's −Z. Pixels count from the window's top left corner.

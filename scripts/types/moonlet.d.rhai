@@ -25,6 +25,12 @@ fn Tween(self: Behavior, target: ?, property: String, goal: ?, seconds: float) -
 /// Moves a number, vector, rotation or colour to `goal`. `target` is an entity or a behavior. It replaces this behavior's earlier tween of the same property.
 fn Tween(self: Behavior, target: ?, property: String, goal: ?, seconds: float, options: Map) -> Timer;
 
+/// Nil unless it has a BLOCK_MAP.
+fn get blockMap(owner: Entity) -> BlockMap;
+
+/// The block that it stands for, if a behavior is bound to that.
+fn get block(owner: Entity) -> Map;
+
 /// Unique, and the same in every run.
 fn get id(owner: Entity) -> String;
 
@@ -286,6 +292,9 @@ fn get pending(owner: Timer) -> bool;
 /// Ends it. A tween stops where it is.
 fn Cancel(self: Timer) -> ();
 
+/// The oldest block map.
+fn get blockMap(owner: Level) -> BlockMap;
+
 /// Its file's name without `.scene.json`.
 fn get name(owner: Level) -> String;
 
@@ -300,6 +309,12 @@ fn get activeCamera(owner: Level) -> Entity;
 
 /// The entity that the picture is taken from. With none, the player orbits the level.
 fn set activeCamera(owner: Level, value: Entity) -> ();
+
+/// Lays a [decal](block-maps.md#decals) on the first mesh along a ray, as a child of its entity. Gives that child, or nil.
+fn SpawnDecal(self: Level, origin: Vec3, direction: Vec3, maxDistance: float) -> Entity;
+
+/// Lays a [decal](block-maps.md#decals) on the first mesh along a ray, as a child of its entity. Gives that child, or nil.
+fn SpawnDecal(self: Level, origin: Vec3, direction: Vec3, maxDistance: float, options: Map) -> Entity;
 
 /// The entity with that id.
 fn ById(self: Level, id: String) -> Entity;
@@ -354,6 +369,12 @@ fn SpawnCamera(self: Level) -> Entity;
 
 /// Makes an entity with a camera, to be the `activeCamera`.
 fn SpawnCamera(self: Level, options: Map) -> Entity;
+
+/// Makes an entity with a white `"point"`, `"spot"` or `"sun"` lamp, to set through its `light`.
+fn SpawnLight(self: Level, kind: String) -> Entity;
+
+/// Makes an entity with a white `"point"`, `"spot"` or `"sun"` lamp, to set through its `light`.
+fn SpawnLight(self: Level, kind: String, options: Map) -> Entity;
 
 /// Draws a line over the game, in this frame or for some scaled seconds. It is white by default.
 fn DrawLine(self: Level, from: Vec3, to: Vec3) -> ();
@@ -619,10 +640,10 @@ fn get layers(owner: Physics) -> Array;
 /// Adds a layer that touches all others, unless it exists. There can be 32.
 fn AddLayer(self: Physics, name: String) -> ();
 
-/// The first shape along a ray. A shape that it starts inside is passed over.
+/// The first shape along a ray. A shape that it starts inside is passed over, and so are ladders and `verysoft` blocks.
 fn Raycast(self: Physics, origin: Vec3, direction: Vec3, maxDistance: float) -> Map;
 
-/// The first shape along a ray. A shape that it starts inside is passed over.
+/// The first shape along a ray. A shape that it starts inside is passed over, and so are ladders and `verysoft` blocks.
 fn Raycast(self: Physics, origin: Vec3, direction: Vec3, maxDistance: float, options: Map) -> Map;
 
 /// The first shape that a moving sphere runs into. `distance` is how far its middle got.
@@ -919,6 +940,9 @@ fn get ground(owner: Character) -> Entity;
 /// Out of the surface that it stands on, or +Y in the air.
 fn get groundNormal(owner: Character) -> Vec3;
 
+/// The ladder block that it touched in the last step, the lowest if several.
+fn get ladder(owner: Character) -> Map;
+
 /// The middle of its capsule, in the world.
 fn get center(owner: Character) -> Vec3;
 
@@ -975,6 +999,75 @@ fn Move(self: Character, velocity: Vec3) -> ();
 
 /// Sets its upward speed, on the ground or not.
 fn Jump(self: Character, speed: float) -> ();
+
+/// Whose map it is.
+fn get entity(owner: BlockMap) -> Entity;
+
+/// Its file, from the project's folder.
+fn get file(owner: BlockMap) -> String;
+
+/// Its width, height and depth in cells, which grow as blocks are set beyond them.
+fn get size(owner: BlockMap) -> Vec3;
+
+/// A new table of all at the top of its file but `data`.
+fn get keys(owner: BlockMap) -> Map;
+
+/// Whether `SPECIAL` blocks are drawn, as an editor wants.
+fn get showsSpecial(owner: BlockMap) -> bool;
+
+/// Whether `SPECIAL` blocks are drawn, as an editor wants.
+fn set showsSpecial(owner: BlockMap, value: bool) -> ();
+
+/// The block in a cell, or nil.
+fn Get(self: BlockMap, cell: Vec3) -> Map;
+
+/// Puts a block in a cell, in place of any other. `turns` is a table of quarter turns: `rx`, `ry` and `rz`. What `Get` gives will do.
+fn Set(self: BlockMap, cell: Vec3, name: String) -> ();
+
+/// Puts a block in a cell, in place of any other. `turns` is a table of quarter turns: `rx`, `ry` and `rz`. What `Get` gives will do.
+fn Set(self: BlockMap, cell: Vec3, name: String, turns: Map) -> ();
+
+/// Empties a cell.
+fn Clear(self: BlockMap, cell: Vec3) -> ();
+
+/// A new list of the cells whose block has that name, by x, then y, then z.
+fn Find(self: BlockMap, pattern: String) -> Array;
+
+/// How many those are.
+fn Count(self: BlockMap, pattern: String) -> int;
+
+/// A sorted list of the names in its palettes and of those that it has held, or of the ones like a pattern.
+fn Names(self: BlockMap) -> Array;
+
+/// A sorted list of the names in its palettes and of those that it has held, or of the ones like a pattern.
+fn Names(self: BlockMap, pattern: String) -> Array;
+
+/// Sets a key at the top of its file to plain data, or with nil removes it.
+fn SetKey(self: BlockMap, key: String) -> ();
+
+/// Sets a key at the top of its file to plain data, or with nil removes it.
+fn SetKey(self: BlockMap, key: String, value: ?) -> ();
+
+/// The cell around a point of the world.
+fn CellAt(self: BlockMap, point: Vec3) -> Vec3;
+
+/// The middle of a cell, in the world.
+fn CenterOf(self: BlockMap, cell: Vec3) -> Vec3;
+
+/// The rotation in the world of a block with those turns.
+fn RotationOf(self: BlockMap, turns: Map) -> Quat;
+
+/// The first cell along a ray that holds any block, whatever its shape. `before` is the cell that the ray came from.
+fn Pick(self: BlockMap, origin: Vec3, direction: Vec3, maxDistance: float) -> Map;
+
+/// Makes an entity that only looks like that block.
+fn SpawnModel(self: BlockMap, name: String) -> Entity;
+
+/// [Writes it](block-maps.md#saving) to its file, or to a path from the project's folder. Gives where it went.
+fn Save(self: BlockMap) -> String;
+
+/// [Writes it](block-maps.md#saving) to its file, or to a path from the project's folder. Gives where it went.
+fn Save(self: BlockMap, path: String) -> String;
 
 /// Whose camera it is.
 fn get entity(owner: Camera) -> Entity;

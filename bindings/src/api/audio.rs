@@ -61,7 +61,7 @@ pub(super) fn declare(api: &mut Api) {
     )
     .method(
         "OnDone(what)",
-        "Calls a function or method once, if it next plays to its end.",
+        "Calls a function or method once, if it next plays to its end. It replaces what this behavior asked for before.",
         |cx: &Context, SoundOf(id), what: Action| {
             cx.await_sound(owner(cx, "a listener")?, (id, Ending::Finished), what)
         },

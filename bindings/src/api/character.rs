@@ -3,6 +3,7 @@
 use glam::Vec3;
 use moonlet_sim::{Character, Entity, Fault};
 
+use super::block_map::Found;
 use crate::declaration::{Amount, Angle, Api, Bounded, CharacterOf, Context, Kind, Positive};
 
 const MAX_SLOPE_DEGREES: f32 = 89.0;
@@ -29,6 +30,9 @@ pub(super) fn declare(api: &mut Api) {
         .property("ground", "What it stands on.", |cx: &Context, CharacterOf(entity)| with(cx, entity, |it| it.ground()))
         .property("groundNormal", "Out of the surface that it stands on, or +Y in the air.", |cx: &Context, CharacterOf(entity)| {
             with(cx, entity, |character| character.ground_normal().unwrap_or(Vec3::Y))
+        })
+        .property("ladder", "The ladder block that it touched in the last step, the lowest if several.", |cx: &Context, CharacterOf(entity)| {
+            with(cx, entity, |character| character.ladder).map(|cell| Found::at(cx, cell?))
         })
         .property("center", "The middle of its capsule, in the world.", |cx: &Context, CharacterOf(entity)| {
             cx.physics(|physics| physics.character_center(entity))

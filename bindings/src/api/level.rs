@@ -189,6 +189,11 @@ impl OptionsOf for Attaching {
             ("name", Type::Text, "Entities of this name."),
             ("id", Type::Text, "The entity with this id."),
             ("beside", Type::Text, "Entities that have a behavior of this script."),
+            (
+                "block",
+                Type::Text,
+                "The [blocks](block-maps.md#behaviors) of this name, in which `*` stands for any text.",
+            ),
             ("vars", Type::Table, "Values for the new behaviors' `@exposed` variables."),
         ]
     }
@@ -197,8 +202,9 @@ impl OptionsOf for Attaching {
 fn attach(cx: &Context, _: Level, Name(script): Name, options: Options<Attaching>) -> Result<TimerId, Fault> {
     let (mut rule, name) = (Rule::default(), |key| options.get(key).map(|name| name.map(|Name(name)| name)));
     (rule.tag, rule.name, rule.id, rule.beside) = (name("tag")?, name("name")?, name("id")?, name("beside")?);
-    if [&rule.tag, &rule.name, &rule.id, &rule.beside].iter().all(|it| it.is_none()) {
-        return Err(bad_argument("Attach needs to be told where: give it a tag, name, id or beside"));
+    rule.block = name("block")?;
+    if [&rule.tag, &rule.name, &rule.id, &rule.beside, &rule.block].iter().all(|it| it.is_none()) {
+        return Err(bad_argument("Attach needs to be told where: give it a tag, name, id, beside or block"));
     }
     let variables = options.get("vars")?.map(|Plain(variables)| ("vars", variables));
     rule.row =

@@ -6,10 +6,12 @@ mod animation;
 mod attachments;
 mod audio;
 mod behavior;
+mod block_map;
 mod body;
 mod camera;
 mod character;
 mod color;
+mod decals;
 mod entity;
 mod game;
 mod graphics;
@@ -43,10 +45,12 @@ pub(crate) fn declare() -> Api {
         animation::declare,
         audio::declare,
         behavior::declare,
+        block_map::declare,
         body::declare,
         camera::declare,
         character::declare,
         color::declare,
+        decals::declare,
         entity::declare,
         game::declare,
         graphics::declare,

@@ -22,7 +22,12 @@ pub(super) fn declare(api: &mut Api) {
             let count = count.try_into().map_err(|_| bad_argument(format!("Burst(count): count cannot be {count}")));
             count.map(|count| each(cx, it, |emitter| emitter.burst(count)))
         })
-        .method("Clear()", "Removes those that live.", |cx: &Context, it| with(cx, it, |it| it.clears = it.clears.wrapping_add(1)));
+        .method("Clear()", "Removes those that live.", |cx: &Context, it| {
+            with(cx, it, |it| {
+                it.clears = it.clears.wrapping_add(1);
+                it.emitters.iter_mut().for_each(Emitter::forget_particles);
+            })
+        });
 
     api.extend(Kind::Level).method(
         "SpawnParticles(fields, position, rotation)",

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Quat, Vec3};
 use moonlet_level::Text;
-use moonlet_sim::{Entity, Fault, Filter, Handle, Hit, LayerSet, Probe, Value};
+use moonlet_sim::{Cell, Entity, Fault, Filter, Handle, Hit, LayerSet, Probe, Value};
 
 use crate::declaration::{
     Amount, Api, Bounded, Context, Direction, Finite, IntoScript, Kind, Options, OptionsOf, Reach, Rotation,
@@ -31,15 +31,15 @@ pub(super) fn declare(api: &mut Api) {
         )
         .method(
             "Raycast(origin, direction, maxDistance, options)",
-            "The first shape along a ray. A shape that it starts inside is passed over.",
+            "The first shape along a ray. A shape that it starts inside is passed over, and so are ladders and `verysoft` blocks.",
             |cx: &Context,
              _: Physics,
              Finite::<Vec3>(origin),
              Direction(direction),
              Reach(reach),
              options: Options<Querying>| {
-                filter(cx, &options)
-                    .map(|filter| cx.physics(|it| it.cast_ray(origin.as_dvec3(), direction, reach, &filter)))
+                let filter = filter(cx, &options)?;
+                Ok::<_, Fault>(Struck::of(cx, cx.physics(|it| it.cast_ray(origin.as_dvec3(), direction, reach, &filter))))
             },
         )
         .method(
@@ -121,9 +121,9 @@ fn cast(
     direction: Direction,
     reach: Reach,
     options: Options<Querying>,
-) -> Result<Option<Hit>, Fault> {
+) -> Result<Option<Struck>, Fault> {
     let (place, filter) = (placed(origin, &options)?, filter(cx, &options)?);
-    Ok(cx.physics(|physics| physics.cast_shape(probe, place, direction.0, reach.0, &filter)))
+    Ok(Struck::of(cx, cx.physics(|physics| physics.cast_shape(probe, place, direction.0, reach.0, &filter))))
 }
 
 fn overlap(
@@ -136,7 +136,17 @@ fn overlap(
     Ok(cx.physics(|physics| physics.overlap(probe, place, &filter)))
 }
 
-impl IntoScript for Hit {
+/// A hit, with the name of the block that it is on.
+struct Struck(Hit, Option<Text>);
+
+impl Struck {
+    fn of(cx: &Context, hit: Option<Hit>) -> Option<Self> {
+        let name_in = |cell: Cell| Some(cx.world().blocks(cell.map).ok()?.get(cell.at)?.0.name.text.clone());
+        hit.map(|hit| Self(hit, hit.cell.and_then(name_in)))
+    }
+}
+
+impl IntoScript for Struck {
     fn script_type() -> Type {
         let objects = [
             ("entity", Kind::Entity),
@@ -145,16 +155,31 @@ impl IntoScript for Hit {
             ("normal", Kind::Vec3),
         ];
         let objects = objects.into_iter().map(|(key, kind)| (key, Type::Object(kind), ""));
-        Type::Record(objects.chain([("distance", Type::Number, "")]).collect())
+        let of_block = [
+            ("map", Type::Object(Kind::BlockMap)),
+            ("cell", Type::Object(Kind::Vec3)),
+            ("block", Type::Text),
+        ];
+        let of_block = of_block.map(|(key, own)| (key, own.optional(), ""));
+        Type::Record(objects.chain([("distance", Type::Number, "")]).chain(of_block).collect())
     }
 
     fn into_value(self) -> Result<Value, Fault> {
-        Ok(Value::record([
-            ("entity", Value::Reference(Handle::Entity(self.entity))),
-            ("collider", Value::Reference(Handle::Collider(self.collider))),
-            ("point", Value::Vec3(self.point.as_vec3())),
-            ("normal", Value::Vec3(self.normal)),
-            ("distance", Value::Float(self.distance.into())),
-        ]))
+        let Self(hit, name) = self;
+        let of_block = hit.cell.zip(name).map(|(Cell { map, at }, name)| {
+            [
+                ("map", Value::Reference(Handle::BlockMap(map))),
+                ("cell", Value::Vec3(at.as_vec3())),
+                ("block", Value::Text(name)),
+            ]
+        });
+        let fields = [
+            ("entity", Value::Reference(Handle::Entity(hit.entity))),
+            ("collider", Value::Reference(Handle::Collider(hit.collider))),
+            ("point", Value::Vec3(hit.point.as_vec3())),
+            ("normal", Value::Vec3(hit.normal)),
+            ("distance", Value::Float(hit.distance.into())),
+        ];
+        Ok(Value::record(fields.into_iter().chain(of_block.into_iter().flatten())))
     }
 }

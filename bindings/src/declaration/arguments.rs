@@ -10,8 +10,8 @@ use moonlet_sim::{
 };
 
 use super::{
-    AnimationOf, BodyOf, CameraOf, CharacterOf, Frame, Kind, LabelOf, LightOf, MaterialOf, Number,
-    ParticlesOf, SoundOf, Type, ValueFrame,
+    AnimationOf, BlockMapOf, BodyOf, CameraOf, CharacterOf, Frame, Kind, LabelOf, LightOf, MaterialOf,
+    Number, ParticlesOf, SoundOf, Type, ValueFrame,
 };
 
 /// A parameter's type.
@@ -84,6 +84,9 @@ parameters! {
     BodyOf: Type::Object(Kind::Body), |frame, index| frame.object(index, Kind::Body).map(Entity::from_bits).map(BodyOf);
     CameraOf: Type::Object(Kind::Camera), |frame, index| {
         frame.object(index, Kind::Camera).map(Entity::from_bits).map(CameraOf)
+    };
+    BlockMapOf: Type::Object(Kind::BlockMap), |frame, index| {
+        frame.object(index, Kind::BlockMap).map(Entity::from_bits).map(BlockMapOf)
     };
     LightOf: Type::Object(Kind::Light), |frame, index| {
         frame.object(index, Kind::Light).map(Entity::from_bits).map(LightOf)

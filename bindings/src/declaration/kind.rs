@@ -59,6 +59,7 @@ kinds! {
     Collider: Handle = "Collider",
     Joint: Handle = "Joint",
     Character: Handle = "Character",
+    BlockMap: Handle = "BlockMap",
     Camera: Handle = "Camera",
     Light: Handle = "Light",
     Material: Handle = "Material",
@@ -99,6 +100,7 @@ impl Kind {
             Handle::InputAction(action) => Some((Self::InputAction, action.0.into())),
             Handle::Body(entity) => Some((Self::Body, entity.to_bits())),
             Handle::Character(entity) => Some((Self::Character, entity.to_bits())),
+            Handle::BlockMap(entity) => Some((Self::BlockMap, entity.to_bits())),
             Handle::Camera(entity) => Some((Self::Camera, entity.to_bits())),
             Handle::Light(entity) => Some((Self::Light, entity.to_bits())),
             Handle::Material(entity) => Some((Self::Material, entity.to_bits())),
@@ -123,6 +125,7 @@ impl Kind {
             Self::InputAction => Some(Handle::InputAction(InputActionId(bits as u32))),
             Self::Body => Some(Handle::Body(Entity::from_bits(bits))),
             Self::Character => Some(Handle::Character(Entity::from_bits(bits))),
+            Self::BlockMap => Some(Handle::BlockMap(Entity::from_bits(bits))),
             Self::Camera => Some(Handle::Camera(Entity::from_bits(bits))),
             Self::Light => Some(Handle::Light(Entity::from_bits(bits))),
             Self::Material => Some(Handle::Material(Entity::from_bits(bits))),
@@ -148,6 +151,9 @@ pub(crate) struct CharacterOf(pub(crate) Entity);
 
 /// The handle to an entity's camera.
 pub(crate) struct CameraOf(pub(crate) Entity);
+
+/// The handle to an entity's block map.
+pub(crate) struct BlockMapOf(pub(crate) Entity);
 
 /// The handle to an entity's light.
 pub(crate) struct LightOf(pub(crate) Entity);

@@ -8,8 +8,8 @@ use moonlet_sim::{
 };
 
 use super::{
-    AnimationOf, BodyOf, CameraOf, CharacterOf, Frame, Kind, LabelOf, LightOf, MaterialOf, ParticlesOf,
-    SoundOf, Type,
+    AnimationOf, BlockMapOf, BodyOf, CameraOf, CharacterOf, Frame, Kind, LabelOf, LightOf, MaterialOf,
+    ParticlesOf, SoundOf, Type,
 };
 
 /// A result's type.
@@ -65,6 +65,7 @@ results! {
     InputActionId: Type::Object(Kind::InputAction), |action| Value::Reference(Handle::InputAction(action));
     BodyOf: Type::Object(Kind::Body), |body| Value::Reference(Handle::Body(body.0));
     CameraOf: Type::Object(Kind::Camera), |camera| Value::Reference(Handle::Camera(camera.0));
+    BlockMapOf: Type::Object(Kind::BlockMap), |map| Value::Reference(Handle::BlockMap(map.0));
     LightOf: Type::Object(Kind::Light), |light| Value::Reference(Handle::Light(light.0));
     MaterialOf: Type::Object(Kind::Material), |material| Value::Reference(Handle::Material(material.0));
     CharacterOf: Type::Object(Kind::Character), |character| Value::Reference(Handle::Character(character.0));

@@ -21,6 +21,9 @@ macro_rules! embedded {
 
 /// The standard behaviors. A project's own script of the same name wins.
 const STANDARD: &[(&str, &[u8])] = embedded![
+    "BlockEditor",
+    "BlockLighting",
+    "BlockSpawn",
     "Door",
     "FirstPersonPlayer",
     "Options",

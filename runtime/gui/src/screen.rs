@@ -87,6 +87,11 @@ impl Screen {
         Self::with_root(root)
     }
 
+    /// An empty screen, designed for a size of its own.
+    pub fn designed_for(size: Vec2) -> Self {
+        Self { scaling: Scaling::Fit(size.max(Vec2::ONE)), ..Self::new() }
+    }
+
     pub(crate) fn with_root(root: Node) -> Self {
         Self {
             text_size: root.settings.text_size(),

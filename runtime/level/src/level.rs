@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use crate::blocks::{is_block_map, manifest_around};
 use crate::manifest::{Manifest, RowHead};
 use crate::model::{KeptMaterials, Model};
 use crate::reader::Names;
@@ -116,7 +117,7 @@ impl Base<'_> {
 }
 
 impl Level {
-    /// Loads what it can of a `.scene.json`, `.glb` or `.gltf`, and lists the rest in `problems`.
+    /// Loads what it can of a `.scene.json`, `.glb`, `.gltf` or block map, and lists the rest in `problems`.
     pub fn load(
         files: &Files,
         path: &AssetPath,
@@ -217,7 +218,7 @@ impl Level {
         } else if path.ends_with(".json") {
             Self::from_manifest(files, path, None, registry, problems)
         } else {
-            let hint = "a level is a .scene.json, .glb or .gltf file".to_owned();
+            let hint = "a level is a .scene.json, .glb or .gltf file, or a block map's .json".to_owned();
             problems
                 .push(Problem::error("unknown-format", "this is not a level").in_file(path).with_hint(hint));
             None
@@ -263,7 +264,11 @@ impl Level {
         registry: &ComponentRegistry,
         problems: &mut Vec<Problem>,
     ) -> Option<Self> {
-        let text = files.read_text(path).map_err(|problem| problems.push(*problem)).ok()?;
+        let is_map = |text: &str| !path.ends_with(".scene.json") && is_block_map(text);
+        let text = files
+            .read_text(path)
+            .and_then(|it| if is_map(&it) { manifest_around(path, &it) } else { Ok(it) });
+        let text = text.map_err(|problem| problems.push(*problem)).ok()?;
         let manifest = Manifest::parse(files, path, &text, problems)?;
         let kept = base.map(|base| base.materials);
         let mut model =

@@ -5,6 +5,7 @@
 
 mod advice;
 mod assemble;
+pub mod blocks;
 mod camera;
 mod components;
 mod data;

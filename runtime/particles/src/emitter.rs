@@ -69,6 +69,11 @@ impl Emitter {
         self.state = State::Stopped;
     }
 
+    /// For when all of its particles have been removed.
+    pub fn forget_particles(&mut self) {
+        self.alive_until = self.progress.time;
+    }
+
     /// Emits some at once, even while stopped.
     pub fn burst(&mut self, count: u32) {
         if count > 0 {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use moonlet_level::{Problem, Project, Store};
-use moonlet_sim::{Fault, Storage};
+use moonlet_sim::{Fault, MapPlace, Storage};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 /// What any file system takes in a name.
@@ -61,6 +61,20 @@ impl Storage for Stores {
 
     fn write(&self, owner: Option<&str>, store: &Store) -> Result<(), Fault> {
         self.path_of(owner).map_or(Ok(()), |path| write_atomically(&path, &store.to_text()))
+    }
+
+    fn write_map(&self, place: MapPlace, text: &str) -> Result<String, Fault> {
+        let homeless = || {
+            Problem::error("unwritable-file", "there is no folder for the user's data: name one with --data")
+        };
+        let path = match place {
+            MapPlace::File(path) => path,
+            MapPlace::Data(owner, name) => {
+                let folder = owner.map_or("game".to_owned(), |name| format!("mod-{}", file_name(name)));
+                self.0.as_ref().ok_or_else(homeless)?.join("maps").join(folder).join(name)
+            }
+        };
+        write_atomically(&path, text).map(|()| path.display().to_string())
     }
 }
 

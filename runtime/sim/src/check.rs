@@ -7,7 +7,7 @@ use moonlet_level::{Component, Data, Level, LevelEntity, Package, Problem, Reade
 use crate::animation::{block_of, is_self_directed};
 use crate::fields::Fields;
 use crate::physics::{MAX_LAYERS, Space, Warning};
-use crate::simulation::check_clips;
+use crate::simulation::{BLOCK_MAP, check_clips};
 use crate::{Animation, Entity, EntityInfo, Fault, Physics, Script, World, input};
 
 /// As [`ScriptHost::find`](crate::ScriptHost::find), within the level's package.
@@ -24,6 +24,13 @@ pub fn check_level(level: &Level, find_script: &FindScript, problems: &mut Vec<P
                     check_script_row(reader, component, find_script);
                     check_input_map(reader, level, component, find_script);
                 });
+            } else if &*component.type_name == BLOCK_MAP {
+                for (index, row) in component.fields.rows("behaviors").iter().enumerate() {
+                    let Err(problem) = find_script(row.text("script")) else { continue };
+                    let report =
+                        |reader: &mut Reader| reader.at_index(index, |reader| reader.report(*problem));
+                    place.visit(reader, entity, |reader| reader.at_key("behaviors", report));
+                }
             } else if &*component.type_name == "CAMERA" {
                 place.visit(reader, entity, |reader| check_camera_row(reader, entity, component));
             }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use moonlet_level::{AssetPath, Field, Problem, Project, Store, Text};
 
-use crate::{Action, BehaviorId, Entity, Fault, Function, Handle, Hook, PackageId, Value};
+use crate::{Action, BehaviorId, Entity, Fault, Function, Handle, Hook, MapPlace, PackageId, Value};
 
 /// What is known of a script without running it.
 #[derive(Debug)]
@@ -113,6 +113,9 @@ pub trait Storage {
 
     /// Replaces it whole, or not at all.
     fn write(&self, owner: Option<&str>, store: &Store) -> Result<(), Fault>;
+
+    /// The same for a block map. Gives the path that it went to.
+    fn write_map(&self, place: MapPlace, text: &str) -> Result<String, Fault>;
 }
 
 /// Every store starts empty, and none is kept.
@@ -125,6 +128,10 @@ impl Storage for NoStorage {
 
     fn write(&self, _owner: Option<&str>, _store: &Store) -> Result<(), Fault> {
         Ok(())
+    }
+
+    fn write_map(&self, _place: MapPlace, _text: &str) -> Result<String, Fault> {
+        Ok(String::new())
     }
 }
 

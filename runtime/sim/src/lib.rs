@@ -47,10 +47,10 @@ pub use physics::{
     JointSettings, LayerSet, Physics, Probe, Spring,
 };
 pub use simulation::{
-    BehaviorId, Blank, ControlId, DetailMap, Ending, FONT_FIELDS, Gui, InnerId, Label, MAX_PITCH, MediumId,
-    Modal, Overrun, PackageUsage, Particles, Placement, Rule, Setup, SideFile, Simulation, Sound,
-    SoundOptions, SpawnOptions, Tween, Typeface, Wrapped, check_media,
+    BehaviorId, Blank, ControlId, DecalOptions, DetailMap, Ending, FONT_FIELDS, Gui, InnerId, Label,
+    MAX_PITCH, MapPlace, MediumId, Modal, Overrun, PackageUsage, Particles, Placement, Rule, Setup, SideFile,
+    Simulation, Sound, SoundOptions, SpawnOptions, Tween, Typeface, Wrapped, check_block_maps, check_media,
 };
 pub use timers::{Action, TimeBase, TimerId};
 pub use value::{Fault, Function, Handle, Value};
-pub use world::{Changes, Entity, EntityInfo, Face, Paint, Source, Style, World};
+pub use world::{Blocks, BoundBlock, Cell, Changes, Entity, EntityInfo, Face, Paint, Source, Style, World};

@@ -32,6 +32,8 @@ pub enum Handle {
     Body(Entity),
     /// An entity's character.
     Character(Entity),
+    /// An entity's block map.
+    BlockMap(Entity),
     /// An entity's camera.
     Camera(Entity),
     /// An entity's light.

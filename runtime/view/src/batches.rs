@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fyrox::fxhash::FxHashMap;
 use glam::DAffine3;
-use moonlet_level::{Bounds, Color, Mesh, Shape};
+use moonlet_level::{Color, Mesh, Shape};
 use moonlet_sim::{Entity, Paint, Style};
 
 use crate::assets::drawn_mesh;
@@ -34,6 +34,16 @@ impl Batch {
     pub(crate) fn empty(shape: Shape, style: Style) -> Self {
         let (levels, transforms, paints, entities) = Default::default();
         Self { shape, levels, style, dressing: None, fades: false, transforms, paints, entities }
+    }
+
+    /// Copies of a shape that all belong to one entity.
+    pub(crate) fn of_copies(
+        shape: Shape,
+        (entity, style, paint): (Entity, Style, Paint),
+        transforms: Vec<DAffine3>,
+    ) -> Self {
+        let (paints, entities) = (vec![rows_of(paint); transforms.len()], vec![entity; transforms.len()]);
+        Self { fades: fades(paint), transforms, paints, entities, ..Self::empty(shape, style) }
     }
 
     /// Its own, and then those of its levels of detail.
@@ -86,19 +96,9 @@ impl Batches {
         self.batches.iter().flatten()
     }
 
-    /// Around all that can be drawn.
-    pub(crate) fn bounds(&self) -> Option<Bounds> {
-        self.iter()
-            .flat_map(|batch| {
-                batch.transforms.iter().filter_map(|transform| batch.shape.loose_bounds(transform))
-            })
-            .filter(|bounds| (bounds.max - bounds.min).as_vec3().is_finite())
-            .reduce(Bounds::union)
-    }
-
     /// The entity must not be in a batch already. `like` is an empty one with its look.
     pub(crate) fn insert(&mut self, entity: Entity, like: Batch, paint: Paint, transform: DAffine3) {
-        let empty = Batch { fades: paint.color.is_some_and(|it| it.a < 1.0), ..like };
+        let empty = Batch { fades: fades(paint), ..like };
         let batch = *self.by_look.entry(Look::of(&empty)).or_insert_with(|| {
             self.gaps.pop().unwrap_or_else(|| {
                 self.batches.push(None);
@@ -137,6 +137,10 @@ impl Batches {
             batch.transforms[place.index as usize] = *transform;
         }
     }
+}
+
+fn fades(paint: Paint) -> bool {
+    paint.color.is_some_and(|it| it.a < 1.0)
 }
 
 fn rows_of(paint: Paint) -> PaintRows {

@@ -70,10 +70,11 @@ impl Cloud {
     }
 
     fn follow(&mut self, particles: &Particles, simulation: &Simulation) {
+        let mut filter = Filter::default();
+        filter.passes_soft = true;
         let cast = |from: DVec3, to: DVec3| {
             let (direction, reach) = (to - from).as_vec3().normalize_and_length();
-            let hit =
-                simulation.physics(|physics| physics.cast_ray(from, direction, reach, &Filter::default()))?;
+            let hit = simulation.physics(|physics| physics.cast_ray(from, direction, reach, &filter))?;
             (Some(hit.entity) != particles.entity).then_some((hit.point, hit.normal))
         };
         let is_cleared = std::mem::replace(&mut self.clears, particles.clears) != particles.clears;

@@ -15,6 +15,7 @@ mod dressing;
 mod files;
 mod labels;
 mod lettering;
+mod masonry;
 mod orbit;
 mod panel;
 mod pass;

@@ -156,8 +156,12 @@ impl Speakers {
             }
         };
         if let Ok(source) = self.context.state().try_get_source_mut(source) {
+            // Panning would make the nearer ear up to twice as loud, and clip it.
+            let boost = 1.0 + sound.reach.map_or(0.0, |_| place.normalize_or_zero().x.abs());
             // At a step of exactly one sample it takes a short cut, which can read past the end.
-            source.set_gain(sound.gain.unwrap_or_default()).set_pitch(f64::from(sound.pitch) * (1.0 + 1e-12));
+            source
+                .set_gain(sound.gain.unwrap_or_default() / boost)
+                .set_pitch(f64::from(sound.pitch) * (1.0 + 1e-12));
             source.set_position(Vector3::from(place.to_array())).set_radius(RADIUS);
             source
                 .set_max_distance(sound.reach.unwrap_or_default().max(1.001 * RADIUS))

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, DQuat, DVec3, Vec3};
-use moonlet_level::{Color, Data, Level, Light, LightKind, LightMask, Quality, Shape};
+use moonlet_level::{Bounds, Color, Data, Level, Light, LightKind, LightMask, Quality, Shape};
 use moonlet_sim::{Entity, EntityInfo, Fields, Line, SideFile, Simulation, Viewpoint, World};
 
 use crate::batches::{Batch, Batches};
@@ -15,6 +15,7 @@ use crate::bending::Bending;
 use crate::clouds::Clouds;
 use crate::detail::Details;
 use crate::dressing::Dressing;
+use crate::masonry::Masonry;
 
 const DEFAULT_SUN_INTENSITY: f32 = 2.2;
 const DEFAULT_SKY_LIGHT: f32 = 0.22;
@@ -77,6 +78,7 @@ pub(crate) struct Stage {
     is_bare_model: bool,
     overlay_cameras: BTreeSet<Entity>,
     details: Details,
+    masonry: Masonry,
 }
 
 impl Stage {
@@ -125,6 +127,7 @@ impl Stage {
         let clock = simulation.clock();
         self.times = [clock.elapsed, clock.unscaled_elapsed, clock.delta].map(|seconds| seconds as f32);
         self.bending.pose(&world);
+        self.masonry.follow(&world);
         let cameras = self.overlay_cameras.iter().filter(|&&camera| Some(camera) != world.active_camera());
         self.overlays =
             cameras.filter_map(|&camera| Viewpoint::of(&world, camera)).take(MAX_OVERLAYS).collect();
@@ -151,6 +154,21 @@ impl Stage {
             Some(Data::Reference(id)) => world.by_id(id).and_then(|entity| world.light_below(entity)),
             _ => None,
         };
+    }
+
+    /// Those of entities, and those of block maps.
+    pub(crate) fn all_batches(&self) -> impl Iterator<Item = &Batch> {
+        self.batches.iter().chain(self.masonry.batches())
+    }
+
+    /// Around all that can be drawn.
+    pub(crate) fn bounds(&self) -> Option<Bounds> {
+        self.all_batches()
+            .flat_map(|batch| {
+                batch.transforms.iter().filter_map(|transform| batch.shape.loose_bounds(transform))
+            })
+            .filter(|bounds| (bounds.max - bounds.min).as_vec3().is_finite())
+            .reduce(Bounds::union)
     }
 
     /// The lamps that are on.

@@ -111,7 +111,7 @@ impl View {
         let world = simulation.world();
         self.viewpoint = world.active_camera().and_then(|camera| Viewpoint::of(&world, camera));
         if self.viewpoint.is_none() {
-            self.orbit.frame_once(|| self.canvas.stage.batches.bounds());
+            self.orbit.frame_once(|| self.canvas.stage.bounds());
         }
         Ok(())
     }

@@ -192,7 +192,11 @@ impl Screen {
     fn slide(&mut self, control: Control, value: f64, events: &mut Events) {
         let Some(it) = self.nodes.get_mut(&control).map(|node| &mut node.settings) else { return };
         let before = it.slider_value();
-        let value = if it.step > 1e-9 { (value / it.step).round() * it.step } else { value };
+        let value = if it.step > 1e-9 {
+            it.minimum + ((value - it.minimum) / it.step).round() * it.step
+        } else {
+            value
+        };
         // Three steps of 0.1 should come to 0.3.
         it.value = ((value * 1e9).round() / 1e9).min(it.maximum).max(it.minimum);
         if it.value != before {

@@ -2,6 +2,7 @@
 
 mod animator;
 mod audio;
+mod block_map;
 mod camera;
 mod character;
 mod collider;
@@ -72,6 +73,7 @@ impl Default for ComponentRegistry {
         let mut types = vec![
             animator::declare(),
             audio::declare(),
+            block_map::declare(),
             camera::declare(),
             character::declare(),
             collider::declare(),

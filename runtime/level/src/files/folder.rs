@@ -46,6 +46,10 @@ impl Layer for Folder {
         fs::read(file).map_err(unreadable)
     }
 
+    fn root(&self) -> Option<&Path> {
+        Some(&self.root)
+    }
+
     fn list(&self, folder: &str) -> Vec<AssetPath> {
         let Some(start) = self.locate(folder) else { return Vec::new() };
         walkdir::WalkDir::new(start)

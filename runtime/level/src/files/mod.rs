@@ -7,7 +7,7 @@ mod path;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 pub use path::AssetPath;
@@ -28,6 +28,10 @@ trait Layer: Send + Sync {
     fn read(&self, path: &AssetPath, limit: u64) -> Result<Vec<u8>, String>;
     /// Every file below `folder`, sorted.
     fn list(&self, folder: &str) -> Vec<AssetPath>;
+    /// The folder that its files are in, if they are loose on a disk.
+    fn root(&self) -> Option<&Path> {
+        None
+    }
 }
 
 type Test = Arc<dyn Fn(&AssetPath) -> bool + Send + Sync>;
@@ -120,6 +124,14 @@ impl Files {
     /// What reports call a file: its path from the project's folder.
     pub fn name_of(&self, path: &AssetPath) -> String {
         format!("{}{path}", self.holder(path).or(self.mounts.last()).map_or("", |mount| &mount.prefix))
+    }
+
+    /// Where on disk the topmost layer would keep a file, if it is a folder that shows such a file.
+    pub fn place_on_disk(&self, path: &AssetPath) -> Option<PathBuf> {
+        let root = self.mounts.first().filter(|mount| mount.shows(path))?.layer.root()?;
+        let place = root.join(path.as_str());
+        // A link must not lead a write out of the package.
+        place.ancestors().find_map(|it| it.canonicalize().ok())?.starts_with(root).then_some(place)
     }
 
     /// A file's bytes.

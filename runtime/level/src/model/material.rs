@@ -96,7 +96,7 @@ pub struct Material {
 
 impl Material {
     /// One colour, with no textures.
-    pub(super) fn matt(base_color: Color) -> Self {
+    pub(crate) fn matt(base_color: Color) -> Self {
         Self {
             name: String::new(),
             base_color,

@@ -46,7 +46,7 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    pub(super) fn new(primitives: Vec<Primitive>) -> Self {
+    pub(crate) fn new(primitives: Vec<Primitive>) -> Self {
         let positions = primitives.iter().flat_map(|primitive| &primitive.positions);
         Self { bounds: Bounds::around(positions.map(|position| position.as_dvec3())), primitives }
     }

@@ -6,9 +6,11 @@
 mod accessor;
 mod clip;
 mod clips;
+mod decal;
 mod deformation;
 mod document;
 mod image;
+mod joining;
 mod material;
 mod materials;
 mod mesh;

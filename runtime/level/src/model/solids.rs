@@ -39,19 +39,8 @@ impl Solid {
             }
         };
         let (positions, normals, uvs) = vertices.into_iter().collect();
-        Mesh::new(vec![Primitive {
-            positions,
-            normals,
-            tangents: Vec::new(),
-            uvs: [uvs, Vec::new()],
-            colors: Vec::new(),
-            triangles,
-            material: Arc::new(Material::matt(color)),
-            influences: Vec::new(),
-            morphs: Vec::new(),
-            is_flat: false,
-            back_faces: 0,
-        }])
+        let blank = Primitive::empty(Arc::new(Material::matt(color)));
+        Mesh::new(vec![Primitive { positions, normals, uvs: [uvs, Vec::new()], triangles, ..blank }])
     }
 }
 

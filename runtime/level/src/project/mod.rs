@@ -18,6 +18,7 @@ pub use self::mods::{DisabledMods, ModListing, ModStatus};
 use self::package::COMMON_KEYS;
 pub use self::package::{DeclaredAction, Package};
 use self::table::Sheet;
+use crate::blocks::PaletteFile;
 use crate::{AssetPath, ComponentRegistry, Files, Level, Problem};
 
 const SETTINGS_FILE: &str = "moonlet.toml";
@@ -198,4 +199,5 @@ fn is_replaceable(path: &AssetPath) -> bool {
         .any(|it| path.ends_with(it));
     (is_asset || path.as_str().contains('/'))
         && ["tests", "types", "scripts", "locale"].iter().all(|folder| path.below(folder).is_none())
+        && !(PaletteFile::is_one(path) && path.as_str().contains("blocks/"))
 }

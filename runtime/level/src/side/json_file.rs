@@ -29,8 +29,9 @@ impl JsonFile {
     /// Reads and parses it.
     pub fn read(files: &Files, path: &AssetPath) -> Result<Self, Box<Problem>> {
         let text = files.read_text(path)?;
-        let root = serde_json::from_str(&text)
+        let mut root = serde_json::from_str(&text)
             .map_err(|error| syntax_problem(&error, &text).in_file(files.name_of(path)))?;
+        make_whole(&mut root);
         Ok(Self { path: path.clone(), root, files: files.clone(), text, line_searches: Mutex::default() })
     }
 
@@ -66,5 +67,20 @@ impl JsonFile {
             let message = format!("the image \"{path}\" cannot be used: {}", problem.message);
             Box::new(refuse(problem.code, message).with_hint(problem.hint))
         })
+    }
+}
+
+/// To JavaScript, which writes these files, `2.0` is `2`.
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Object(fields) => fields.values_mut().for_each(make_whole),
+        _ => {
+            if let Some(number) =
+                value.as_f64().filter(|it| value.is_f64() && it.fract() == 0.0 && it.abs() < 1e15)
+            {
+                *value = (number as i64).into();
+            }
+        }
     }
 }

@@ -37,14 +37,19 @@ pub struct Samples {
     /// Frame by frame, each finite.
     pub values: Vec<f32>,
     frames: u64,
+    is_cut_short: bool,
 }
 
 impl Recording {
     /// Finds its length, and decodes just enough to know that it is a sound.
-    pub fn read(files: &Files, path: &AssetPath) -> Result<Self, Box<Problem>> {
+    pub fn read(files: &Files, path: &AssetPath, problems: &mut Vec<Problem>) -> Result<Self, Box<Problem>> {
         let mut recording = Self { file: files.name_of(path), seconds: 0.0, bytes: files.read(path)?.into() };
         let start = recording.decode_up_to(1)?;
         recording.seconds = start.frames as f64 / f64::from(start.rate);
+        if start.is_cut_short {
+            let problem = Problem::warning("bad-sound", "this sound is cut short, so only its start plays");
+            problems.push(problem.in_file(&recording.file).with_hint("save or copy it again".to_owned()));
+        }
         Ok(recording)
     }
 
@@ -116,5 +121,8 @@ fn decode(bytes: Arc<[u8]>, wanted: usize) -> Result<Samples, Error> {
         samples.frames = samples.frames.min(frames.saturating_sub(extra.map(u64::from).sum()));
         samples.values.truncate(samples.frames as usize * samples.channels);
     }
+    // A file that was written as a stream states an absurd length, and an MP3's may be a guess.
+    let stated = track.codec_params.n_frames.filter(|&frames| frames <= MAX_FRAMES);
+    samples.is_cut_short = stated.is_some_and(|stated| samples.frames + 4096 < stated * 3 / 4);
     Ok(samples)
 }

@@ -6,8 +6,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use moonlet_bindings::{Checker, is_script};
+use moonlet_level::blocks::{Palette, PaletteFile, is_block_map};
 use moonlet_level::{AssetPath, ComponentRegistry, Files, Level, Package, Problem, Project, Severity};
-use moonlet_sim::{check_actions, check_media};
+use moonlet_sim::{check_actions, check_block_maps, check_media};
 use serde::Serialize;
 
 use super::{Status, counted};
@@ -16,7 +17,7 @@ use crate::sources::{MOD_FILE, ModFolders, is_mod, listing_around};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A project folder, a mod, a .scene.json, a model or a script
+    /// A project folder, a mod, a .scene.json, a model, a block map, a palette or a script
     #[arg(default_value = ".")]
     path: PathBuf,
     /// Prints the problems to stdout as JSON
@@ -60,6 +61,9 @@ fn check_game(path: &Path, mods: &ModFolders, problems: &mut Vec<Problem>) -> bo
     let could_start = if is_script(&first) {
         survey.checker.check_script(package, &first);
         true
+    } else if PaletteFile::is_one(&first) || (!path.is_dir() && first.ends_with(".glb") && is_in_blocks(path))
+    {
+        survey.palette(package, &first)
     } else {
         survey.level(package, &first)
     };
@@ -69,6 +73,11 @@ fn check_game(path: &Path, mods: &ModFolders, problems: &mut Vec<Problem>) -> bo
     }
     survey.finish();
     could_start
+}
+
+/// Outside a project, a file's own folder is no part of its path.
+fn is_in_blocks(file: &Path) -> bool {
+    file.canonicalize().is_ok_and(|file| file.parent().is_some_and(|folder| folder.ends_with("blocks")))
 }
 
 /// Gives whether the mod could be read.
@@ -143,18 +152,35 @@ impl<'a> Survey<'a> {
         level.iter().for_each(|level| self.checker.check_level(package, level));
         level.iter().for_each(|it| it.advise(&self.project.files_of(package), &self.registry, self.problems));
         level.iter().for_each(|level| check_media(level, &self.project.files_of(package), self.problems));
+        level.iter().for_each(|it| {
+            check_block_maps(it, (self.project, &self.project.files_of(package)), self.problems)
+        });
         self.problems.extend(level.iter().flat_map(|level| broken_images(level)));
         level.is_some()
     }
 
     fn package(&mut self, package: &Package) {
-        for path in
-            package.files.list_by_layer("").concat().iter().filter(|path| path.ends_with(".scene.json"))
-        {
+        let is_map = |path: &AssetPath| {
+            path.ends_with(".json") && package.files.read_text(path).is_ok_and(|it| is_block_map(&it))
+        };
+        let paths = package.files.list_by_layer("").concat();
+        for path in paths.iter().filter(|path| path.ends_with(".scene.json") || is_map(path)) {
             self.level(package, path);
+        }
+        for path in paths.iter().filter(|path| PaletteFile::is_one(path)) {
+            self.palette(package, path);
         }
         self.checker.check_all_scripts(package);
         check_actions(package, self.problems);
+    }
+
+    /// Gives whether it can be read. A map that uses it may have told its problems already.
+    fn palette(&mut self, package: &Package, path: &AssetPath) -> bool {
+        let mut found = Vec::new();
+        let palette = Palette::read(&PaletteFile::new(package.files.clone(), path.clone()), &mut found);
+        found.retain(|problem| !self.problems.contains(problem));
+        self.problems.append(&mut found);
+        palette.is_some()
     }
 
     fn replacements(&mut self) {

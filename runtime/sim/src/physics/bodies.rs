@@ -9,6 +9,7 @@ use rapier3d::parry::mass_properties::MassProperties;
 use rapier3d::prelude::{RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
 
 use super::geometry::{Geometry, is_owned};
+use super::masonry::Masonry;
 use super::{BODY_TYPES, BodyMotion, BodySettings, Character, ColliderId, JointId, Physics, Space};
 use crate::fields::{Fields, bounded};
 use crate::value::fault;
@@ -22,6 +23,8 @@ pub(super) const SLEEP_THRESHOLD: f32 = 0.015;
 pub(super) struct Body {
     pub(super) settings: BodySettings,
     pub(super) character: Option<Box<Character>>,
+    /// Its block map's shapes, while it is live.
+    pub(super) masonry: Option<Box<Masonry>>,
     /// The `index` of the CHARACTER or RIGIDBODY row that the settings came from.
     pub(super) row: Option<usize>,
     pub(super) geometry: Geometry,
@@ -324,12 +327,14 @@ impl Physics<'_> {
         for id in joints {
             space.link(id);
         }
+        self.lay_map(entity);
     }
 
     /// Takes the body out of the solver, and its joints with it.
     pub(super) fn withdraw(&mut self, entity: Entity) {
         let space = &mut *self.space;
         let Some(body) = space.bodies.get_mut(&entity) else { return };
+        body.masonry = None;
         let Some(removed) = body.handle.take().and_then(|handle| space.solver.remove_body(handle)) else {
             return;
         };

@@ -1,6 +1,7 @@
 //! The shapes of a body.
 
 use glam::{Mat3, Vec3};
+use moonlet_level::blocks::BlockSolid;
 use moonlet_level::{Component, Text};
 use rapier3d::math::Pose;
 use rapier3d::prelude::{
@@ -8,6 +9,7 @@ use rapier3d::prelude::{
     InteractionGroups, InteractionTestMode, SharedShape,
 };
 
+use super::block_shapes::{Firmness, joined, parts_of};
 use super::bodies::Body;
 use super::braces::braces;
 use super::shapes::Recipe;
@@ -16,6 +18,9 @@ use crate::fields::Fields;
 use crate::slots::key_type;
 use crate::value::fault;
 use crate::{Entity, Fault};
+
+/// The `index` of the COLLIDER row that gives a block's entity the block's shape.
+const BLOCK_ROW: usize = 0;
 
 key_type! {
     /// A handle to one shape of a body.
@@ -36,7 +41,9 @@ pub struct Collider {
     layer: Option<usize>,
     /// The `index` of its COLLIDER or CHARACTER row. The box of a lone RIGIDBODY has none.
     row: Option<usize>,
-    /// A character's capsule has none.
+    /// What it stops, if it is a block's or a map's.
+    pub(super) firmness: Option<Firmness>,
+    /// A character's capsule has none, and neither has a map.
     recipe: Option<Recipe>,
     /// In the body's space.
     pub(super) shape: Option<(Pose, SharedShape)>,
@@ -55,10 +62,24 @@ impl Collider {
             .collect()
     }
 
-    fn builder(&self, body: &Body, id: ColliderId, pose: Pose, shape: SharedShape) -> ColliderBuilder {
-        // A shape on no layer is accepted by every mask that accepts anything.
+    /// A shape on no layer is accepted by every mask that accepts anything.
+    pub(super) fn groups(&self) -> InteractionGroups {
         let [layers, mask] =
             [self.layer.map_or(u32::MAX, |bit| 1 << bit), self.mask.0].map(Group::from_bits_retain);
+        InteractionGroups::new(layers, mask, InteractionTestMode::And)
+    }
+
+    pub(super) fn is_ladder(&self) -> bool {
+        self.firmness == Some(Firmness::Ladder)
+    }
+
+    pub(super) fn builder(
+        &self,
+        body: &Body,
+        id: ColliderId,
+        pose: Pose,
+        shape: SharedShape,
+    ) -> ColliderBuilder {
         let mut builder = ColliderBuilder::new(shape)
             .position(pose)
             .density(0.0)
@@ -66,7 +87,7 @@ impl Collider {
             .friction_combine_rule(CoefficientCombineRule::Min)
             .restitution(body.settings.restitution)
             .restitution_combine_rule(CoefficientCombineRule::Max)
-            .collision_groups(InteractionGroups::new(layers, mask, InteractionTestMode::And))
+            .collision_groups(if self.is_ladder() { InteractionGroups::none() } else { self.groups() })
             .user_data(u128::from(id.to_bits()) << 64 | u128::from(self.entity.to_bits()));
         if self.is_trigger {
             builder = builder
@@ -145,19 +166,26 @@ impl Physics<'_> {
         let counts = |row: &&Component| {
             &*row.type_name == "COLLIDER" && (character.is_none() || row.fields.flag("isTrigger"))
         };
-        let mut wanted: Vec<Option<&Component>> =
-            character.into_iter().chain(rows.iter().filter(counts)).map(Some).collect();
+        let block =
+            self.world.info(entity).ok().and_then(|info| Some(Firmness::of(&info.block.as_ref()?.kind)));
+        let own = character.into_iter().chain(rows.iter().filter(counts));
+        let mut wanted = Vec::from_iter(own.map(|row| (Some(row), block.filter(|_| row.index == BLOCK_ROW))));
+        if let Some(row) = rows.iter().find(|row| &*row.type_name == "BLOCK_MAP" && character.is_none()) {
+            wanted.extend(Firmness::ALL.map(|firmness| (Some(row), Some(firmness))));
+        }
         // An empty with a body that does not fall is an anchor for joints, and is meant to have no shape.
         if wanted.is_empty()
             && (body.settings.motion == BodyMotion::Dynamic || body.geometry.bounds().is_some())
         {
-            wanted.push(None);
+            wanted.push((None, None));
         }
         let layer = self.authored_layer(entity);
         let mut former = std::mem::take(&mut body.colliders);
-        for row in wanted {
+        for (row, firmness) in wanted {
             let index = row.map(|row| row.index);
-            let is_same = |id: &ColliderId| self.space.colliders.get(id.0).is_some_and(|it| it.row == index);
+            let is_same = |id: &ColliderId| {
+                self.space.colliders.get(id.0).is_some_and(|it| (it.row, it.firmness) == (index, firmness))
+            };
             if let Some(kept) = former.iter().position(is_same) {
                 body.colliders.push(former.remove(kept));
                 continue;
@@ -167,7 +195,8 @@ impl Physics<'_> {
             }
             let collider = Collider {
                 entity,
-                label: row.and_then(|row| row.label.clone()),
+                label: firmness.map(|it| it.label().into()).or_else(|| row?.label.clone()),
+                firmness,
                 is_trigger: row.is_some_and(|row| row.fields.flag("isTrigger")),
                 mask: self.space.layers.mask_of(layer),
                 layer,
@@ -197,6 +226,17 @@ impl Physics<'_> {
                 collider.shape = body.character.as_mut().map(|it| it.fit(&body.geometry, stretch, rotation));
                 continue;
             };
+            if let Some(block) = self
+                .world
+                .info(entity)
+                .ok()
+                .and_then(|it| it.block.as_ref())
+                .filter(|_| collider.firmness.is_some())
+            {
+                let solid = if collider.is_trigger { &BlockSolid::Cell } else { &block.kind.solid };
+                collider.shape = joined(parts_of(solid, stretch)).map(|shape| (Pose::IDENTITY, shape));
+                continue;
+            }
             let stretch = match self.world.pose(entity) {
                 Ok(pose) if !recipe.takes_own_scale => without_scale(stretch, pose.scale),
                 _ => stretch,

@@ -3,6 +3,7 @@
 //! Our own records are the truth. The solver holds a body only while it is *live*: active and not
 //! suspended. Whatever changes a body's make-up takes it out of the solver and puts it back.
 
+mod block_shapes;
 mod bodies;
 mod braces;
 mod character;
@@ -14,6 +15,7 @@ mod impacts;
 mod joint_settings;
 mod joints;
 mod layers;
+mod masonry;
 mod outlines;
 mod poses;
 mod queries;
@@ -46,7 +48,7 @@ use crate::slots::Slots;
 use crate::{Entity, World};
 
 /// The component types that make up a body.
-pub(crate) const BODY_TYPES: [&str; 3] = ["CHARACTER", "COLLIDER", "RIGIDBODY"];
+pub(crate) const BODY_TYPES: [&str; 4] = ["BLOCK_MAP", "CHARACTER", "COLLIDER", "RIGIDBODY"];
 /// In metres a second. Faster than any bullet, and slow enough to keep the solver's sums finite.
 const MAX_SPEED: f32 = 10_000.0;
 
@@ -74,6 +76,7 @@ pub(crate) struct Space {
     approaches: Vec<impacts::Approach>,
     /// Bodies that queries would not yet find where their entities are.
     unindexed: BTreeSet<Entity>,
+    stale_chunks: masonry::StaleChunks,
     /// Joints that have a motor or can break.
     watched_joints: BTreeSet<JointId>,
     /// Entities with a contact hook or an event message. Only their contacts are followed.

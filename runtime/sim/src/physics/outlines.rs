@@ -12,6 +12,9 @@ const SEGMENTS: u32 = 24;
 /// Half the span of a cross or an axis, in metres.
 const MARK: f32 = 0.12;
 
+/// A block map is outlined only this near the camera, in metres.
+const MAP_RANGE: f32 = 32.0;
+
 const STATIC: Color = Color::rgb(0.1, 0.9, 0.1);
 const KINEMATIC: Color = Color::rgb(0.1, 0.6, 1.0);
 const DYNAMIC: Color = Color::rgb(1.0, 0.35, 0.05);
@@ -22,6 +25,8 @@ const JOINT: Color = Color::rgb(1.0, 0.1, 1.0);
 impl Physics<'_> {
     /// Adds the lines of each live body that `is_shown`, where its entity is drawn.
     pub(crate) fn outline(&self, is_shown: impl Fn(Entity) -> bool, lines: &mut Vec<Line>) {
+        let camera = self.world.active_camera().and_then(|camera| self.world.world_pose(camera).ok());
+        let eye = self.space.to_solver(camera.map_or(DVec3::ZERO, |pose| pose.position));
         for (&entity, body) in self.space.bodies.iter().filter(|(entity, _)| is_shown(**entity)) {
             let (Some(live), Ok(drawn)) = (self.space.live(entity), self.world.drawn_transform(entity))
             else {
@@ -47,6 +52,16 @@ impl Physics<'_> {
                 let line =
                     |edge: [u32; 2]| Line { ends: edge.map(|at| place(*pose * points[at as usize])), color };
                 lines.extend(edges.into_iter().map(line));
+            }
+            let pieces = live
+                .colliders()
+                .iter()
+                .filter(|_| body.masonry.is_some())
+                .map(|&it| &self.space.solver.colliders[it]);
+            for piece in pieces.filter(|it| it.translation().distance(eye) < MAP_RANGE) {
+                let (points, edges) = edges(piece.shared_shape());
+                let end = |at: u32| self.space.to_world(piece.position() * points[at as usize]);
+                lines.extend(edges.into_iter().map(|edge| Line { ends: edge.map(end), color: STATIC }));
             }
             if live.is_dynamic() {
                 lines.extend(cross(place(live.local_center_of_mass()), Color::WHITE));
@@ -83,6 +98,14 @@ fn edges(shape: &SharedShape) -> (Vec<Vec3>, Vec<[u32; 2]>) {
             mesh.vertices().to_vec(),
             mesh.indices().iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect(),
         ),
+        TypedShape::Compound(whole) => {
+            let (mut points, mut all) = (Vec::new(), Vec::new());
+            for (pose, (own, edges)) in whole.shapes().iter().map(|(pose, part)| (pose, edges(part))) {
+                all.extend(edges.into_iter().map(|edge| edge.map(|at| at + points.len() as u32)));
+                points.extend(own.into_iter().map(|point| pose * point));
+            }
+            (points, all)
+        }
         _ => Default::default(),
     }
 }

@@ -1,5 +1,6 @@
 //! Rays, swept shapes and overlaps.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use glam::{DVec3, Quat, Vec3};
@@ -10,10 +11,14 @@ use rapier3d::prelude::{
     SharedShape,
 };
 
+use super::block_shapes::Firmness;
 use super::colliders::collider_in;
 use super::shapes::MIN_HALF;
 use super::{ColliderId, LayerSet, Physics, Space, entity_in};
-use crate::Entity;
+use crate::{Cell, Entity};
+
+/// How far below a surface the cell that it belongs to is looked for, in metres.
+const INSET: f32 = 0.002;
 
 /// Which shapes a query can find.
 #[derive(Default)]
@@ -25,6 +30,8 @@ pub struct Filter {
     pub excluded: Vec<Entity>,
     /// Whether triggers count.
     pub finds_triggers: bool,
+    /// Whether a ray goes through `soft` blocks, as it always does through `verysoft` ones.
+    pub passes_soft: bool,
     /// Finds only what a shape in these groups would touch.
     pub(super) groups: Option<InteractionGroups>,
 }
@@ -55,6 +62,8 @@ pub struct Hit {
     pub normal: Vec3,
     /// How far the ray or the probe got.
     pub distance: f32,
+    /// Where it is in a map, if it is a block.
+    pub cell: Option<Cell>,
 }
 
 impl Probe {
@@ -91,11 +100,32 @@ impl Physics<'_> {
     /// The first shape along a ray of unit `direction`. A shape that it starts inside is passed over.
     pub fn cast_ray(&mut self, origin: DVec3, direction: Vec3, reach: f32, filter: &Filter) -> Option<Hit> {
         let ray = Ray::new(self.space.to_solver(origin), direction);
-        let is_outside = |it: &SolverCollider| {
-            !it.shape().is_convex() || !it.shape().contains_point(it.position(), ray.origin)
+        let stopping = if filter.passes_soft { Firmness::Hard } else { Firmness::Soft };
+        let entered = RefCell::new(Vec::new());
+        let counts = |handle, it: &SolverCollider, firmness: Option<Firmness>| {
+            let has_inside =
+                it.shape().is_convex() || firmness.is_some() && it.shape().as_compound().is_some();
+            let stops = firmness.is_none_or(|firmness| firmness <= stopping);
+            let is_inside = stops && has_inside && it.shape().contains_point(it.position(), ray.origin);
+            entered.borrow_mut().extend(is_inside.then_some(handle));
+            stops && !is_inside
         };
-        let (handle, hit) =
-            self.query(filter, is_outside, |query| query.cast_ray_and_get_normal(&ray, reach, true))?;
+        let outside = self.query(filter, counts, |query| query.cast_ray_and_get_normal(&ray, reach, true));
+        // Of a chunk of blocks, only the part that it starts in is passed over.
+        let beside = entered.take().into_iter().flat_map(|handle| {
+            let collider = &self.space.solver.colliders[handle];
+            collider.shape().as_compound().into_iter().flat_map(|it| it.shapes()).filter_map(
+                move |(pose, part)| {
+                    let hit =
+                        part.cast_ray_and_get_normal(&(collider.position() * pose), &ray, reach, true)?;
+                    (hit.time_of_impact > 0.0).then_some((handle, hit))
+                },
+            )
+        });
+        let (handle, hit) = outside
+            .into_iter()
+            .chain(beside)
+            .min_by(|a, b| a.1.time_of_impact.total_cmp(&b.1.time_of_impact))?;
         let point = origin + (direction * hit.time_of_impact).as_dvec3();
         self.hit(handle, point, hit.normal.try_normalize().unwrap_or(-direction), hit.time_of_impact)
     }
@@ -115,7 +145,7 @@ impl Physics<'_> {
             ..ShapeCastOptions::with_max_time_of_impact(reach)
         };
         let (handle, hit) =
-            self.query(filter, |_| true, |query| query.cast_shape(&pose, direction, &*shape, options))?;
+            self.query(filter, |_, _, _| true, |query| query.cast_shape(&pose, direction, &*shape, options))?;
         let normal = hit.normal1.try_normalize().unwrap_or(-direction);
         self.hit(handle, self.space.to_world(hit.witness1), normal, hit.time_of_impact)
     }
@@ -130,7 +160,7 @@ impl Physics<'_> {
         let (pose, shape) = (Pose::from_parts(self.space.to_solver(center), rotation), probe.shape());
         let found: BTreeSet<Entity> = self.query(
             filter,
-            |_| true,
+            |_, _, _| true,
             |query| {
                 query
                     .intersect_shape(pose, &*shape)
@@ -143,32 +173,41 @@ impl Physics<'_> {
 
     fn hit(&self, handle: ColliderHandle, point: DVec3, normal: Vec3, distance: f32) -> Option<Hit> {
         let user_data = self.space.solver.colliders.get(handle)?.user_data;
-        Some(Hit { entity: entity_in(user_data), collider: collider_in(user_data), point, normal, distance })
+        let cell = self.space.cell_of(self.world, handle, self.space.to_solver(point) - normal * INSET);
+        Some(Hit {
+            entity: entity_in(user_data),
+            collider: collider_in(user_data),
+            point,
+            normal,
+            distance,
+            cell,
+        })
     }
 
     fn query<T>(
         &mut self,
         filter: &Filter,
-        test: impl Fn(&SolverCollider) -> bool,
+        test: impl Fn(ColliderHandle, &SolverCollider, Option<Firmness>) -> bool,
         ask: impl FnOnce(&QueryPipeline) -> T,
     ) -> T {
         // Only a game that asks between steps pays for this.
+        self.lay_stale_chunks();
         for entity in std::mem::take(&mut self.space.unindexed) {
             let on_its_way = self.space.bodies.get(&entity).filter(|body| body.due.is_some());
             let goal = on_its_way.map(|body| self.frame(entity, body).0);
             self.space.place_colliders(entity, goal);
         }
-        let counts = |_, collider: &SolverCollider| {
-            let is_on = |layers: LayerSet| {
-                self.collider(collider_in(collider.user_data)).is_ok_and(|it| it.layer().0 & layers.0 != 0)
-            };
+        let counts = |handle, collider: &SolverCollider| {
+            let Some(own) = self.space.colliders.get(collider_in(collider.user_data).0) else { return false };
+            let is_on = |layers: LayerSet| own.layer().0 & layers.0 != 0;
             let is_excluded =
                 || self.world.lineage(entity_in(collider.user_data)).any(|it| filter.excluded.contains(&it));
             (filter.finds_triggers || !collider.is_sensor())
                 && filter.layers.is_none_or(is_on)
                 && (filter.excluded.is_empty() || !is_excluded())
                 && filter.groups.is_none_or(|groups| groups.test(collider.collision_groups()))
-                && test(collider)
+                && !own.is_ladder()
+                && test(handle, collider, own.firmness)
         };
         ask(&self.space.solver.query_pipeline_with_filter(QueryFilter::new().predicate(&counts)))
     }

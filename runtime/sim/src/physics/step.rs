@@ -38,6 +38,7 @@ impl Physics<'_> {
             self.space.newcomers.clear();
             return Outcome::default();
         }
+        self.lay_stale_chunks();
         for entity in std::mem::take(&mut self.space.newcomers) {
             if self.space.bodies.get(&entity).is_some_and(|body| body.handle.is_some() && body.moves_itself())
             {

@@ -29,6 +29,8 @@ pub(crate) struct Tally {
     level_changes: u32,
     /// Of what it has written into others' variables.
     pub(super) written_bytes: usize,
+    /// How many more it has placed than cleared, in this level.
+    pub(super) blocks: usize,
 }
 
 /// What some entities and components count as.

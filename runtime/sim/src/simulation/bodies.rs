@@ -4,7 +4,7 @@ use moonlet_level::{Pose, Problem};
 
 use super::Simulation;
 use super::media::is_medium;
-use crate::check::{check_uvs, report_warnings};
+use crate::check::report_warnings;
 use crate::{Entity, Fault, Physics};
 
 impl Simulation {
@@ -54,19 +54,16 @@ impl Simulation {
         self.physics(|physics| physics.adopt(entities));
         for &entity in entities {
             self.rigs.borrow_mut().read_row(&self.world(), entity);
-            if self
-                .world()
-                .info(entity)
-                .is_ok_and(|info| info.components.iter().any(|row| is_medium(&row.type_name)))
-            {
+            let has = |test: fn(&str) -> bool| {
+                self.world()
+                    .info(entity)
+                    .is_ok_and(|info| info.components.iter().any(|row| test(&row.type_name)))
+            };
+            if has(|name| name == super::BLOCK_MAP) {
+                self.follow_block_map(entity);
+            }
+            if has(is_medium) {
                 self.follow_media(entity);
-                let mut problems = Vec::new();
-                report_warnings(
-                    &self.world(),
-                    Vec::from_iter(check_uvs(&self.world(), entity)),
-                    &mut problems,
-                );
-                self.report_where_known(problems);
             }
         }
         // Children first, so that an animator finds the autoplay that it must stop.

@@ -2,10 +2,10 @@
 
 use moonlet_level::{Component, Data, Reader};
 
-use super::Simulation;
 use super::allowances::Footprint;
 use super::changes::Made;
 use super::media::is_medium;
+use super::{BLOCK_MAP, Simulation};
 use crate::check::check_script_row;
 use crate::fields::Fields;
 use crate::physics::BODY_TYPES;
@@ -14,7 +14,8 @@ use crate::world::{LOOK_TYPES, UNTAGGED};
 use crate::{Entity, Fault, Handle, JointId, PackageId};
 
 /// Only the first of these on an entity counts.
-const UNIQUE_TYPES: [&str; 6] = ["ANIMATOR", "CAMERA", "CHARACTER", "COLLISION_LAYER", "RIGIDBODY", "TAG"];
+const UNIQUE_TYPES: [&str; 7] =
+    ["ANIMATOR", BLOCK_MAP, "CAMERA", "CHARACTER", "COLLISION_LAYER", "RIGIDBODY", "TAG"];
 const MAX_COMPONENTS: usize = 1024;
 
 impl Simulation {
@@ -75,6 +76,10 @@ impl Simulation {
                 self.start_behaviors(behavior.as_slice());
                 self.apply_rules(&[entity]);
                 behavior.map(Handle::Behavior)
+            }
+            BLOCK_MAP => {
+                self.bind_blocks_if_due();
+                Some(Handle::BlockMap(entity))
             }
             "COLLIDER" => {
                 self.physics(|physics| physics.collider_of_row(entity, row.index)).map(Handle::Collider)
@@ -164,6 +169,10 @@ impl Simulation {
             }
             "CAMERA" => self.rigs.borrow_mut().read_row(&self.world(), entity),
             "ANIMATOR" => self.follow_animation(entity),
+            BLOCK_MAP => {
+                self.physics(|physics| physics.read_rows(entity));
+                self.follow_block_map(entity);
+            }
             _ if is_medium(type_name) => self.follow_media(entity),
             "COLLISION_LAYER" => self.physics(|physics| physics.inherit_layers(entity)),
             _ if LOOK_TYPES.contains(&type_name) => self.world_mut().restyle(entity),

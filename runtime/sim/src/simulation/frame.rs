@@ -52,6 +52,8 @@ impl Simulation {
             self.run_updaters(dt);
         });
         self.in_span(Span::System("cameras"), || self.move_cameras());
+        self.expire_decals();
+        self.with_load_budget(|| self.bind_blocks_if_due());
         self.report_cut_chains();
         self.settle_stops();
         self.change_level_if_asked();

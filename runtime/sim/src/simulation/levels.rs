@@ -87,6 +87,7 @@ impl Simulation {
             self.start_preview(&entities);
             self.pose_animations();
             let behaviors = self.attach_rows(&entities, &[]);
+            self.bind_blocks_if_due();
             let mains =
                 self.main_scripts().into_iter().filter_map(|script| self.attach(script, None, Vec::new()));
             self.start_behaviors(&behaviors.into_iter().chain(mains).collect::<Vec<_>>());
@@ -124,6 +125,7 @@ impl Simulation {
         // A test goes on in the level that it loads.
         self.detach(&self.end_behaviors(|script| !script.is_test()));
         self.leave_media();
+        self.packages.borrow().iter().for_each(|package| package.tally.borrow_mut().blocks = 0);
         let mut world = self.world_mut();
         for entity in world.entities() {
             world.remove(entity);

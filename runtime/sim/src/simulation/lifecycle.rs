@@ -82,6 +82,7 @@ impl Simulation {
         self.adopt(entities);
         let behaviors = self.attach_rows(entities, &options.variables);
         template.map(|template| self.hide_template(template)).transpose()?;
+        self.bind_blocks_if_due();
         self.start_behaviors(&behaviors);
         self.apply_rules(entities);
         Ok(root)

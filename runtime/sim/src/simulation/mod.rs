@@ -7,11 +7,13 @@ mod allowances;
 mod animating;
 mod attaching;
 mod behaviors;
+mod blocks;
 mod bodies;
 mod calls;
 mod changes;
 mod components;
 mod contacts;
+mod decals;
 mod editing;
 mod endings;
 mod frame;
@@ -47,7 +49,10 @@ pub(crate) use self::allowances::Tally;
 pub(crate) use self::animating::check_clips;
 pub use self::behaviors::BehaviorId;
 use self::behaviors::Behaviors;
+pub(crate) use self::blocks::BLOCK_MAP;
+pub use self::blocks::{MapPlace, check_block_maps};
 use self::calls::Calls;
+pub use self::decals::DecalOptions;
 pub use self::endings::Ending;
 pub use self::lifecycle::SpawnOptions;
 pub use self::media::{
@@ -99,6 +104,8 @@ pub struct Simulation {
     rigs: RefCell<Rigs>,
     animations: RefCell<animating::Animations>,
     media: media::Media,
+    maps: blocks::Maps,
+    decals: decals::Decals,
     language: RefCell<language::Language>,
     /// Of the latest playback or medium.
     last_id: Cell<u64>,
@@ -152,6 +159,8 @@ impl Simulation {
             rigs: RefCell::default(),
             animations: RefCell::default(),
             media: Default::default(),
+            maps: Default::default(),
+            decals: Default::default(),
             language: RefCell::default(),
             last_id: Cell::new(0),
             reloads: Cell::new(0),

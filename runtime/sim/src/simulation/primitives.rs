@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 use glam::Vec3;
-use moonlet_level::{Camera, Color, Component, Data, Mesh, Pose, Solid, Text};
+use moonlet_level::{Camera, Color, Component, Data, Light, Mesh, Pose, Solid, Text};
 
 use super::Simulation;
 use super::allowances::Footprint;
@@ -54,7 +54,12 @@ impl Simulation {
         })
     }
 
-    fn spawn_with(
+    /// Makes an entity with a lamp.
+    pub fn spawn_light(&self, package: PackageId, blank: Blank, light: Light) -> Result<Entity, Fault> {
+        self.spawn_with(package, blank, Arc::default(), |entity| self.world_mut().set_light(entity, light))
+    }
+
+    pub(super) fn spawn_with(
         &self,
         package: PackageId,
         blank: Blank,

@@ -41,6 +41,11 @@ impl Simulation {
             self.reload_media(is_changed);
             self.while_loading(|| self.reload_language());
             self.while_loading(|| self.reload_levels(is_changed));
+            self.reload_decals(is_changed);
+            self.while_loading(|| {
+                self.reload_block_maps(is_changed);
+                self.bind_blocks_if_due();
+            });
             // A script that a row lacked may have been written by now.
             if self.forget_problems(|file, code| code == "missing-script" && file == self.level().file()) {
                 self.check(&self.level());

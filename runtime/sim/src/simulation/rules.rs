@@ -24,6 +24,8 @@ pub struct Rule {
     pub id: Option<Text>,
     /// A script that they already have.
     pub beside: Option<Text>,
+    /// The name of the blocks that they stand for, in which `*` is any text.
+    pub block: Option<Text>,
 }
 
 impl Simulation {
@@ -36,7 +38,11 @@ impl Simulation {
         let rule = Rc::new(rule);
         let timer = self.schedule(owner, TimeBase::Unscaled, 0.0, Task::Rule(rule.clone()))?;
         let entities = self.world().entities();
-        self.apply_rule(owner, &rule, &entities).map(|()| timer)
+        self.apply_rule(owner, &rule, &entities)?;
+        if rule.block.is_some() {
+            self.bind_blocks_now();
+        }
+        Ok(timer)
     }
 
     /// Gives an entity another tag, and the behaviors that rules have for that.
@@ -90,7 +96,12 @@ impl Simulation {
                 .into_iter()
                 .any(|id| self.script_of(id).is_some_and(|it| it.answers_to(name)))
         };
+        let block = || world.info(entity).ok()?.block.as_ref();
         world.contains(entity)
+            && rule
+                .block
+                .as_ref()
+                .is_none_or(|pattern| block().is_some_and(|it| it.kind.name.matches(pattern)))
             && rule.tag.as_ref().is_none_or(|tag| world.tag(entity) == *tag)
             && rule.name.as_ref().is_none_or(|name| world.name(entity) == *name)
             && rule.id.as_ref().is_none_or(|id| world.by_id(id) == Some(entity))

@@ -1,12 +1,14 @@
 //! Entities, and the one set of functions that changes them.
 
 mod bending;
+mod blocks;
 mod detached;
 mod graves;
 mod hierarchy;
 mod looks;
 mod lookup;
 mod populate;
+mod surfaces;
 mod transforms;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -16,6 +18,7 @@ use std::sync::Arc;
 use glam::{DAffine3, Vec3};
 use moonlet_level::{Camera, Component, Data, Level, LevelEntity, Light, Pose, Shape, Text};
 
+pub use self::blocks::{Blocks, BoundBlock, Cell};
 use self::graves::{Graves, Identity, SERIALS_PER_MOD, first_serial};
 pub(crate) use self::looks::LOOK_TYPES;
 pub use self::looks::{Face, Paint, Style};
@@ -56,6 +59,9 @@ pub struct EntityInfo {
     pub inputs: Vec<(Text, [f32; 4])>,
     /// What a GUI makes of its mesh.
     pub face: Option<Box<Face>>,
+    /// The block of a map that it stands for.
+    pub block: Option<Box<BoundBlock>>,
+    pub(crate) is_decal: bool,
     /// Empty until a clip or a script sets one.
     morph_weights: Vec<f32>,
     /// How often its probe was asked to capture again.
@@ -129,6 +135,7 @@ pub struct World {
     by_name: Index,
     by_tag: Index,
     active_camera: Option<Entity>,
+    pub(crate) maps: BTreeMap<Entity, Blocks>,
     /// The own scale of each detached entity.
     detached_scales: HashMap<Entity, Vec3>,
     /// Whose own pose was written since changes were last published.
@@ -155,6 +162,7 @@ impl World {
             by_name: Index::default(),
             by_tag: Index::default(),
             active_camera: None,
+            maps: BTreeMap::new(),
             detached_scales: HashMap::new(),
             moved: Vec::new(),
             before_step: Vec::new(),
@@ -333,6 +341,7 @@ impl World {
         for entity in subtree {
             self.by_id.remove(&self.id(entity));
             self.forget_detachment(entity);
+            self.maps.remove(&entity);
             self.motions[entity.0.slot()] = Motion::VACANT;
             if let Some(info) = self.infos[entity.0.slot()].take() {
                 self.by_name.remove(&info.identity.name, entity);

@@ -163,7 +163,11 @@ impl World {
         package: PackageId,
         (parent, pose): (Option<Entity>, Pose),
     ) -> Result<Vec<Entity>, Fault> {
-        let originals = self.subtree(template);
+        let mut originals = self.subtree(template);
+        // The copy of a map makes the entities of its own blocks.
+        let is_block = |part| self.info(part).is_ok_and(|info| info.block.is_some());
+        let has_map = originals.iter().any(|part| self.maps.contains_key(part));
+        originals.retain(|&it| !has_map || !self.lineage(it).take_while(|&it| it != template).any(is_block));
         self.check_room(package, originals.len())?;
         if let Some(parent) = parent {
             self.check_depth(Some(template), parent)?;
@@ -205,6 +209,8 @@ fn blank(identity: Identity) -> EntityInfo {
         paint: None,
         inputs: Vec::new(),
         face: None,
+        block: None,
+        is_decal: false,
         morph_weights: Vec::new(),
         probe_refreshes: 0,
         light: None,

@@ -15,6 +15,9 @@ const MAX_HEIGHT: usize = 8192;
 const REACH: f32 = 5.0;
 const MAX_GLYPH_SIDE: f32 = 4.0 * EM;
 const MAX_CURVES: usize = 2000;
+/// Overlaps are looked for only in a letter of at most this many edges, each in this many pieces.
+const MAX_OVERLAPPING_EDGES: usize = 500;
+const PIECES_PER_EDGE: usize = 32;
 const SEGMENTS_PER_CURVE: usize = 4;
 
 /// A font with its fallbacks, and the letters that have been asked for.
@@ -74,8 +77,9 @@ impl Fields {
         if !edges.is_empty()
             && let Some([left, top]) = self.make_room(size)
         {
+            let rim = rim_of(&edges);
             for (x, y) in (0..size.y as usize).flat_map(|y| (0..size.x as usize).map(move |x| (x, y))) {
-                let depth = depth_of(corner + Vec2::new(x as f32, y as f32) + 0.5, &edges);
+                let depth = depth_of(corner + Vec2::new(x as f32, y as f32) + 0.5, &edges, &rim);
                 self.pixels[(top + y) * WIDTH + left + x] = (127.5 + 127.5 * depth / REACH).round() as u8;
             }
             (glyph.corner, glyph.size, glyph.offset) =
@@ -124,16 +128,42 @@ fn edges(font: &Font, id: GlyphId) -> Vec<[Vec2; 2]> {
     edges
 }
 
+/// The edges without the stretches where one stroke runs into another, which would show as cracks.
+fn rim_of(edges: &[[Vec2; 2]]) -> Vec<[Vec2; 2]> {
+    if edges.len() > MAX_OVERLAPPING_EDGES {
+        return edges.into();
+    }
+    let open_stretches = |&[from, to]: &[Vec2; 2]| {
+        let (at, aside) = (
+            |piece: f32| from.lerp(to, piece / PIECES_PER_EDGE as f32),
+            (to - from).perp().normalize_or_zero() * 0.01,
+        );
+        let is_open = |&piece: &usize| {
+            [aside, -aside].iter().any(|side| !is_inside(at(piece as f32 + 0.5) + side, edges))
+        };
+        let open = Vec::from_iter((0..PIECES_PER_EDGE).filter(is_open));
+        Vec::from_iter(
+            open.chunk_by(|a, b| a + 1 == *b)
+                .map(|run| [run[0], run[0] + run.len()].map(|piece| at(piece as f32))),
+        )
+    };
+    edges.iter().flat_map(open_stretches).collect()
+}
+
 /// How far a point is inside the outline. Outside it is negative.
-fn depth_of(point: Vec2, edges: &[[Vec2; 2]]) -> f32 {
-    let (mut nearest, mut winding) = (f32::MAX, 0);
-    for &[from, to] in edges {
+fn depth_of(point: Vec2, edges: &[[Vec2; 2]], rim: &[[Vec2; 2]]) -> f32 {
+    let squared_distance = |&[from, to]: &[Vec2; 2]| {
         let (along, offset) = (to - from, point - from);
         let share = (offset.dot(along) / along.length_squared().max(1e-12)).clamp(0.0, 1.0);
-        nearest = nearest.min(offset.distance_squared(along * share));
-        if (from.y <= point.y) != (to.y <= point.y) && along.perp_dot(offset) * along.y > 0.0 {
-            winding += along.y.signum() as i32;
-        }
-    }
-    if winding == 0 { -nearest.sqrt() } else { nearest.sqrt() }
+        offset.distance_squared(along * share)
+    };
+    let distance = rim.iter().map(squared_distance).fold(f32::MAX, f32::min).sqrt();
+    if is_inside(point, edges) { distance } else { -distance }
+}
+
+fn is_inside(point: Vec2, edges: &[[Vec2; 2]]) -> bool {
+    let is_crossed = |&&[from, to]: &&[Vec2; 2]| {
+        (from.y <= point.y) != (to.y <= point.y) && (to - from).perp_dot(point - from) * (to.y - from.y) > 0.0
+    };
+    edges.iter().filter(is_crossed).map(|[from, to]| (to.y - from.y).signum() as i32).sum::<i32>() != 0
 }

@@ -52,7 +52,7 @@ pub(super) fn gather<'a>(
 ) -> Drawn<Vec<Group<'a>>> {
     let mut groups = Vec::new();
     let mut room = MAX_COPIES;
-    for batch in stage.batches.iter().chain(particles) {
+    for batch in stage.all_batches().chain(particles) {
         let meshes = Vec::from_iter(batch.meshes());
         let extents =
             Vec::from_iter(meshes.iter().map(|mesh| mesh.bounds.map_or(Extent::EMPTY, Extent::from)));

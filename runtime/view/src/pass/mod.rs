@@ -83,7 +83,7 @@ impl StagePass {
         let eye = Eye::new(viewpoint, size, origin);
         let particles = stage.clouds.batches();
         self.assets
-            .refresh(device, stage.batches.iter().chain(&particles).flat_map(|batch| batch.meshes()))?;
+            .refresh(device, stage.all_batches().chain(&particles).flat_map(|batch| batch.meshes()))?;
         device.measure("gui", || {
             self.screens.draw(device, &mut self.assets.textures, effects.size, problems)
         })?;

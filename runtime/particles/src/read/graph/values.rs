@@ -27,7 +27,11 @@ impl SystemReader<'_> {
     /// What an input is fed, or else what it holds, or else the default.
     pub(super) fn input(&mut self, block: usize, name: &str, default: impl Into<Formula>) -> Formula {
         let graph = self.graph;
-        graph.blocks[block].input(name).and_then(|port| self.port(port)).unwrap_or_else(|| default.into())
+        let port = graph.blocks[block].input(name);
+        if port.is_some_and(|port| port.link.is_none() && port.value.is_string()) {
+            self.warn(block, "wrong-type", &format!("has text for its \"{name}\", so the default is used"));
+        }
+        port.and_then(|port| self.port(port)).unwrap_or_else(|| default.into())
     }
 
     fn port(&mut self, port: &Port) -> Option<Formula> {

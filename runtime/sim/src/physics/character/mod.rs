@@ -13,7 +13,7 @@ use super::geometry::Geometry;
 use super::settings::MIN_MASS;
 use super::{BodyMotion, BodySettings, Filter, MAX_SPEED, Physics, Probe};
 use crate::fields::{Fields, MAX_MAGNITUDE, bounded};
-use crate::{Entity, Fault};
+use crate::{Cell, Entity, Fault};
 
 /// The radius and height of a character that has no mesh, in metres.
 const PERSON: [f32; 2] = [0.4, 1.8];
@@ -34,6 +34,8 @@ pub struct Character {
     pub snap_distance: f32,
     /// How hard it pushes dynamic bodies, in newtons.
     pub push_force: f32,
+    /// The ladder that it touched in the last step.
+    pub ladder: Option<Cell>,
     /// Its radius and height before scaling. 0 fits the meshes.
     asked: [f32; 2],
     /// Its radius and height as it stands.
@@ -57,6 +59,7 @@ impl Character {
             max_slope: row.number("maxSlope").to_radians(),
             snap_distance: row.number("snapDistance"),
             push_force: row.number("pushForce"),
+            ladder: None,
             asked: [row.number("radius"), row.number("height")],
             size: PERSON,
             rise: 0.0,

@@ -3,12 +3,14 @@
 use glam::{Quat, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::shape::TypedShape;
 use rapier3d::prelude::{Aabb, Collider, QueryFilter, SharedShape};
 
 use super::Character;
 use super::sweep::{Brush, Gait, MAX_STRIDES, Obstacle, Sweep};
 use crate::Entity;
 use crate::fields::bounded;
+use crate::physics::colliders::collider_in;
 use crate::physics::contacts::{Contacts, TOUCH_DISTANCE};
 use crate::physics::poses::heading;
 use crate::physics::step::{STEP, is_carried};
@@ -107,6 +109,9 @@ impl Physics<'_> {
                 / 2.0;
         }
 
+        let lowest = sweep.ladders().min_by(|a, b| a.1.y.total_cmp(&b.1.y));
+        character.ladder = lowest.and_then(|(handle, point)| space.cell_of(self.world, handle, point));
+
         space.push_aside(&sweep.walls, level / STEP, character.push_force);
         if let Some(support) = character.support
             && let Some(live) =
@@ -204,37 +209,40 @@ impl Space {
         ground: Option<Entity>,
     ) -> Option<Vec<Obstacle>> {
         let capsule = self.solver.colliders.get(*self.live(entity)?.colliders().first()?)?;
-        let is_apart = |_, it: &Collider| !is_carried(&self.bodies, entity_in(it.user_data), entity);
-        let filter =
-            QueryFilter::new().exclude_sensors().groups(capsule.collision_groups()).predicate(&is_apart);
-        let query = self.solver.query_pipeline_with_filter(filter);
+        let own = |it: &Collider| self.colliders.get(collider_in(it.user_data).0);
+        let is_in_the_way = |_, it: &Collider| {
+            own(it).is_some_and(|own| own.groups().test(capsule.collision_groups()))
+                && !is_carried(&self.bodies, entity_in(it.user_data), entity)
+        };
+        let query = self
+            .solver
+            .query_pipeline_with_filter(QueryFilter::new().exclude_sensors().predicate(&is_in_the_way));
         let mut found = Vec::from_iter(query.intersect_aabb_conservative(bounds));
         // The tree's order depends on what scripts have asked of it, and the outcome must not.
-        found.sort_by_key(|(_, collider)| collider.user_data);
+        found.sort_by_key(|(handle, collider)| (collider.user_data, handle.into_raw_parts()));
         let mut obstacles = Vec::new();
-        for (_, collider) in found {
+        for (handle, collider) in found {
             let (entity, pose) = (entity_in(collider.user_data), *collider.position());
             let dynamic = self.live(entity).filter(|live| live.is_dynamic());
             let is_step = dynamic.is_none_or(|live| live.mass() >= mass || ground == Some(entity));
-            let mut add = |shape: SharedShape| {
+            let (is_dynamic, ladder) = (dynamic.is_some(), own(collider)?.is_ladder().then_some(handle));
+            let mut add = |pose: Pose, shape: SharedShape| {
                 let bounds = shape.compute_aabb(&pose);
-                obstacles.push(Obstacle {
-                    entity,
-                    pose,
-                    shape,
-                    bounds,
-                    is_dynamic: dynamic.is_some(),
-                    is_step,
-                });
+                obstacles.push(Obstacle { entity, pose, shape, bounds, is_dynamic, is_step, ladder });
             };
-            match collider.shape().as_trimesh() {
-                Some(mesh) => {
-                    let local = bounds.transform_by(&pose.inverse()).loosened(TOUCH_DISTANCE);
+            let local = bounds.transform_by(&pose.inverse()).loosened(TOUCH_DISTANCE);
+            match collider.shape().as_typed_shape() {
+                TypedShape::TriMesh(mesh) => {
                     mesh.bvh()
                         .intersect_aabb(&local)
-                        .for_each(|index| add(SharedShape::new(mesh.triangle(index))));
+                        .for_each(|index| add(pose, SharedShape::new(mesh.triangle(index))));
                 }
-                None => add(collider.shared_shape().clone()),
+                TypedShape::Compound(whole) => {
+                    let parts =
+                        whole.bvh().intersect_aabb(&local).map(|index| &whole.shapes()[index as usize]);
+                    parts.for_each(|(own, part)| add(pose * own, part.clone()));
+                }
+                _ => add(pose, collider.shared_shape().clone()),
             }
         }
         Some(obstacles)

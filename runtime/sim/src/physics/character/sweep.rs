@@ -7,7 +7,7 @@
 use glam::Vec3;
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::BoundingVolume;
-use rapier3d::prelude::{Aabb, Ray, SharedShape};
+use rapier3d::prelude::{Aabb, ColliderHandle, Ray, SharedShape};
 
 use crate::Entity;
 
@@ -15,6 +15,8 @@ use crate::Entity;
 const SLOP: f32 = 2e-4;
 /// How far past an edge the top of a step is looked for, in metres.
 const STEP_INSET: f32 = 0.02;
+/// How near a ladder must be to count as touched, in metres.
+const LADDER_REACH: f32 = 0.03;
 const MAX_PUSHES: usize = 12;
 const MAX_HALVINGS: usize = 12;
 /// This bounds the speed, to some 750 m/s for a person.
@@ -29,6 +31,8 @@ pub(super) struct Obstacle {
     pub(super) is_dynamic: bool,
     /// Light things are pushed aside rather than stepped on.
     pub(super) is_step: bool,
+    /// The solver's collider, if it is a ladder.
+    pub(super) ladder: Option<ColliderHandle>,
 }
 
 /// Where the capsule meets an obstacle.
@@ -163,6 +167,13 @@ impl Sweep<'_> {
         let across = (footing.point - foot).with_y(0.0).length_squared();
         let lift = footing.point.y + (self.radius * self.radius - across).max(0.0).sqrt() - foot.y;
         Some((lift.max(brush.depth), footing))
+    }
+
+    /// The ladders that it touches, each with the point where.
+    pub(super) fn ladders(&self) -> impl Iterator<Item = (ColliderHandle, Vec3)> {
+        let touch =
+            |it: &Obstacle| Some((it.ladder?, self.brush(it).filter(|it| it.depth > -LADDER_REACH)?.point));
+        self.obstacles.iter().filter_map(touch)
     }
 
     /// All that it overlaps by more than `depth`, which may be negative.

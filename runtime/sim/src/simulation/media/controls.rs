@@ -182,6 +182,9 @@ impl Simulation {
                 "a control is a table, such as {type = \"TextBlock\", text = \"Hello\"}".to_owned(),
             ));
         }
+        if matches!(description, Value::Table(entries) if entries.len() > description.fields().count()) {
+            return Err(bad_argument("a control's children go in a list named \"children\"".to_owned()));
+        }
         let (later, own): (Vec<_>, Vec<_>) =
             description.fields().partition(|(key, _)| &***key == "children" || event_of_key(key).is_some());
         let own = Data::record(own.into_iter().map(|(key, value)| (key.clone(), plain(value))));

@@ -27,11 +27,12 @@ pub use self::materials::DetailMap;
 pub use self::roster::MediumId;
 use self::roster::{Medium, Recipe, Roster};
 pub use self::screens::{Gui, Modal, Placement};
-use self::shelf::{Origin, Shelf};
+pub(super) use self::shelf::{Origin, Shelf};
 pub use self::sounds::{MAX_PITCH, Sound, SoundOptions};
 use super::Simulation;
 use super::changes::Made;
 use super::reloading::IsChanged;
+use crate::check::{check_uvs, report_warnings};
 use crate::value::fault;
 use crate::{Entity, Fault, Fields, Handle, PackageId, Span};
 
@@ -96,7 +97,7 @@ pub fn check_media(level: &Level, files: &Files, problems: &mut Vec<Problem>) {
 }
 
 /// The file that a field names, if it names one.
-fn sibling(manifest: &AssetPath, name: &str, problems: &mut Vec<Problem>) -> Option<AssetPath> {
+pub(super) fn sibling(manifest: &AssetPath, name: &str, problems: &mut Vec<Problem>) -> Option<AssetPath> {
     let refuse = |cause| problems.push(Problem::error("bad-path", cause).in_file(manifest));
     Some(name).filter(|name| !name.is_empty()).and_then(|name| manifest.sibling(name).map_err(refuse).ok())
 }
@@ -114,6 +115,9 @@ impl Simulation {
         self.forget_screens(closed);
         self.follow_face(entity);
         self.follow_panel(entity, &rows);
+        let mut problems = Vec::new();
+        report_warnings(&self.world(), Vec::from_iter(check_uvs(&self.world(), entity)), &mut problems);
+        self.report_where_known(problems);
     }
 
     /// What one of the entity's rows has made.
@@ -191,12 +195,16 @@ impl Simulation {
         let schema = self
             .registry
             .get(type_name)
-            .filter(|_| is_medium(type_name))
+            .filter(|_| is_medium(type_name) || type_name == super::BLOCK_MAP)
             .into_iter()
             .flat_map(|it| &it.fields);
         let (mut holder, mut fields) = (package, fields.clone());
         for key in schema.filter(|field| field.kind == FieldKind::File).map(|field| &field.name) {
-            if let Some(name) = fields.get(key).and_then(Data::as_text).filter(|name| !name.is_empty()) {
+            if let Some(name) = fields
+                .get(key)
+                .and_then(Data::as_text)
+                .filter(|name| !name.is_empty() && !name.contains("://"))
+            {
                 let (owner, path) = self.locate_as(package, name, "file")?;
                 (holder, fields) = (
                     if owner == package { holder } else { owner },
@@ -230,13 +238,13 @@ impl Simulation {
     }
 
     /// One that is no longer running sees the game's.
-    fn files_of(&self, package: PackageId) -> Files {
+    pub(super) fn files_of(&self, package: PackageId) -> Files {
         let project = self.project();
         project.files_of(self.declared(&project, package).unwrap_or(&project.game))
     }
 
     /// A prefab's files are beside the prefab.
-    fn origin_of(&self, entity: Entity, row: &Component) -> Origin {
+    pub(super) fn origin_of(&self, entity: Entity, row: &Component) -> Origin {
         let level =
             self.world().info(entity).ok().and_then(|info| Some(info.source.as_ref()?.level().clone()));
         let scripted = row.maker.and_then(|maker| root_of(PackageId(maker)).ok());
@@ -251,7 +259,7 @@ impl Simulation {
     }
 }
 
-fn root_of(package: PackageId) -> Result<Origin, Fault> {
+pub(super) fn root_of(package: PackageId) -> Result<Origin, Fault> {
     AssetPath::new("moonlet.toml")
         .map(|manifest| Origin { package, manifest })
         .map_err(|cause| fault("bad-path", cause))

@@ -91,7 +91,9 @@ impl Medium for Gui {
             _ if fields.flag("foreground") => Placement::Front,
             _ => Placement::Behind,
         };
-        let (screen, ledger) = (Screen::new(), Ledger::default());
+        let screen =
+            if let Placement::Mesh(size) = placement { Screen::designed_for(size) } else { Screen::new() };
+        let ledger = Ledger::default();
         let mut gui = Self {
             screen,
             placement,

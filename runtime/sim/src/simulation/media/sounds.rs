@@ -82,7 +82,7 @@ pub(crate) fn read_recording(
     problems: &mut Vec<Problem>,
 ) -> Option<Recording> {
     let path = sibling(manifest, fields.text("file"), problems)?;
-    Recording::read(files, &path).map_err(|problem| problems.push(*problem)).ok()
+    Recording::read(files, &path, problems).map_err(|problem| problems.push(*problem)).ok()
 }
 
 impl Medium for Sound {

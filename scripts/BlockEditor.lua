@@ -1,0 +1,2 @@
+local BlockEditor = {}
+return BlockEditor

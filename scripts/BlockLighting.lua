@@ -1,0 +1,2 @@
+local BlockLighting = {}
+return BlockLighting

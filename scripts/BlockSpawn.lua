@@ -1,0 +1,2 @@
+local BlockSpawn = {}
+return BlockSpawn
