@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: times the real executable from outside, on generated levels.
 
+mod blocks;
 mod level;
 mod measure;
 mod media;
@@ -33,6 +34,9 @@ pub struct Options {
     /// Measures only animation, particles and node materials, which otherwise follow the workloads
     #[arg(long, conflicts_with_all = ["workloads", "link"])]
     media: bool,
+    /// Measures only block maps, which otherwise come last
+    #[arg(long, conflicts_with_all = ["workloads", "link", "media"])]
+    blocks: bool,
     /// How often to time each level. The best time counts
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
@@ -58,6 +62,13 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         system::ensure(&[needs::WINDOW, needs::VIRTUAL_DISPLAY])?;
         media::run(&player, &levels_folder(workspace).join("media"), options.rounds)
     };
+    let measure_blocks = || {
+        let folders = (levels_folder(workspace).join("blocks"), workspace.root.join("xtask").join("bench"));
+        blocks::run(&player, (&folders.0, &folders.1), options.rounds)
+    };
+    if options.blocks {
+        return measure_blocks();
+    }
     if options.media {
         return measure_media();
     }
@@ -74,6 +85,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     print!("{}", report::markdown(&rows, options.rounds));
     if options.workloads.is_empty() {
         measure_media()?;
+        measure_blocks()?;
     }
     eprintln!("The levels are in {}", levels_folder(workspace).display());
     Ok(())
