@@ -1,6 +1,7 @@
--- Walks, jumps and looks about through its own eyes.
+-- Walks, jumps, climbs and looks about through its own eyes.
 local controls = require("standard/controls")
 local equip = require("standard/equip")
+local motion = require("standard/motion")
 
 local FirstPersonPlayer = {}
 
@@ -14,6 +15,14 @@ FirstPersonPlayer.sprintSpeed = 7
 -- In metres.
 ---@exposed(min = 0, label = "Jump height")
 FirstPersonPlayer.jumpHeight = 1.2
+
+-- Metres a second, on a block map's ladders.
+---@exposed(min = 0, label = "Climbing speed")
+FirstPersonPlayer.climbSpeed = 2
+
+-- Jump rises, and Q or the pad's B sinks.
+---@exposed(label = "Flying")
+FirstPersonPlayer.flying = false
 
 -- Multiplies how fast the mouse and the stick turn the view.
 ---@exposed(min = 0, label = "Look speed")
@@ -31,7 +40,12 @@ function FirstPersonPlayer:OnStart()
     local character = self.entity.character
     self.camera = self.camera or equip.Camera(self.entity)
     self.camera.parent = self.entity
-    self.camera.worldPosition = character.center + vec3.up * (character.height / 2 - EYES_BELOW_TOP)
+    local forehead = math.min(EYES_BELOW_TOP, character.height / 6)
+    self.camera.worldPosition = character.center + vec3.up * (character.height / 2 - forehead)
+    -- A small character comes near enough to walls to see through them.
+    if self.camera.camera and forehead < EYES_BELOW_TOP then
+        self.camera.camera.near = math.min(self.camera.camera.near, forehead / 2)
+    end
     self.pitch = 0
     self:OnEnable()
 end
@@ -41,6 +55,14 @@ function FirstPersonPlayer:OnEnable()
     input.cursorCaptured = true
 end
 
+function FirstPersonPlayer:OnDisable()
+    motion.Drop(self)
+end
+
+function FirstPersonPlayer:OnDestroy()
+    motion.Drop(self)
+end
+
 function FirstPersonPlayer:OnUpdate(dt: number)
     -- The body turns and the camera only nods, so that `forward` stays level.
     local look = controls.Look(self, dt)
@@ -48,10 +70,7 @@ function FirstPersonPlayer:OnUpdate(dt: number)
     self.pitch = math.clamp(self.pitch + look.y, -STEEPEST_PITCH, STEEPEST_PITCH)
     self.camera.rotation = quat.FromEuler(self.pitch, 0, 0)
 
-    self.entity.character:Move(controls.Walk(self, self.entity.forward))
-    if self.input:FindAction("Jump"):WasPressedThisFrame() and self:CanJump() then
-        self:Jump()
-    end
+    motion.Update(self, controls.Walk(self, self.entity.forward))
 end
 
 function FirstPersonPlayer:CanJump(): boolean

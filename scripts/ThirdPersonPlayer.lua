@@ -1,6 +1,7 @@
--- Walks and jumps in front of a camera that circles it.
+-- Walks, jumps and climbs in front of a camera that circles it.
 local controls = require("standard/controls")
 local equip = require("standard/equip")
+local motion = require("standard/motion")
 
 local ThirdPersonPlayer = {}
 
@@ -14,6 +15,14 @@ ThirdPersonPlayer.sprintSpeed = 7
 -- In metres.
 ---@exposed(min = 0, label = "Jump height")
 ThirdPersonPlayer.jumpHeight = 1.2
+
+-- Metres a second, on a block map's ladders.
+---@exposed(min = 0, label = "Climbing speed")
+ThirdPersonPlayer.climbSpeed = 2
+
+-- Jump rises, and Q or the pad's B sinks.
+---@exposed(label = "Flying")
+ThirdPersonPlayer.flying = false
 
 -- Multiplies how fast the mouse and the stick turn the view.
 ---@exposed(min = 0, label = "Look speed")
@@ -45,19 +54,24 @@ function ThirdPersonPlayer:OnEnable()
     input.cursorCaptured = true
 end
 
+function ThirdPersonPlayer:OnDisable()
+    motion.Drop(self)
+end
+
+function ThirdPersonPlayer:OnDestroy()
+    motion.Drop(self)
+end
+
 function ThirdPersonPlayer:OnUpdate(dt: number)
     local look = controls.Look(self, dt)
     self.yaw -= look.x
     self.pitch = math.clamp(self.pitch + look.y, LOWEST_PITCH, HIGHEST_PITCH)
 
     local velocity = controls.Walk(self, quat.FromEuler(0, self.yaw, 0) * vec3.forward)
-    self.entity.character:Move(velocity)
-    if velocity ~= vec3.zero then
-        local heading = quat.LookRotation(velocity)
+    motion.Update(self, velocity)
+    if self.climb or velocity ~= vec3.zero then
+        local heading = quat.LookRotation(if self.climb then self.climb.facing else velocity)
         self.entity.worldRotation = self.entity.worldRotation:RotateTowards(heading, TURN_SPEED * dt)
-    end
-    if self.input:FindAction("Jump"):WasPressedThisFrame() and self:CanJump() then
-        self:Jump()
     end
 end
 
