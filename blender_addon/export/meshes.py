@@ -11,6 +11,8 @@ from .gltf import INDICES, VERTICES, Builder
 from .snapshot import Shape
 
 _TO_GAME: Array = np.array(TO_GAME.to_3x3(), np.float32)
+# How many the player reads.
+_UV_SETS = 2
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,14 @@ class Surface:
     index: int | None = None
     uv_maps: tuple[str, ...] = ()
     color_attribute: str | None = None
+
+    def uv_sets(self, geometry: Geometry) -> list[str]:
+        """Its own, then the mesh's others, which a GUI, a node material or a detail map may read."""
+        names, known = list(self.uv_maps), geometry.uv_maps
+        for name in ("", *known) if known else ():
+            if len(names) < _UV_SETS and all(known.get(it, known[""]) is not known[name] for it in names):
+                names.append(name)
+        return names
 
 
 def write(shape: Shape, surfaces: list[Surface], builder: Builder) -> Json:
@@ -52,7 +62,7 @@ def write(shape: Shape, surfaces: list[Surface], builder: Builder) -> Json:
 
 def _painted(geometry: Geometry, surface: Surface, corners: Array) -> dict[str, Array]:
     attributes = {}
-    for number, name in enumerate(surface.uv_maps):
+    for number, name in enumerate(surface.uv_sets(geometry)):
         known = geometry.uv_maps.get(name, geometry.uv_maps.get(""))
         uvs = np.zeros((len(corners), 2), np.float32) if known is None else known[corners]
         # glTF's images start at the top.

@@ -179,7 +179,7 @@ class _Graft:
         surface, attributes = self._model.surfaces.get(uid, Surface()), primitive["attributes"]
 
         uv_maps, kept = entity.shape.geometry.uv_maps, {}
-        for number, wanted in enumerate(surface.uv_maps if uv_maps else ()):
+        for number, wanted in enumerate(surface.uv_sets(entity.shape.geometry) if uv_maps else ()):
             place = [it is uv_maps.get(wanted, uv_maps[""]) for it in uv_maps.values()].index(True)
             kept[f"TEXCOORD_{number}"] = attributes.get(f"TEXCOORD_{place}")
         kept |= {key: it for key, it in attributes.items() if not key.startswith(("TEXCOORD", "COLOR"))}

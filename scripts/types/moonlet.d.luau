@@ -732,7 +732,7 @@ declare extern type Sound with
     function Stop(self, seconds: number?): ()
     --- Changes `volume` gradually.
     function FadeTo(self, volume: number, seconds: number): ()
-    --- Calls a function or method once, if it next plays to its end.
+    --- Calls a function or method once, if it next plays to its end. It replaces what this behavior asked for before.
     function OnDone(self, what: (string | ((...any) -> ...any) | ((...any) -> ()))): ()
     --- Pauses this hook until it ends or is stopped.
     function Wait(self): ()

@@ -1399,7 +1399,7 @@ fn Stop(self: Sound, seconds: float) -> ();
 /// Changes `volume` gradually.
 fn FadeTo(self: Sound, volume: float, seconds: float) -> ();
 
-/// Calls a function or method once, if it next plays to its end.
+/// Calls a function or method once, if it next plays to its end. It replaces what this behavior asked for before.
 fn OnDone(self: Sound, what: ?) -> ();
 
 /// Whether more particles are to come.
