@@ -6,6 +6,7 @@ import random
 import bpy
 import numpy as np
 import pytest
+from palettes import floats
 from scenes import add_rigged_post, new_collection, scatter, texture
 from support import (
     SAMPLES,
@@ -21,6 +22,7 @@ from support import (
 )
 
 from blender_addon.authoring import components
+from blender_addon.export.gltf import Document
 
 
 @pytest.mark.skipif(not SAMPLES.is_dir(), reason="the folder ../shared/samples is absent")
@@ -221,6 +223,37 @@ def test_blender_reads_back_the_normals_and_uvs_of_the_glb(project):
     after = corners(mesh, mesh.uv_layers[0])
     assert len(after) == 3 * len(monkey.data.loop_triangles)
     assert max(np.abs(before - corner).max(1).min() for corner in after) < 0.02
+
+
+@pytest.mark.parametrize("has_shape_keys", [False, True])
+@pytest.mark.parametrize(
+    ("look", "count", "expected"),
+    [("bare", 0, []), ("bare", 1, [1]), ("plain", 1, [1]), ("plain", 3, [3, 1]), ("textured", 3, [2, 3])],
+)
+def test_two_uv_sets_are_exported_with_or_without_a_texture(project, has_shape_keys, look, count, expected):
+    """Map N is all at N tenths, renders use the last, and the texture names the second."""
+    cube = add_cube("Screen")
+    while cube.data.uv_layers:
+        cube.data.uv_layers.remove(cube.data.uv_layers[0])
+    for number in range(1, count + 1):
+        layer = cube.data.uv_layers.new(name=f"Map {number}")
+        layer.uv.foreach_set("vector", [number / 10] * 2 * len(cube.data.loops))
+        layer.active_render = True
+    if look != "bare":
+        cube.data.materials.append(material := add_material("Glass"))
+    if look == "textured":
+        chooser = material.node_tree.nodes.new("ShaderNodeUVMap")
+        chooser.uv_map = "Map 2"
+        material.node_tree.links.new(chooser.outputs[0], texture(material, (1, 0, 0, 1)).inputs[0])
+    if has_shape_keys:
+        cube.shape_key_add(name="Basis")
+        cube.shape_key_add(name="Dent").data[0].co *= 0.5
+    project.export()
+    model = Document.read(project.level.with_name("Main.glb").read_bytes())
+    [primitive] = model.root["meshes"][0]["primitives"]
+    assert ("targets" in primitive) == has_shape_keys
+    sets = [floats(model, it) for name, it in sorted(primitive["attributes"].items()) if "TEXCOORD" in name]
+    assert [round(10 * float(uvs[0, 0])) for uvs in sets] == expected
 
 
 def test_an_export_in_edit_mode_has_the_edit_and_stays_there(project):
