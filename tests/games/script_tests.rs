@@ -34,6 +34,11 @@ fn hello_passes_its_tests() {
 }
 
 #[test]
+fn the_arena_passes_its_tests() {
+    assert_passes(&["examples/arena"], 10);
+}
+
+#[test]
 fn in_the_playground_the_example_mods_give_two_jumps_of_twice_the_height() {
     // A rise of 2.4 m takes 42 frames.
     let input =
