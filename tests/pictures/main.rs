@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 mod bending;
+mod blocks;
 mod cameras;
 mod detail_maps;
 mod effects;
