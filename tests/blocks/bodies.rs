@@ -69,3 +69,15 @@ fn rays_and_casts_pass_ladders_and_verysoft_blocks_and_stop_at_soft_ones() {
         .see(1, "physics.SphereCast(vec3(3.3, 0.5, -0.5), 0.2, vec3(1, 0, 0), 9).cell", "vec3(4, 0, 0)")
         .passes(&game(&map.put(HEDGE, [4, 0, 0])));
 }
+
+#[test]
+fn a_sliding_body_still_stops_at_a_wall_or_a_step_on_a_seam() {
+    for (shape, name, x) in [("box", STONE, 16), ("box", SLAB, 5), ("sphere", STONE, 5), ("sphere", SLAB, 16)]
+    {
+        let map = Map::new().fill(STONE, [0, 0, 0], [20, 0, 1]).fill(name, [x, 1, 0], [x + 1, 1, 1]);
+        let options = format!("position = vec3({}, 1.25, -1), velocity = vec3(8, 0, 0), friction = 0", x - 2);
+        let watch = format!("if self.it.position.x > {x} - 0.2 then print(self.it.position) end");
+        let outcome = release(&map, (shape, &options), &watch, 20).prints(&[]);
+        assert_near(&outcome.entity("Body")["position"], &[f64::from(x) - 0.35, 1.25, -1.0], 0.15);
+    }
+}
