@@ -43,18 +43,18 @@ local function landing(map: BlockMap, cell: Vec3): Vec3?
     return if hit and not hit.entity.character then cell else nil
 end
 
--- One at random, of those with a floor and with room.
-local function spawnPoint(map: BlockMap, pattern: string, height: number): Vec3?
+-- One at random, of those with a floor and with room, and its block's `ry`.
+local function spawnPoint(map: BlockMap, pattern: string, height: number): (Vec3?, number?)
     local cells = map:Find(pattern)
     for left = #cells, 1, -1 do
         local index = math.random(left)
         local cell = landing(map, cells[index])
         if cell and hasRoom(map, cell, height) then
-            return cell
+            return cell, map:Get(cells[index]).ry
         end
         cells[index] = cells[left]
     end
-    return nil
+    return nil, nil
 end
 
 local function searchedCells(map: BlockMap): { Vec3 }
@@ -95,16 +95,19 @@ local function layGround(map: BlockMap): Vec3
     return (size / 2):Floor()
 end
 
--- Along the axis that has the longest walk before a wall or a drop, and leads to the middle.
-local function bestYaw(map: BlockMap, cell: Vec3): number
+-- The way that a spawn point was turned. Else along the axis that has the longest walk, and leads to the middle.
+local function bestYaw(map: BlockMap, cell: Vec3, ry: number?): number
     local inwards = (map.size / 2 - cell):WithY(0):Normalized()
     local best, most = vec3.back, -math.huge
-    for _, step in { vec3.back, vec3.forward, vec3.right, vec3.left } do
+    for index, step in { vec3.back, vec3.right, vec3.forward, vec3.left } do
         local ahead, walk = cell + step, 0
         while walk < FARTHEST_VIEW and not isSolid(map, ahead) and isSolid(map, ahead + vec3.down) do
             ahead, walk = ahead + step, walk + 1
         end
         local merit = walk + step:Dot(inwards) * FARTHEST_VIEW / 2 - (if isSolid(map, cell + step) then FARTHEST_VIEW else 0)
+        if walk > 0 and ry ~= 0 and ry == index - 1 then
+            merit = math.huge
+        end
         if merit > most then
             best, most = step, merit
         end
@@ -138,10 +141,11 @@ function BlockSpawn:Spawn()
     local map, entity, character = self:Map(), self.entity, self.entity.character
     local side = math.abs(map.entity.worldScale.y)
     local height = character.height / side
-    local cell = spawnPoint(map, self.pattern, height) or nearMiddle(map, height) or layGround(map)
+    local spawn, ry = spawnPoint(map, self.pattern, height)
+    local cell = spawn or nearMiddle(map, height) or layGround(map)
 
     local center = map:CenterOf(cell) + vec3.up * (character.height - side) / 2
-    entity.body:Teleport(center + entity.worldPosition - character.center, quat.FromEuler(0, bestYaw(map, cell), 0))
+    entity.body:Teleport(center + entity.worldPosition - character.center, quat.FromEuler(0, bestYaw(map, cell, ry), 0))
     character.velocity = vec3.zero
 end
 

@@ -556,7 +556,7 @@ declare extern type BlockMap with
     function CenterOf(self, cell: Vec3): Vec3
     --- The rotation in the world of a block with those turns.
     function RotationOf(self, turns: { [string]: any }): Quat
-    --- The first cell along a ray that holds any block, whatever its shape. `before` is the cell that the ray came from.
+    --- The first cell along a ray that holds any block, whatever its shape, after the one that it starts in. `before` is the cell that the ray came from.
     function Pick(self, origin: Vec3, direction: Vec3, maxDistance: number): { cell: Vec3, before: Vec3 }?
     --- Makes an entity that only looks like that block.
     function SpawnModel(self, name: string): Entity

@@ -1057,7 +1057,7 @@ fn CenterOf(self: BlockMap, cell: Vec3) -> Vec3;
 /// The rotation in the world of a block with those turns.
 fn RotationOf(self: BlockMap, turns: Map) -> Quat;
 
-/// The first cell along a ray that holds any block, whatever its shape. `before` is the cell that the ray came from.
+/// The first cell along a ray that holds any block, whatever its shape, after the one that it starts in. `before` is the cell that the ray came from.
 fn Pick(self: BlockMap, origin: Vec3, direction: Vec3, maxDistance: float) -> Map;
 
 /// Makes an entity that only looks like that block.

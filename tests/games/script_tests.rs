@@ -20,7 +20,7 @@ fn assert_passes(project: &[&str], least: usize) {
 
 #[test]
 fn the_standard_behaviors_pass_their_tests() {
-    assert_passes(&["tests/standard"], 45);
+    assert_passes(&["tests/standard"], 66);
 }
 
 #[test]

@@ -36,6 +36,9 @@ pub(super) fn declare(api: &mut Api) {
             "Set(cell, name, turns)",
             "Puts a block in a cell, in place of any other. `turns` is a table of quarter turns: `rx`, `ry` and `rz`. What `Get` gives will do.",
             |cx: &Context, BlockMapOf(map), Place(at), Name(name), turns: Option<Turns>| {
+                if name.is_empty() {
+                    return Err(bad_argument("Set(cell, name, turns): name is empty; Clear empties a cell"));
+                }
                 cx.set_block(cx.package, Cell { map, at }, Some((&name, turns.unwrap_or_default().0)))
             },
         )
@@ -57,7 +60,7 @@ pub(super) fn declare(api: &mut Api) {
         })
         .method(
             "Pick(origin, direction, maxDistance)",
-            "The first cell along a ray that holds any block, whatever its shape. `before` is the cell that the ray came from.",
+            "The first cell along a ray that holds any block, whatever its shape, after the one that it starts in. `before` is the cell that the ray came from.",
             |cx: &Context, BlockMapOf(map), Finite::<Vec3>(origin), Direction(direction), Reach(reach)| {
                 cx.world().pick_block(map, origin.as_dvec3(), direction * reach.min(MAX_PICK_REACH)).map(|cells| cells.map(Picked))
             },

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use glam::{EulerRot, Quat, Vec3, Vec4};
 use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::stand_in::PLAIN;
 use super::tree::Part;
@@ -15,24 +17,26 @@ use crate::{AssetPath, Files, Mesh, Pose, Primitive, Problem};
 const MIRROR: Vec3 = Vec3::new(1.0, 1.0, -1.0);
 
 #[derive(Deserialize)]
-struct Scene {
-    meshes: Vec<Entry>,
+struct Scene<'a> {
+    #[serde(borrow)]
+    meshes: Vec<&'a RawValue>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Entry {
     name: String,
-    id: Option<serde_json::Value>,
-    parent_id: Option<serde_json::Value>,
+    id: Option<Value>,
+    parent_id: Option<Value>,
     position: Option<[f32; 3]>,
     rotation: Option<[f32; 3]>,
     rotation_quaternion: Option<[f32; 4]>,
     scaling: Option<[f32; 3]>,
     positions: Option<Vec<f32>>,
-    normals: Option<Vec<f32>>,
+    /// JavaScript writes those that are no numbers as `null`.
+    normals: Option<Vec<Option<f32>>>,
     colors: Option<Vec<f32>>,
-    indices: Option<Vec<u32>>,
+    indices: Option<Vec<f64>>,
 }
 
 /// In the file's order, where a child may come before its parent. A broken mesh is left out.
@@ -47,26 +51,37 @@ pub(super) fn read(files: &Files, path: &AssetPath, problems: &mut Vec<Problem>)
     let Scene { meshes } = serde_json::from_str(&text)
         .map_err(|error| problems.push(refuse(error).in_file(files.name_of(path))))
         .ok()?;
-    let places: HashMap<_, _> =
-        meshes.iter().enumerate().rev().filter_map(|(index, it)| Some((it.id.as_ref()?, index))).collect();
-    let part = |(index, entry): (usize, &Entry)| {
-        let mesh = entry.mesh().unwrap_or_else(|cause| {
-            let problem = Problem::warning(
-                "bad-model",
-                format!("the mesh \"{}\" is left out: {cause}", excerpt(&entry.name)),
-            );
-            problems.push(
-                problem
-                    .in_file(files.name_of(path))
-                    .at_path(format!("meshes[{index}]"))
-                    .with_hint("export it again".to_owned()),
-            );
-            None
-        });
-        let parent = entry.parent_id.as_ref().and_then(|id| places.get(id)).copied();
-        Part { name: entry.name.as_str().into(), parent, pose: entry.pose(), mesh }
+    let mut leave_out = |index: usize, name: &str, cause: &str| {
+        let problem =
+            Problem::warning("bad-model", format!("the mesh \"{}\" is left out: {cause}", excerpt(name)));
+        let problem = problem.in_file(files.name_of(path)).at_path(format!("meshes[{index}]"));
+        problems.push(problem.with_hint("export it again".to_owned()));
     };
-    Some(meshes.iter().enumerate().map(part).collect())
+    let read = |(index, json): (usize, &RawValue)| {
+        let entry =
+            serde_json::from_str::<Entry>(json.get()).map_err(|_| "one of its values is of the wrong type");
+        entry.and_then(|entry| Ok((entry.mesh()?, entry))).unwrap_or_else(|cause| {
+            let raw: Value = serde_json::from_str(json.get()).unwrap_or_default();
+            leave_out(index, raw["name"].as_str().unwrap_or_default(), cause);
+            // With no name it is no block, and the one of a weaker palette or a stand-in is used.
+            (
+                None,
+                Entry {
+                    id: raw.get("id").cloned(),
+                    parent_id: raw.get("parentId").cloned(),
+                    ..Entry::default()
+                },
+            )
+        })
+    };
+    let entries = Vec::from_iter(meshes.into_iter().enumerate().map(read));
+    let ids = entries.iter().enumerate().rev().filter_map(|(index, (_, it))| Some((it.id.as_ref()?, index)));
+    let places = HashMap::<_, _>::from_iter(ids);
+    let part = |(mesh, entry): &(Option<Arc<Mesh>>, Entry)| {
+        let parent = entry.parent_id.as_ref().and_then(|id| places.get(id)).copied();
+        Part { name: entry.name.as_str().into(), parent, pose: entry.pose(), mesh: mesh.clone() }
+    };
+    Some(entries.iter().map(part).collect())
 }
 
 impl Entry {
@@ -90,15 +105,22 @@ impl Entry {
             Vec::from_iter(numbers.as_chunks::<3>().0.iter().map(|it| Vec3::from(*it) * MIRROR))
         };
         let mut primitive = Primitive::empty(PLAIN.clone());
-        (primitive.positions, primitive.triangles) = (vectors(positions), indices.as_chunks().0.to_vec());
+        (primitive.positions, primitive.triangles) = (
+            vectors(positions),
+            indices.as_chunks::<3>().0.iter().map(|corners| corners.map(|it| it as u32)).collect(),
+        );
         let count = primitive.positions.len();
-        if indices.iter().any(|&index| index as usize >= count) {
+        if indices.iter().any(|&index| index < 0.0 || index as usize >= count) {
             return Err("one of its indices is beyond its positions");
         }
         if !primitive.positions.iter().all(|position| position.is_finite()) {
             return Err("one of its positions is too large");
         }
-        let given = self.normals.as_deref().map(vectors).filter(|normals| normals.len() == count);
+        let given = self
+            .normals
+            .as_ref()
+            .and_then(|it| Some(vectors(&it.iter().copied().collect::<Option<Vec<_>>>()?)))
+            .filter(|normals| normals.len() == count);
         primitive.normals = given.unwrap_or_else(|| smooth_normals(&primitive));
         primitive.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
         // Babylon.js shows them as they are, so they are in the screen's own scale.

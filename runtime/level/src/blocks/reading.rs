@@ -108,11 +108,8 @@ impl<'a> Reading<'a> {
                 |problem: Problem| Flaw::new(problem.at_path(format!("data.{}", excerpt(&name.text))), list);
             let kind =
                 self.map.kind_of(&name.text).map_err(|cause| refuse(Problem::error("limit", cause)))?;
-            let not_a_list =
-                |_| refuse(Problem::error("wrong-type", "a block's name must lead to a list of cells"));
-            for (index, json) in
-                serde_json::from_str::<Vec<&RawValue>>(list).map_err(not_a_list)?.into_iter().enumerate()
-            {
+            let cells: Vec<&RawValue> = serde_json::from_str(list).unwrap_or_default();
+            for (index, json) in cells.into_iter().enumerate() {
                 if let Err((code, describe)) = self.place(json.get(), kind, limit) {
                     self.note((code, name.text.clone()), json.get(), || {
                         let (flaw, hint) = describe();
@@ -208,7 +205,12 @@ fn split(text: &str) -> Result<(Entries<'_>, Entries<'_>), Box<Flaw<'_>>> {
         ));
     }
     let data = root.get("data").ok_or_else(|| not_a_map(text))?;
-    Ok((root, serde_json::from_str(data).map_err(|_| not_a_map(data))?))
+    let data: Entries = serde_json::from_str(data).map_err(|_| not_a_map(data))?;
+    if let Some((name, json)) = data.0.iter().find(|(_, json)| !json.starts_with('[')) {
+        let problem = Problem::error("wrong-type", "a block's name must lead to a list of cells");
+        return Err(Flaw::new(problem.at_path(format!("data.{}", excerpt(name))), json));
+    }
+    Ok((root, data))
 }
 
 /// Also gives the keys that we do not know.

@@ -24,6 +24,8 @@ impl BlockKind {
             _ => BlockSolid::Cell,
         });
         let faces = match &solid {
+            // An editor must see past an invisible wall.
+            _ if name.is_special() => faces_of(MARK),
             BlockSolid::Hull(corners) => {
                 let faces: [&[usize]; 5] =
                     [&[0, 1, 2], &[3, 4, 5], &[0, 1, 4, 3], &[1, 2, 5, 4], &[2, 0, 3, 5]];
@@ -69,6 +71,11 @@ fn convex_mesh(faces: Vec<Vec<Vec3>>, color: Vec3) -> Mesh {
 
 /// A muted colour that is always the same for a name.
 fn color_of(name: &str) -> Vec3 {
+    match name {
+        "SPECIAL.spawn-red.none" => return Vec3::new(0.8, 0.04, 0.04),
+        "SPECIAL.spawn-blue.none" => return Vec3::new(0.04, 0.15, 0.8),
+        _ => {}
+    }
     let sum = name
         .bytes()
         .fold(0u32, |sum, byte| (sum ^ u32::from(byte)).wrapping_mul(0x9E37_79B1).rotate_left(13));

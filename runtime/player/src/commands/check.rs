@@ -164,23 +164,28 @@ impl<'a> Survey<'a> {
             path.ends_with(".json") && package.files.read_text(path).is_ok_and(|it| is_block_map(&it))
         };
         let paths = package.files.list_by_layer("").concat();
-        for path in paths.iter().filter(|path| path.ends_with(".scene.json") || is_map(path)) {
+        for path in paths.iter().filter(|path| path.ends_with(".scene.json")) {
             self.level(package, path);
         }
-        for path in paths.iter().filter(|path| PaletteFile::is_one(path)) {
-            self.palette(package, path);
+        let known = self.problems.len();
+        for path in paths.iter().filter(|path| !path.ends_with(".scene.json")) {
+            if is_map(path) {
+                self.level(package, path);
+            } else if PaletteFile::is_one(path) {
+                self.palette(package, path);
+            }
+        }
+        // A level that uses a map or a palette has told its problems already.
+        for problem in self.problems.split_off(known) {
+            self.problems.extend((!self.problems.contains(&problem)).then_some(problem));
         }
         self.checker.check_all_scripts(package);
         check_actions(package, self.problems);
     }
 
-    /// Gives whether it can be read. A map that uses it may have told its problems already.
+    /// Gives whether it can be read.
     fn palette(&mut self, package: &Package, path: &AssetPath) -> bool {
-        let mut found = Vec::new();
-        let palette = Palette::read(&PaletteFile::new(package.files.clone(), path.clone()), &mut found);
-        found.retain(|problem| !self.problems.contains(problem));
-        self.problems.append(&mut found);
-        palette.is_some()
+        Palette::read(&PaletteFile::new(package.files.clone(), path.clone()), self.problems).is_some()
     }
 
     fn replacements(&mut self) {

@@ -34,6 +34,8 @@ impl Firmness {
     }
 }
 
+pub(super) const WHOLE_HEIGHT: [f32; 2] = [-0.5, 0.5];
+
 /// The lowest and the highest of the cells that a shape stands for.
 pub(super) type Span = [I16Vec3; 2];
 
@@ -70,17 +72,28 @@ pub(super) fn cuboid([a, b]: [Vec3; 2]) -> (Pose, SharedShape) {
     (Pose::from_translation(a.midpoint(b)), SharedShape::cuboid(half.x, half.y, half.z))
 }
 
-/// The full cells of a chunk: for each X and Y, a bit for each Z.
-#[derive(Default)]
-pub(super) struct FullCells([[u16; CHUNK_SIZE.y as usize]; CHUNK_SIZE.x as usize]);
+/// The heights of a block's bottom and top, if it is one box that is as wide as its cell both ways.
+pub(super) fn slab_of(solid: &BlockSolid, turn: Mat3) -> Option<[f32; 2]> {
+    let [a, b] = match solid {
+        BlockSolid::Cell => return Some(WHOLE_HEIGHT),
+        BlockSolid::Boxes(boxes) if boxes.len() == 1 => boxes[0].map(|corner| turn * corner),
+        _ => return None,
+    };
+    let is_wide = [a.min(b) + 0.5, a.max(b) - 0.5].iter().all(|gap| gap.with_y(0.0).length() < 1e-3);
+    is_wide.then_some([a.y.min(b.y), a.y.max(b.y)])
+}
 
-impl FullCells {
+/// The cells of a chunk that hold slabs of one height: for each X and Y, a bit for each Z.
+#[derive(Default)]
+pub(super) struct Slabs([[u16; CHUNK_SIZE.y as usize]; CHUNK_SIZE.x as usize]);
+
+impl Slabs {
     pub(super) fn insert(&mut self, IVec3 { x, y, z }: IVec3) {
         self.0[x as usize][y as usize] |= 1 << z;
     }
 
     /// Few boxes that cover them, each by its lowest and its highest cell. Floors come out whole.
-    pub(super) fn into_boxes(self) -> Vec<[IVec3; 2]> {
+    pub(super) fn into_boxes(self, can_stack: bool) -> Vec<[IVec3; 2]> {
         let Self(mut rows) = self;
         let (width, height, mut boxes) = (rows.len(), rows[0].len(), Vec::new());
         for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
@@ -89,8 +102,9 @@ impl FullCells {
                 let length = (rows[x][y] >> z).trailing_ones();
                 let run = (((1u32 << length) - 1) << z) as u16;
                 let wide = (x..width).take_while(|&x| rows[x][y] & run == run).count();
-                let high =
-                    (y..height).take_while(|&y| (x..x + wide).all(|x| rows[x][y] & run == run)).count();
+                let high = (y..if can_stack { height } else { y + 1 })
+                    .take_while(|&y| (x..x + wide).all(|x| rows[x][y] & run == run))
+                    .count();
                 rows[x..x + wide]
                     .iter_mut()
                     .flat_map(|row| &mut row[y..y + high])

@@ -95,11 +95,11 @@ impl Collider {
                 .active_events(ActiveEvents::COLLISION_EVENTS)
                 .active_collision_types(ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED);
         }
-        if body.carrier.is_some() || body.character.is_some() || body.maker.is_some() {
-            builder = builder
-                .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::FILTER_INTERSECTION_PAIR);
-        }
-        builder
+        let mut hooks = ActiveHooks::empty();
+        let is_refereed = body.carrier.is_some() || body.character.is_some() || body.maker.is_some();
+        hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::FILTER_INTERSECTION_PAIR, is_refereed);
+        hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, self.firmness.is_some() && self.recipe.is_none());
+        builder.active_hooks(hooks)
     }
 
     /// Its layer, if it is on one.

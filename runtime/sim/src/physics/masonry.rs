@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use glam::{IVec3, Mat3, Vec3};
-use moonlet_level::blocks::{BlockSolid, ChunkId, Turn, cell_at, center_of};
+use glam::{Mat3, Vec3};
+use moonlet_level::blocks::{ChunkId, Turn, cell_at, center_of};
 use rapier3d::math::Pose;
-use rapier3d::prelude::{Aabb, ColliderHandle, SharedShape};
+use rapier3d::prelude::{Aabb, Collider, ColliderHandle, ColliderSet, SharedShape};
 
-use super::block_shapes::{Firmness, FullCells, Span, cuboid, joined, parts_of};
+use super::block_shapes::{Firmness, Slabs, Span, WHOLE_HEIGHT, cuboid, joined, parts_of, slab_of};
 use super::{Physics, Space, entity_in};
 use crate::world::Blocks;
 use crate::{Cell, Entity, World};
@@ -19,6 +19,10 @@ const MAX_MERGED_PARTS: usize = 2;
 /// How far from a shape a point on it may be found, in metres.
 const SLACK: f32 = 0.02;
 
+/// Shapes that are this near to a point meet there. The step that tests its normal is longer. In metres.
+const SEAM_WIDTH: f32 = 0.002;
+const SEAM_STEP: f32 = 0.2;
+
 /// One of the solver's colliders, among those of a chunk.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Piece {
@@ -26,8 +30,24 @@ enum Piece {
     Alone(Firmness, [i32; 3]),
 }
 
+impl Piece {
+    fn firmness(self) -> Firmness {
+        let (Self::Merged(firmness) | Self::Alone(firmness, _)) = self;
+        firmness
+    }
+}
+
 /// A piece's place in the body, its shape, and the cells of each of its parts.
 type Made = (Vec3, SharedShape, Vec<Span>);
+
+/// The makings of a merged piece.
+#[derive(Default)]
+struct Merging {
+    /// By the bits of their heights.
+    slabs: BTreeMap<[u32; 2], Slabs>,
+    parts: Vec<(Pose, SharedShape)>,
+    spans: Vec<Span>,
+}
 
 #[derive(Default)]
 pub(super) struct Masonry {
@@ -90,10 +110,9 @@ impl Space {
             // Adding or removing a collider has the solver look at all those of its body.
             let kept =
                 former.remove(&piece).inspect(|&handle| solver.colliders[handle].set_shape(shape.clone()));
-            let (Piece::Merged(firmness) | Piece::Alone(firmness, _)) = piece;
             let Some(handle) = kept.or_else(|| {
                 let mut own = body.colliders.iter().filter_map(|&id| Some((id, self.colliders.get(id.0)?)));
-                let (id, collider) = own.find(|(_, it)| it.firmness == Some(firmness))?;
+                let (id, collider) = own.find(|(_, it)| it.firmness == Some(piece.firmness()))?;
                 Some(solver.insert_collider(
                     collider.builder(body, id, Pose::from_translation(place), shape),
                     Some(parent),
@@ -149,17 +168,63 @@ impl Space {
 }
 
 impl Masonry {
+    /// Whether a contact is with an edge or a face that a neighbouring shape covers. A body would trip on it.
+    pub(super) fn is_at_seam(
+        &self,
+        colliders: &ColliderSet,
+        own: &Collider,
+        point: Vec3,
+        normal: Vec3,
+    ) -> bool {
+        let (place, origin) =
+            (own.position(), own.position_wrt_parent().map_or(Vec3::ZERO, |it| it.translation));
+        let (point, normal) = (place.inverse_transform_point(point), place.rotation.inverse() * normal);
+        let mut chunks = Vec::from_iter((0..8).map(|corner| {
+            let side =
+                Vec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -SEAM_WIDTH } else { SEAM_WIDTH }));
+            ChunkId::of(cell_at((origin + point + side) / self.scale))
+        }));
+        chunks.sort_unstable();
+        chunks.dedup();
+        let (mut touching, mut is_covered) = (0, false);
+        for piece in chunks
+            .iter()
+            .filter_map(|id| self.pieces.get(id))
+            .flatten()
+            .filter(|(piece, _)| piece.firmness() != Firmness::Ladder)
+        {
+            let Some((piece, whole)) =
+                colliders.get(*piece.1).and_then(|it| Some((it, it.shape().as_compound()?)))
+            else {
+                continue;
+            };
+            let point =
+                point + (origin - piece.position_wrt_parent().map_or(Vec3::ZERO, |it| it.translation));
+            for index in whole.bvh().intersect_aabb(&Aabb::from_half_extents(point, Vec3::splat(SEAM_WIDTH)))
+            {
+                let (pose, part) = &whole.shapes()[index as usize];
+                if part.distance_to_point(pose, point, true) < SEAM_WIDTH {
+                    touching += 1;
+                    // Out of a true surface, a step along the normal gets that far from everything.
+                    is_covered |=
+                        part.distance_to_point(pose, point + normal * SEAM_STEP, true) < 0.999 * SEAM_STEP;
+                }
+            }
+        }
+        touching > 1 && is_covered
+    }
+
     fn make_pieces(&mut self, blocks: &Blocks, id: ChunkId) -> Vec<(Piece, Made)> {
         let (scale, first) = (self.scale, id.first_cell());
         let (origin, mut pieces) = (id.center() * scale, Vec::new());
-        let mut merged: [(FullCells, Vec<(Pose, SharedShape)>, Vec<Span>); 4] = Default::default();
+        let mut merged: [Merging; 4] = Default::default();
         for (cell, block) in blocks.map.grid().blocks_in(id) {
             let Some(kind) = blocks.unbound(block.kind) else { continue };
             let (firmness, place, span) =
                 (Firmness::of(kind), center_of(cell) * scale, [cell.as_i16vec3(); 2]);
-            let (full, parts, spans) = &mut merged[firmness as usize];
-            if matches!(kind.solid, BlockSolid::Cell) {
-                full.insert(cell - first);
+            let Merging { slabs, parts, spans } = &mut merged[firmness as usize];
+            if let Some(heights) = slab_of(&kind.solid, block.turn.matrix()) {
+                slabs.entry(heights.map(f32::to_bits)).or_default().insert(cell - first);
                 continue;
             }
             let make = || joined(parts_of(&kind.solid, Mat3::from_diagonal(scale) * block.turn.matrix()));
@@ -178,11 +243,20 @@ impl Masonry {
                 }
             }
         }
-        for (firmness, (full, mut parts, mut spans)) in Firmness::ALL.into_iter().zip(merged) {
-            for [low, high] in full.into_boxes().into_iter().map(|corners| corners.map(|cell| first + cell)) {
-                let corner = |cell: IVec3| cell.as_vec3() * scale.with_z(-scale.z) - origin;
-                parts.push(cuboid([corner(low), corner(high + 1)]));
-                spans.push([low.as_i16vec3(), high.as_i16vec3()]);
+        for (firmness, Merging { slabs, mut parts, mut spans }) in Firmness::ALL.into_iter().zip(merged) {
+            for (heights, cells) in slabs.into_iter().map(|(bits, cells)| (bits.map(f32::from_bits), cells)) {
+                for [low, high] in cells
+                    .into_boxes(heights == WHOLE_HEIGHT)
+                    .into_iter()
+                    .map(|it| it.map(|cell| first + cell))
+                {
+                    let corners = [
+                        center_of(low) + Vec3::new(-0.5, heights[0], 0.5),
+                        center_of(high) + Vec3::new(0.5, heights[1], -0.5),
+                    ];
+                    parts.push(cuboid(corners.map(|corner| corner * scale - origin)));
+                    spans.push([low.as_i16vec3(), high.as_i16vec3()]);
+                }
             }
             pieces.extend(joined(parts).map(|shape| (Piece::Merged(firmness), (origin, shape, spans))));
         }

@@ -7,8 +7,8 @@ use glam::{Quat, Vec3};
 use moonlet_level::Problem;
 use rapier3d::math::Pose;
 use rapier3d::prelude::{
-    ColliderSet, CollisionEvent, ContactPair, EventHandler, PairFilterContext, PhysicsHooks, RigidBodySet,
-    SoftBodySet, SoftBodyTearEvent, SolverFlags,
+    ColliderSet, CollisionEvent, ContactModificationContext, ContactPair, EventHandler, PairFilterContext,
+    PhysicsHooks, RigidBodySet, SoftBodySet, SoftBodyTearEvent, SolverFlags,
 };
 
 use super::bodies::Body;
@@ -198,6 +198,23 @@ impl PhysicsHooks for Referee<'_> {
         };
         (self.filter_intersection_pair(context) && !stands_on(a, b) && !stands_on(b, a))
             .then(SolverFlags::default)
+    }
+
+    fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
+        let (colliders, sides) = (context.colliders, [(context.collider1, 1.0), (context.collider2, -1.0)]);
+        let Some(manifold) = context.rigid_mut() else { return };
+        for (own, side) in sides.map(|(handle, side)| (&colliders[handle], side)) {
+            let Some(masonry) =
+                self.bodies.get(&entity_in(own.user_data)).and_then(|body| body.masonry.as_ref())
+            else {
+                continue;
+            };
+            let mut points =
+                manifold.solver_contacts.iter().map(|it| if side > 0.0 { it.anchor1 } else { it.anchor2 });
+            if points.all(|point| masonry.is_at_seam(colliders, own, point, *manifold.normal * side)) {
+                manifold.solver_contacts.clear();
+            }
+        }
     }
 
     fn filter_intersection_pair(&self, context: &PairFilterContext) -> bool {

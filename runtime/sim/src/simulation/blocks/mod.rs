@@ -25,6 +25,8 @@ const MAX_BLOCKS: usize = 4_000_000;
 #[derive(Default)]
 pub(super) struct Maps {
     sources: RefCell<BTreeMap<Entity, Source>>,
+    /// What a script has written to a map's file, until that is read back. It is no edit from outside.
+    saved: RefCell<BTreeMap<Entity, Rc<BlockMap>>>,
     files: Shelf<BlockMap>,
     /// The last good version of each palette, by the name of its file.
     palettes: RefCell<BTreeMap<String, Option<Rc<Palette>>>>,
@@ -55,6 +57,7 @@ pub fn check_block_maps(level: &Level, (project, files): (&Project, &Files), pro
         let mut palette = Palette::default();
         for file in palette_files(project, (files, &level.path), fields, path.as_ref()) {
             Palette::read(&file, &mut found).iter().for_each(|stronger| palette.merge(stronger));
+            found.retain(|problem| problem.code != "missing-file" || problem.path.is_some());
         }
         if let Some((map, path)) =
             path.and_then(|path| Some((BlockMap::read(files, &path, &mut found)?, path)))
@@ -87,6 +90,7 @@ impl Simulation {
     /// Brings the entity's map into line with its row and its files. What scripts have changed of it stays.
     pub(super) fn follow_block_map(&self, entity: Entity) {
         self.maps.sources.borrow_mut().retain(|&entity, _| self.world().contains(entity));
+        self.maps.saved.borrow_mut().retain(|&entity, _| self.world().blocks(entity).is_ok());
         let row = self.world().info(entity).ok().and_then(|info| info.rows(BLOCK_MAP).next().cloned());
         let source = row.map(|row| self.read_source(entity, &row));
         let former = self.maps.sources.borrow_mut().remove(&entity);
@@ -113,7 +117,8 @@ impl Simulation {
         let is_new = |map: &&Rc<BlockMap>| former.authored.as_ref().is_none_or(|old| !Rc::ptr_eq(old, map));
         let saved = source.authored.as_ref().filter(is_new);
         if let Some(saved) = saved {
-            self.take_edits(entity, &former.authored.clone().unwrap_or_default(), saved);
+            let known = self.maps.saved.borrow_mut().remove(&entity).or(former.authored.clone());
+            self.take_edits(entity, &known.unwrap_or_default(), saved);
         }
         if has_new_palettes || saved.is_some() {
             self.advise_on(entity, &source);

@@ -1,6 +1,7 @@
 //! Writes a map. Only a package's own maps are ever written over.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use moonlet_level::blocks::BlockMap;
 use moonlet_level::{AssetPath, Files};
@@ -51,7 +52,17 @@ impl Simulation {
                     .write_map(MapPlace::Data(package.is_mod().then_some(&*saver.name), file_name), &text);
             };
             refuse_to_destroy(&saver.files, path)?;
-            self.storage.write_map(MapPlace::File(place), &text).map(|_| format!("{}{path}", saver.prefix))
+            let file = self
+                .storage
+                .write_map(MapPlace::File(place), &text)
+                .map(|_| format!("{}{path}", saver.prefix))?;
+            if self.block_map_file(entity).as_ref() == Some(&file) {
+                self.maps
+                    .saved
+                    .borrow_mut()
+                    .insert(entity, Rc::new(self.world().blocks(entity)?.map.clone()));
+            }
+            Ok(file)
         };
         if package.is_mod() { write() } else { self.unmetered(write) }
     }
