@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let Some(level) =
         Level::load(&Files::embedded(files), &path, &ComponentRegistry::default(), &mut problems)
     {
-        moonlet_sim::check_bodies(&level.into(), &mut problems);
+        moonlet_sim::check_entities(&level.into(), &mut problems);
     }
     for problem in problems {
         std::hint::black_box(problem.to_string());

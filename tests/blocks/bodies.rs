@@ -81,3 +81,14 @@ fn a_sliding_body_still_stops_at_a_wall_or_a_step_on_a_seam() {
         assert_near(&outcome.entity("Body")["position"], &[f64::from(x) - 0.35, 1.25, -1.0], 0.15);
     }
 }
+
+#[test]
+fn a_character_that_is_walled_in_comes_out_on_top() {
+    let main = lua("function S:OnStart()
+            self.it = level:SpawnEmpty({ name = 'Walker', position = vec3(1.5, 1, -1.5) })
+            self.it:AddComponent('CHARACTER', { radius = 0.25, height = 0.6 })
+            self:After(0.2, function() level.blockMap:Set(vec3(1, 1, 1), 'test.stone.full') end)
+        end");
+    let outcome = game(&Map::new().fill(STONE, [0, 0, 0], [2, 0, 2])).file("main.lua", main).play(60).clean();
+    assert_near(&outcome.entity("Walker")["position"], &[1.5, 2.0, -1.5], 0.01);
+}

@@ -109,3 +109,27 @@ fn entries_that_are_not_in_play_are_not_lost() {
     game.play(0).exits(0);
     assert_eq!(meaning(read_json(&game.path(MAP))), meaning(map.0));
 }
+
+#[test]
+fn a_mod_cannot_have_the_games_own_code_write_for_it() {
+    let scribe = lua("function S:Write(path) return level.blockMap:Save(path) end");
+    let code = "map:Clear(vec3(0, 0, 0))
+        local scribe = map.entity:GetBehavior('Scribe')
+        assert(not pcall(scribe.Write, scribe, 'other.json'))
+        print(scribe:Write())";
+    let game = first_version()
+        .file("scripts/Scribe.lua", scribe)
+        .file("main.lua", starting("map.entity:AddComponent('SCRIPT', { script = 'Scribe' })"))
+        .with_mod("vandal", "main.lua", starting(code));
+    assert!(game.play(0).clean().stdout.contains("mod-vandal"));
+    assert_eq!(fs::read_to_string(game.path(MAP)).unwrap(), VERSION_1);
+    assert!(!game.path("other.json").exists());
+}
+
+#[test]
+fn the_block_that_lost_a_shared_cell_is_still_saved() {
+    let data = json!({STONE: [{"x": 0, "y": 0, "z": 0}], WEDGE: [{"x": 0, "y": 0, "z": 0, "note": "hi"}]});
+    let game = game(&Map::new().key("data", data.clone())).file("main.lua", starting("map:Save()"));
+    game.play(0).exits(0).says(&["shared-cell"]);
+    assert_eq!(read_json(&game.path(MAP))["data"], data);
+}

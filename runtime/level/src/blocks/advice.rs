@@ -4,7 +4,7 @@ use glam::IVec3;
 
 use super::{BlockCollider, BlockMap, BlockName, Palette};
 use crate::problem::excerpt;
-use crate::{Problem, did_you_mean};
+use crate::{Data, Problem, did_you_mean};
 
 /// Suggesting compares a name with the whole palette.
 const MAX_SUGGESTIONS: usize = 64;
@@ -43,6 +43,29 @@ impl BlockMap {
                 ));
             }
         }
+        problems.extend(lighting_advice(&self.keys()));
         problems
     }
+}
+
+/// `BlockLighting` passes over what it cannot read, so only this tells the author.
+fn lighting_advice(keys: &Data) -> impl Iterator<Item = Problem> {
+    type Kind = (&'static str, fn(&Data) -> bool);
+    let number: Kind =
+        ("a number", |value| value.as_number().or_else(|| value.as_text()?.trim().parse().ok()).is_some());
+    let color: Kind = ("a colour such as \"#FFCC88\"", |value| {
+        let digits = value.as_text().map(|text| text.trim_start_matches('#'));
+        digits.is_some_and(|it| {
+            [3, 6, 8].contains(&it.len()) && it.bytes().all(|byte| byte.is_ascii_hexdigit())
+        })
+    });
+    let colors = ["sun.color", "ambient", "fog.color"].map(|path| (path, color));
+    let numbers =
+        ["sun.direction.x", "sun.direction.y", "sun.direction.z", "fog.density"].map(|path| (path, number));
+    colors.into_iter().chain(numbers).filter_map(move |(path, (wanted, fits))| {
+        let value =
+            path.split('.').try_fold(keys, Data::get).filter(|value| !value.is_nil() && !fits(value))?;
+        let message = format!("{path} must be {wanted}, so {} is ignored", excerpt(&value.to_string()));
+        Some(Problem::warning("wrong-type", message).at_path(path))
+    })
 }

@@ -14,8 +14,8 @@ pub(super) const TURNS: [&str; 3] = ["rx", "ry", "rz"];
 const MAX_KINDS: usize = 4096;
 const MAX_NAME_BYTES: usize = 256;
 const MAX_KEYS: usize = 1024;
-/// Of what scripts put under one key.
-const MAX_VALUE_BYTES: usize = 64 << 10;
+/// Scripts cannot grow the keys beyond this, all together.
+const MAX_KEY_BYTES: usize = 1 << 20;
 
 /// A grid of named blocks.
 #[derive(Clone)]
@@ -29,8 +29,8 @@ pub struct BlockMap {
     pub(super) keys: Vec<(Text, Text)>,
     /// The JSON of the keys that we do not know, each after a comma.
     pub(super) cell_keys: BTreeMap<[i32; 3], Text>,
-    /// The JSON of the entries that are no cells, by kind.
-    pub(super) strays: Vec<(u16, Text)>,
+    /// The entries that are not in play, each with its kind and its JSON. One that lost its cell is under that.
+    pub(super) strays: BTreeMap<Option<[i32; 3]>, Vec<(u16, Text)>>,
 }
 
 impl Default for BlockMap {
@@ -79,6 +79,7 @@ impl BlockMap {
         let placed = kind.and_then(|kind| Ok((kind, self.grid.insert(cell, Block { kind, turn })?)));
         let (kind, former) = placed.map_err(|cause| Problem::error("limit", cause))?;
         if former.is_some_and(|former| former.kind != kind) {
+            self.strays.remove(&Some(cell.into()));
             self.cell_keys.remove(&cell.to_array());
         }
         for axis in (0..3).filter(|&axis| cell[axis] >= self.size[axis]).collect::<Vec<_>>() {
@@ -91,6 +92,7 @@ impl BlockMap {
     /// Empties a cell.
     pub fn clear(&mut self, cell: IVec3) {
         self.cell_keys.remove(&cell.to_array());
+        self.strays.remove(&Some(cell.into()));
         self.grid.remove(cell);
     }
 
@@ -109,9 +111,12 @@ impl BlockMap {
                 format!("the key \"{key}\" follows the blocks, and cannot be set"),
             )));
         }
-        if key.len() + json.len() > MAX_VALUE_BYTES || (self.keys.len() >= MAX_KEYS && !value.is_nil()) {
-            let message =
-                format!("a map can have {MAX_KEYS} keys of at most {} KiB each", MAX_VALUE_BYTES >> 10);
+        let others = self.keys.iter().filter(|it| *it.0 != *key).map(|(key, json)| key.len() + json.len());
+        if !value.is_nil()
+            && (others.clone().count() >= MAX_KEYS
+                || others.sum::<usize>() + key.len() + json.len() > MAX_KEY_BYTES)
+        {
+            let message = format!("a map can have {MAX_KEYS} keys, of {} MiB in all", MAX_KEY_BYTES >> 20);
             return Err(Box::new(Problem::error("limit", message)));
         }
         self.write_key(key, (!value.is_nil()).then(|| json.into()));
@@ -128,10 +133,14 @@ impl BlockMap {
         }
         self.size = IVec3::select(before.size.cmpeq(after.size), self.size, after.size);
         self.cell_keys.clone_from(&after.cell_keys);
-        let adopt = |(kind, json): &(u16, Text)| {
+        let mut adopt = |(kind, json): &(u16, Text)| {
             Some((self.kind_of(&after.names[usize::from(*kind)]).ok()?, json.clone()))
         };
-        self.strays = after.strays.iter().filter_map(adopt).collect();
+        self.strays = after
+            .strays
+            .iter()
+            .map(|(cell, own)| (*cell, own.iter().filter_map(&mut adopt).collect()))
+            .collect();
         let added = after.grid.blocks().filter(|(cell, _)| before.grid.get(*cell).is_none());
         let cells = before.grid.blocks().chain(added).map(|(cell, _)| cell);
         cells
@@ -161,7 +170,7 @@ impl BlockMap {
             }
             list.extend([self.cell_keys.get(&cell).map_or("", |json| json), "}"]);
         }
-        self.strays.iter().for_each(|(kind, json)| lists[usize::from(*kind)].extend([",", json]));
+        self.strays.values().flatten().for_each(|(kind, json)| lists[usize::from(*kind)].extend([",", json]));
         let line = |(name, list): (&Text, String)| {
             Some(format!("  {}: [{}]", Data::Text(name.clone()), list.strip_prefix(',')?))
         };

@@ -1,7 +1,7 @@
 //! `theme.name.colliderType[.softness]`.
 
 use crate::problem::excerpt;
-use crate::{Problem, Text, did_you_mean};
+use crate::{Problem, Text, closest, did_you_mean};
 
 const COLLIDERS: [(&str, BlockCollider); 7] = [
     ("full", BlockCollider::Full),
@@ -115,6 +115,10 @@ impl BlockName {
                     excerpt(last)
                 ),
                 "take the number off, and give the block a name of its own".to_owned(),
+            ),
+            [_, _, _, softness] if closest(softness, ["verysoft"]).is_some() => (
+                format!("has the softness \"{softness}\", which lets no rays through"),
+                "did you mean \"verysoft\"?".to_owned(),
             ),
             [_, _, _, _, _, ..] => ("has more than four parts".to_owned(), format!("name it {FORM}")),
             _ => return None,

@@ -141,7 +141,7 @@ impl<'a> Reading<'a> {
 
     fn place(&mut self, json: &'a str, kind: u16, limit: IVec3) -> Result<(), Misfit<'a>> {
         let Some((cell, turn, others)) = read_cell(json) else {
-            self.map.strays.push((kind, json.into()));
+            self.map.strays.entry(None).or_default().push((kind, json.into()));
             let hint = "a cell looks like {\"x\": 0, \"y\": 0, \"z\": 0, \"ry\": 1}, with whole numbers";
             return Err((
                 "bad-cell",
@@ -153,10 +153,11 @@ impl<'a> Reading<'a> {
         };
         if let Some((other, _)) = self.map.named(cell) {
             let flaw = format!("is left out, since \"{other}\" is in that cell");
+            self.map.strays.entry(Some(cell.into())).or_default().push((kind, json.into()));
             return Err(misfit("shared-cell", flaw, "a cell holds one block: move or delete one of the two"));
         }
         if let Err(cause) = self.map.grid.insert(cell, Block { kind, turn }) {
-            self.map.strays.push((kind, json.into()));
+            self.map.strays.entry(None).or_default().push((kind, json.into()));
             return Err(misfit("limit", format!("is not in play: {cause}"), "move it or delete it"));
         }
         if !others.is_empty() {
@@ -207,7 +208,11 @@ fn split(text: &str) -> Result<(Entries<'_>, Entries<'_>), Box<Flaw<'_>>> {
     let data = root.get("data").ok_or_else(|| not_a_map(text))?;
     let data: Entries = serde_json::from_str(data).map_err(|_| not_a_map(data))?;
     if let Some((name, json)) = data.0.iter().find(|(_, json)| !json.starts_with('[')) {
-        let problem = Problem::error("wrong-type", "a block's name must lead to a list of cells");
+        let problem = Problem::error(
+            "wrong-type",
+            format!("the block \"{}\" must have a list of cells", excerpt(name)),
+        );
+        let problem = problem.with_hint("write it as [{\"x\": 0, \"y\": 0, \"z\": 0}]".to_owned());
         return Err(Flaw::new(problem.at_path(format!("data.{}", excerpt(name))), json));
     }
     Ok((root, data))

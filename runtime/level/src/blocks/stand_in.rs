@@ -11,6 +11,7 @@ use crate::{Color, Material, Mesh, Primitive};
 const LADDER: [Vec3; 2] = [Vec3::new(-0.3, -0.5, -0.5), Vec3::new(0.3, 0.5, -0.44)];
 /// For what can be walked through.
 const MARK: [Vec3; 2] = [Vec3::splat(-0.12), Vec3::splat(0.12)];
+const PAD: [Vec3; 2] = [Vec3::new(-0.35, -0.5, -0.35), Vec3::new(0.35, -0.42, 0.35)];
 const CELL: [Vec3; 2] = [Vec3::splat(-0.5), Vec3::splat(0.5)];
 
 /// Colours are in the vertices, so that all blocks with no material of their own are drawn together.
@@ -24,7 +25,8 @@ impl BlockKind {
             _ => BlockSolid::Cell,
         });
         let faces = match &solid {
-            // An editor must see past an invisible wall.
+            // An editor must see past an invisible wall, and out of the spawn point that it stands in.
+            BlockSolid::Nothing if name.is_special() => faces_of(PAD),
             _ if name.is_special() => faces_of(MARK),
             BlockSolid::Hull(corners) => {
                 let faces: [&[usize]; 5] =

@@ -50,7 +50,15 @@ impl<'a> Tree<'a> {
                 self.problems.extend(name.problem());
                 // Blocks may stand side by side in their file.
                 let kind = self.kind(name, index, Affine3A::from_mat3(place.matrix3.into()));
-                kinds.extend(kind.map(|kind| (kind.name.text.clone(), Arc::new(kind))));
+                if let Some(twin) = kind.and_then(|kind| kinds.insert(kind.name.text.clone(), Arc::new(kind)))
+                {
+                    let flaw = "is in this palette twice, and the later one is used";
+                    self.problems.push(twin.name.warning(
+                        "bad-block-name",
+                        flaw,
+                        "rename or delete one of them",
+                    ));
+                }
             } else if parts[index].mesh.is_some() {
                 let problem = Problem::warning(
                     "bad-block-name",

@@ -11,7 +11,7 @@ use crate::Color;
 
 /// A surface that is turned further away than this cosine would smear the picture.
 const MIN_FACING: f32 = 0.2;
-const MAX_VERTICES: usize = 2048;
+const MAX_VERTICES: usize = 16_384;
 const HOLE_PIXELS: u32 = 64;
 
 static BULLET_HOLE: LazyLock<Arc<Image>> = LazyLock::new(|| {
@@ -55,11 +55,15 @@ impl Mesh {
         material: Arc<Material>,
     ) -> Self {
         let mut patch = Primitive::empty(material);
-        for corners @ [a, b, c] in triangles {
-            let Some(normal) = (b - a).cross(c - a).try_normalize().filter(|it| it.z > MIN_FACING) else {
-                continue;
-            };
+        let clipped = |corners @ [a, b, c]: [Vec3; 3]| {
+            let normal = (b - a).cross(c - a).try_normalize().filter(|it| it.z > MIN_FACING)?;
             let inside = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).fold(corners.into(), clip);
+            Some((inside.iter().map(|point| point.length()).reduce(f32::min)?, normal, inside))
+        };
+        let mut polygons = Vec::from_iter(triangles.filter_map(clipped));
+        // If there are too many, it is the rim that goes.
+        polygons.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (_, normal, inside) in polygons {
             let first = patch.positions.len() as u32;
             if patch.positions.len() + inside.len() > MAX_VERTICES {
                 break;

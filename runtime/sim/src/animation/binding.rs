@@ -14,9 +14,11 @@ use crate::{Entity, EntityInfo, World};
 pub(crate) struct BoundClip {
     pub(crate) name: Text,
     pub(crate) duration: f64,
-    /// Each with an index of [`Binding::targets`] for those of its own targets that it may move.
-    pub(super) parts: Vec<(Arc<[Timeline]>, Vec<Option<usize>>)>,
+    pub(super) parts: Vec<BoundPart>,
 }
+
+/// Timelines, with an index of [`Binding::targets`] for those of their own targets that they may move.
+type BoundPart = (Arc<[Timeline]>, Vec<Option<usize>>);
 
 pub(super) struct Target {
     pub(super) entity: Entity,

@@ -31,6 +31,10 @@ pub(crate) struct Tally {
     pub(super) written_bytes: usize,
     /// How many more it has placed than cleared, in this level.
     pub(super) blocks: usize,
+    /// How many names it has brought into the maps of this level.
+    pub(super) block_names: usize,
+    /// The first frame in which it may save a map again.
+    pub(super) next_map_save: u64,
 }
 
 /// What some entities and components count as.

@@ -1,6 +1,7 @@
 //! Starts and advances the entities' animations.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use moonlet_level::{Data, Problem, Text};
 
@@ -31,12 +32,12 @@ impl Simulation {
             return Ok(Some(known));
         }
         let holder = holder_below(&world, entity);
-        if !animations.all.contains_key(&holder) {
+        if let Entry::Vacant(place) = animations.all.entry(holder) {
             let animation = self.unmetered(|| Animation::new(&world, holder));
             if animation.clips().next().is_none() {
                 return Ok(None);
             }
-            animations.all.insert(holder, animation);
+            place.insert(animation);
         }
         animations.holders.insert(entity, holder);
         Ok(Some(holder))

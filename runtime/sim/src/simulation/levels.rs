@@ -125,7 +125,10 @@ impl Simulation {
         // A test goes on in the level that it loads.
         self.detach(&self.end_behaviors(|script| !script.is_test()));
         self.leave_media();
-        self.packages.borrow().iter().for_each(|package| package.tally.borrow_mut().blocks = 0);
+        for package in self.packages.borrow().iter() {
+            let tally = &mut *package.tally.borrow_mut();
+            (tally.blocks, tally.block_names) = (0, 0);
+        }
         let mut world = self.world_mut();
         for entity in world.entities() {
             world.remove(entity);

@@ -46,7 +46,7 @@ pub(super) struct Group<'a> {
 /// Leaves out copies whose transform is not finite. The camera is at `origin`.
 pub(super) fn gather<'a>(
     (stage, particles): (&'a Stage, &'a [Batch]),
-    parts_of: &mut dyn FnMut(&Batch, &Arc<Mesh>) -> Drawn<Rc<[Part]>>,
+    parts_of: &mut impl FnMut(&Batch, &Arc<Mesh>) -> Drawn<Rc<[Part]>>,
     origin: DVec3,
     probe_at: &dyn Fn(Vec3A) -> Option<Entity>,
 ) -> Drawn<Vec<Group<'a>>> {

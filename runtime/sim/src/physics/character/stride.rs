@@ -226,9 +226,21 @@ impl Space {
             let dynamic = self.live(entity).filter(|live| live.is_dynamic());
             let is_step = dynamic.is_none_or(|live| live.mass() >= mass || ground == Some(entity));
             let (is_dynamic, ladder) = (dynamic.is_some(), own(collider)?.is_ladder().then_some(handle));
+            let is_block = own(collider)?.firmness.is_some()
+                && ladder.is_none()
+                && collider.shape().as_compound().is_some();
             let mut add = |pose: Pose, shape: SharedShape| {
                 let bounds = shape.compute_aabb(&pose);
-                obstacles.push(Obstacle { entity, pose, shape, bounds, is_dynamic, is_step, ladder });
+                obstacles.push(Obstacle {
+                    entity,
+                    pose,
+                    shape,
+                    bounds,
+                    is_dynamic,
+                    is_step,
+                    is_block,
+                    ladder,
+                });
             };
             let local = bounds.transform_by(&pose.inverse()).loosened(TOUCH_DISTANCE);
             match collider.shape().as_typed_shape() {

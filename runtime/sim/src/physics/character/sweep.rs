@@ -31,6 +31,8 @@ pub(super) struct Obstacle {
     pub(super) is_dynamic: bool,
     /// Light things are pushed aside rather than stepped on.
     pub(super) is_step: bool,
+    /// One who is walled in by a block comes out on top, since its other sides may be no way out.
+    pub(super) is_block: bool,
     /// The solver's collider, if it is a ladder.
     pub(super) ladder: Option<ColliderHandle>,
 }
@@ -209,6 +211,15 @@ impl Sweep<'_> {
             }
         }
         let (point, outward, side) = nearest;
+        if side < 0.0 && obstacle.is_block {
+            let depth = obstacle.bounds.maxs.y + self.radius + self.half_length - self.center.y;
+            return Some(Brush {
+                entity: obstacle.entity,
+                point: self.center.with_y(obstacle.bounds.maxs.y),
+                normal: Vec3::Y,
+                depth,
+            });
+        }
         let normal = outward.try_normalize().unwrap_or(Vec3::Y);
         let depth = self.radius - outward.length() * side;
         (point.is_finite() && depth.is_finite()).then_some(Brush {

@@ -1,16 +1,19 @@
 //! Changes to a map's cells and keys.
 
 use glam::IVec3;
-use moonlet_level::blocks::{BlockMap, Turn};
+use moonlet_level::blocks::{BlockMap, ChunkId, Turn};
 use moonlet_level::{Data, Problem, did_you_mean};
 
 use super::MAX_BLOCKS;
 use crate::simulation::Simulation;
 use crate::value::fault;
-use crate::{Blank, Cell, Entity, Fault, PackageId};
+use crate::{Blank, Blocks, Cell, Entity, Fault, PackageId};
 
 /// How many more blocks a mod can have placed than cleared, in one level.
 const MAX_BLOCKS_OF_MOD: usize = 250_000;
+/// What starting a chunk counts as besides.
+const BLOCKS_PER_CHUNK: usize = 32;
+const MAX_NAMES_OF_MOD: usize = 256;
 
 impl Simulation {
     /// Puts a block in a cell, or with none empties it.
@@ -20,16 +23,31 @@ impl Simulation {
         cell: Cell,
         block: Option<(&str, Turn)>,
     ) -> Result<(), Fault> {
-        let was_empty = self.world().blocks(cell.map)?.get(cell.at).is_none();
-        if let Some((name, _)) = block.filter(|_| was_empty) {
-            self.allow_block(self.maker(package), name, cell.at)?;
-        }
+        let (maker, tally) = (self.maker(package), |blocks: &Blocks| {
+            let grid = blocks.map.grid();
+            grid.count() + BLOCKS_PER_CHUNK * usize::from(grid.chunk(ChunkId::of(cell.at)).is_some())
+        });
+        let before = tally(self.world().blocks(cell.map)?);
         let is_new = block
             .is_some_and(|(name, _)| self.world().blocks(cell.map).is_ok_and(|it| !it.map.has_held(name)));
-        self.put_block(cell, block)?;
-        let maker = self.package(self.maker(package));
-        let placed = &mut maker.tally.borrow_mut().blocks;
-        *placed = (*placed + usize::from(block.is_some())).saturating_sub(usize::from(!was_empty));
+        if is_new && maker.is_mod() && self.package(maker).tally.borrow().block_names >= MAX_NAMES_OF_MOD {
+            return Err(fault(
+                "limit",
+                format!("a mod can bring at most {MAX_NAMES_OF_MOD} block names into a level"),
+            ));
+        }
+        if let Some((name, _)) =
+            block.filter(|_| self.world().blocks(cell.map).is_ok_and(|it| it.get(cell.at).is_none()))
+        {
+            self.allow_block(maker, name, cell.at)?;
+        }
+        let outcome = self.put_block(cell, block);
+        let (after, maker) = (self.world().blocks(cell.map).map_or(before, tally), self.package(maker));
+        let mut used = maker.tally.borrow_mut();
+        (used.blocks, used.block_names) =
+            ((used.blocks + after).saturating_sub(before), used.block_names + usize::from(is_new));
+        drop(used);
+        outcome?;
         let advice = block.filter(|_| is_new).and_then(|(name, _)| self.advice_on_name(cell.map, name));
         advice.into_iter().for_each(|problem| self.warn(Box::new(problem)));
         Ok(())

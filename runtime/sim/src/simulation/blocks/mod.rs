@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use moonlet_level::blocks::{BlockMap, Palette, PaletteFile};
-use moonlet_level::{AssetPath, Component, Data, Files, Level, Problem, Project};
+use moonlet_level::{AssetPath, Component, Data, Files, Level, Problem, Project, did_you_mean};
 
 pub use self::saving::MapPlace;
 use super::Simulation;
@@ -59,12 +59,25 @@ pub fn check_block_maps(level: &Level, (project, files): (&Project, &Files), pro
             Palette::read(&file, &mut found).iter().for_each(|stronger| palette.merge(stronger));
             found.retain(|problem| problem.code != "missing-file" || problem.path.is_some());
         }
-        if let Some((map, path)) =
-            path.and_then(|path| Some((BlockMap::read(files, &path, &mut found)?, path)))
-        {
-            found.extend(
-                map.advice(&palette).into_iter().map(|problem| problem.in_file(files.name_of(&path))),
-            );
+        let map =
+            path.and_then(|path| Some((BlockMap::read(files, &path, &mut found)?, files.name_of(&path))));
+        if let Some((map, file)) = &map {
+            found.extend(map.advice(&palette).into_iter().map(|problem| problem.in_file(file)));
+        }
+        let held = map.iter().flat_map(|(map, _)| map.names()).map(|name| palette.kind(name));
+        let kinds = Vec::from_iter(palette.kinds().cloned().chain(held));
+        for pattern in fields.rows("behaviors").iter().map(|row| row.text("block")) {
+            if !kinds.iter().any(|kind| kind.name.matches(pattern)) {
+                let problem = Problem::warning(
+                    "missing-block",
+                    format!("a behavior is bound to \"{pattern:.200}\", and no block is called that"),
+                );
+                found.push(
+                    problem
+                        .in_file(level.file())
+                        .with_hint(did_you_mean(pattern, kinds.iter().map(|it| &*it.name.text))),
+                );
+            }
         }
     }
     found.into_iter().for_each(|problem| problems.extend((!problems.contains(&problem)).then_some(problem)));

@@ -10,6 +10,9 @@ use crate::simulation::Simulation;
 use crate::value::fault;
 use crate::{Entity, Fault, PackageId};
 
+/// Saving is not on the clock, so a mod must not do it often.
+const FRAMES_BETWEEN_SAVES: u64 = 60;
+
 /// Where a map is to be written.
 pub enum MapPlace<'a> {
     /// In a project or a mod.
@@ -26,7 +29,9 @@ impl Simulation {
         entity: Entity,
         name: Option<&str>,
     ) -> Result<String, Fault> {
-        let (package, project) = (self.maker(package), self.project());
+        // A mod that has the game's own code save for it has no more rights than it has itself.
+        let package = self.calls.borrow().instigator(PackageId::GAME).map_or(package, |(_, behind)| behind);
+        let project = self.project();
         let saver = self.declared(&project, package)?;
         let path = match name {
             None => self.maps.sources.borrow().get(&entity).and_then(|source| source.path.clone()),
@@ -64,7 +69,21 @@ impl Simulation {
             }
             Ok(file)
         };
-        if package.is_mod() { write() } else { self.unmetered(write) }
+        self.allow_saving(package)?;
+        self.unmetered(write)
+    }
+
+    fn allow_saving(&self, id: PackageId) -> Result<(), Fault> {
+        let (package, frame) = (self.package(id), self.clock().frame);
+        let next = &mut package.tally.borrow_mut().next_map_save;
+        if id.is_mod() && frame < *next {
+            return Err(fault(
+                "limit",
+                format!("a mod can save a map only once in {FRAMES_BETWEEN_SAVES} frames"),
+            ));
+        }
+        *next = frame + FRAMES_BETWEEN_SAVES;
+        Ok(())
     }
 }
 
