@@ -80,6 +80,6 @@ def to_json(component: Any, writer: values.Writer) -> Json | None:
     if component.type == "GUI":
         document = writer.document
         writer = replace(writer, file=lambda path: document(path, documents.links_of_gui))
-    if component.type == "BLOCK_MAP":
+    if component.type in ("BLOCK_MAP", "TERRAIN", "SCATTER"):
         writer = replace(writer, file=writer.shared_file)
     return row | values.to_json(fields, record.fields, writer)

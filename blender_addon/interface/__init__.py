@@ -13,10 +13,11 @@ from . import (
     problem_list,
     scene_panels,
     script_operators,
+    terrain_operators,
 )
 
 _MODULES = [problem_list, component_operators, list_operators, script_operators]
-_MODULES += [override_operators, level_operators, block_operators]
+_MODULES += [override_operators, level_operators, block_operators, terrain_operators]
 # In the order that the panels are shown in.
 _MODULES += [level_panels, object_panels, block_panels, scene_panels, material_panels]
 CLASSES: list[type] = [each for module in _MODULES for each in module.CLASSES]

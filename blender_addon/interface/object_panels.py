@@ -16,7 +16,7 @@ from .forms import draw_expander, draw_fields
 _ICONS = {"SCRIPT": "SCRIPT", "COLLIDER": "MESH_CUBE", "RIGIDBODY": "RIGID_BODY", "CONSTRAINT": "CONSTRAINT"}
 _ICONS |= {"CHARACTER": "USER", "TAG": "BOOKMARKS", "CAMERA": "CAMERA_DATA", "AUDIO": "SPEAKER"}
 _ICONS |= {"PARTICLE": "PARTICLES", "ANIMATOR": "ANIM", "GUI": "WINDOW", "MSDF_TEXT": "FONT_DATA"}
-_ICONS |= {"BLOCK_MAP": "MESH_GRID"}
+_ICONS |= {"BLOCK_MAP": "MESH_GRID", "TERRAIN": "RNDCURVE", "SCATTER": "OUTLINER_OB_POINTCLOUD"}
 
 
 class ComponentsPanel(Panel):
@@ -59,6 +59,8 @@ def _draw_component(box: bpy.types.UILayout, component: Any, index: int) -> None
         particle_form.draw(body, component.fields, index)
     else:
         draw_fields(body, component.fields, record.fields)
+    if component.type == "TERRAIN":
+        body.operator("moonlet.preview_terrain", icon="MESH_GRID")
 
 
 class ComponentMenu(bpy.types.Menu):

@@ -10,8 +10,8 @@ from ..authoring.values import Writer
 from ..axes import TO_BLENDER, keeps_own_axes
 from ..export.geometry import Array
 from ..palettes.blocks import Block
-from . import cells, maps, markers, solids
-from .subject import Subject, transformed
+from . import cells, maps, markers, solids, wireframes
+from .subject import Subject, frame_of, transformed
 
 
 def outlines_of(obj: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> list[tuple[str, Array]]:
@@ -34,6 +34,11 @@ def outlines_of(obj: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> list[t
                 yield "sound", markers.earshot(subject, row)
             elif row and row["type"] == "BLOCK_MAP":
                 yield from (("cell", lines) for lines in maps.outline(obj, component.fields.file))
+            elif row and row["type"] == "TERRAIN":
+                half = np.array(row["size"]) / 2
+                yield "cell", transformed(frame_of(obj), wireframes.box(half) + half * (0, 1, 0))
+            elif row and row["type"] == "SCATTER" and row["count"]:
+                yield "cell", transformed(frame_of(obj), wireframes.box(np.array(row["area"]) / 2))
 
     return _in_blender(outlines())
 

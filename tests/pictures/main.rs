@@ -27,5 +27,6 @@ mod scripted;
 #[path = "../support/mod.rs"]
 mod support;
 mod surroundings;
+mod terrain;
 mod window;
 mod xvfb;

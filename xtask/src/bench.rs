@@ -5,6 +5,7 @@ mod level;
 mod measure;
 mod media;
 mod report;
+mod terrain;
 mod verify;
 mod workload;
 
@@ -37,6 +38,9 @@ pub struct Options {
     /// Measures only block maps, which otherwise come last
     #[arg(long, conflicts_with_all = ["workloads", "link", "media"])]
     blocks: bool,
+    /// Measures only terrain and scattering
+    #[arg(long, conflicts_with_all = ["workloads", "link", "media", "blocks"])]
+    terrain: bool,
     /// How often to time each level. The best time counts
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
@@ -69,6 +73,13 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     if options.blocks {
         return measure_blocks();
     }
+    let measure_terrain = || {
+        system::ensure(&[needs::WINDOW, needs::VIRTUAL_DISPLAY])?;
+        terrain::run(&player, &levels_folder(workspace).join("terrain"), options.rounds)
+    };
+    if options.terrain {
+        return measure_terrain();
+    }
     if options.media {
         return measure_media();
     }
@@ -85,6 +96,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     print!("{}", report::markdown(&rows, options.rounds));
     if options.workloads.is_empty() {
         measure_media()?;
+        measure_terrain()?;
         measure_blocks()?;
     }
     eprintln!("The levels are in {}", levels_folder(workspace).display());

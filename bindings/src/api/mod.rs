@@ -30,6 +30,7 @@ mod physics;
 mod primitives;
 mod quat;
 mod stores;
+mod terrain;
 mod test;
 mod time;
 mod transform;
@@ -46,6 +47,7 @@ pub(crate) fn declare() -> Api {
         audio::declare,
         behavior::declare,
         block_map::declare,
+        terrain::declare,
         body::declare,
         camera::declare,
         character::declare,

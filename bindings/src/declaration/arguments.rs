@@ -11,7 +11,7 @@ use moonlet_sim::{
 
 use super::{
     AnimationOf, BlockMapOf, BodyOf, CameraOf, CharacterOf, Frame, Kind, LabelOf, LightOf, MaterialOf,
-    Number, ParticlesOf, SoundOf, Type, ValueFrame,
+    Number, ParticlesOf, SoundOf, TerrainOf, Type, ValueFrame,
 };
 
 /// A parameter's type.
@@ -87,6 +87,9 @@ parameters! {
     };
     BlockMapOf: Type::Object(Kind::BlockMap), |frame, index| {
         frame.object(index, Kind::BlockMap).map(Entity::from_bits).map(BlockMapOf)
+    };
+    TerrainOf: Type::Object(Kind::Terrain), |frame, index| {
+        frame.object(index, Kind::Terrain).map(Entity::from_bits).map(TerrainOf)
     };
     LightOf: Type::Object(Kind::Light), |frame, index| {
         frame.object(index, Kind::Light).map(Entity::from_bits).map(LightOf)

@@ -60,6 +60,7 @@ kinds! {
     Joint: Handle = "Joint",
     Character: Handle = "Character",
     BlockMap: Handle = "BlockMap",
+    Terrain: Handle = "Terrain",
     Camera: Handle = "Camera",
     Light: Handle = "Light",
     Material: Handle = "Material",
@@ -101,6 +102,7 @@ impl Kind {
             Handle::Body(entity) => Some((Self::Body, entity.to_bits())),
             Handle::Character(entity) => Some((Self::Character, entity.to_bits())),
             Handle::BlockMap(entity) => Some((Self::BlockMap, entity.to_bits())),
+            Handle::Terrain(entity) => Some((Self::Terrain, entity.to_bits())),
             Handle::Camera(entity) => Some((Self::Camera, entity.to_bits())),
             Handle::Light(entity) => Some((Self::Light, entity.to_bits())),
             Handle::Material(entity) => Some((Self::Material, entity.to_bits())),
@@ -126,6 +128,7 @@ impl Kind {
             Self::Body => Some(Handle::Body(Entity::from_bits(bits))),
             Self::Character => Some(Handle::Character(Entity::from_bits(bits))),
             Self::BlockMap => Some(Handle::BlockMap(Entity::from_bits(bits))),
+            Self::Terrain => Some(Handle::Terrain(Entity::from_bits(bits))),
             Self::Camera => Some(Handle::Camera(Entity::from_bits(bits))),
             Self::Light => Some(Handle::Light(Entity::from_bits(bits))),
             Self::Material => Some(Handle::Material(Entity::from_bits(bits))),
@@ -154,6 +157,9 @@ pub(crate) struct CameraOf(pub(crate) Entity);
 
 /// The handle to an entity's block map.
 pub(crate) struct BlockMapOf(pub(crate) Entity);
+
+/// The handle to an entity's terrain.
+pub(crate) struct TerrainOf(pub(crate) Entity);
 
 /// The handle to an entity's light.
 pub(crate) struct LightOf(pub(crate) Entity);

@@ -22,7 +22,7 @@ pub(crate) use self::arguments::{
 pub(crate) use self::frame::{Frame, ValueFrame};
 pub(crate) use self::kind::{
     AnimationOf, BlockMapOf, BodyOf, CameraOf, CharacterOf, Kind, LabelOf, LightOf, MaterialOf, ParticlesOf,
-    SoundOf, Style, Type, display, type_name,
+    SoundOf, Style, TerrainOf, Type, display, type_name,
 };
 use self::native::IntoNative;
 pub(crate) use self::native::Native;

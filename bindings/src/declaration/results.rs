@@ -9,7 +9,7 @@ use moonlet_sim::{
 
 use super::{
     AnimationOf, BlockMapOf, BodyOf, CameraOf, CharacterOf, Frame, Kind, LabelOf, LightOf, MaterialOf,
-    ParticlesOf, SoundOf, Type,
+    ParticlesOf, SoundOf, TerrainOf, Type,
 };
 
 /// A result's type.
@@ -66,6 +66,7 @@ results! {
     BodyOf: Type::Object(Kind::Body), |body| Value::Reference(Handle::Body(body.0));
     CameraOf: Type::Object(Kind::Camera), |camera| Value::Reference(Handle::Camera(camera.0));
     BlockMapOf: Type::Object(Kind::BlockMap), |map| Value::Reference(Handle::BlockMap(map.0));
+    TerrainOf: Type::Object(Kind::Terrain), |terrain| Value::Reference(Handle::Terrain(terrain.0));
     LightOf: Type::Object(Kind::Light), |light| Value::Reference(Handle::Light(light.0));
     MaterialOf: Type::Object(Kind::Material), |material| Value::Reference(Handle::Material(material.0));
     CharacterOf: Type::Object(Kind::Character), |character| Value::Reference(Handle::Character(character.0));

@@ -28,6 +28,7 @@ mod schema;
 mod side;
 mod store;
 mod suggest;
+pub mod terrain;
 mod text;
 
 pub use camera::{Camera, DEFAULT_LAYER_MASK, Lens};

@@ -27,6 +27,7 @@ mod material;
 mod node;
 mod outputs;
 mod overrides;
+mod terrain;
 mod textures;
 mod value;
 

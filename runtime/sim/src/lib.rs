@@ -46,6 +46,7 @@ pub use physics::{
     BodyMotion, BodySettings, Character, Collider, ColliderId, Filter, Hit, Joint, JointId, JointKind,
     JointSettings, LayerSet, Physics, Probe, Spring,
 };
+pub use simulation::check_landscape;
 pub use simulation::{
     BehaviorId, Blank, ControlId, DecalOptions, DetailMap, Ending, FONT_FIELDS, Gui, InnerId, Label,
     MAX_PITCH, MapPlace, MediumId, Modal, Overrun, PackageUsage, Particles, Placement, Rule, Setup, SideFile,
@@ -53,4 +54,5 @@ pub use simulation::{
 };
 pub use timers::{Action, TimeBase, TimerId};
 pub use value::{Fault, Function, Handle, Value};
+pub use world::landscape::{Ground, Land};
 pub use world::{Blocks, BoundBlock, Cell, Changes, Entity, EntityInfo, Face, Paint, Source, Style, World};

@@ -34,6 +34,8 @@ pub enum Handle {
     Character(Entity),
     /// An entity's block map.
     BlockMap(Entity),
+    /// An entity's terrain.
+    Terrain(Entity),
     /// An entity's camera.
     Camera(Entity),
     /// An entity's light.

@@ -48,8 +48,7 @@ impl Canvas {
     pub(crate) fn drop_old_finishes(&mut self) {
         let worn = self
             .stage
-            .batches
-            .iter()
+            .all_batches()
             .filter_map(|batch| batch.dressing.as_deref())
             .flat_map(|it| &it.finishes);
         self.pass.assets.keep_finishes(worn.map(|(_, finish)| finish.addresses()));

@@ -14,6 +14,7 @@ mod display;
 mod dressing;
 mod files;
 mod labels;
+mod landscape;
 mod lettering;
 mod masonry;
 mod orbit;

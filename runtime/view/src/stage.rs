@@ -15,6 +15,7 @@ use crate::bending::Bending;
 use crate::clouds::Clouds;
 use crate::detail::Details;
 use crate::dressing::Dressing;
+use crate::landscape::Landscape;
 use crate::masonry::Masonry;
 
 const DEFAULT_SUN_INTENSITY: f32 = 2.2;
@@ -79,6 +80,7 @@ pub(crate) struct Stage {
     overlay_cameras: BTreeSet<Entity>,
     details: Details,
     masonry: Masonry,
+    landscape: Landscape,
 }
 
 impl Stage {
@@ -128,6 +130,7 @@ impl Stage {
         self.times = [clock.elapsed, clock.unscaled_elapsed, clock.delta].map(|seconds| seconds as f32);
         self.bending.pose(&world);
         self.masonry.follow(&world);
+        self.landscape.follow(&world);
         let cameras = self.overlay_cameras.iter().filter(|&&camera| Some(camera) != world.active_camera());
         self.overlays =
             cameras.filter_map(|&camera| Viewpoint::of(&world, camera)).take(MAX_OVERLAYS).collect();
@@ -156,9 +159,9 @@ impl Stage {
         };
     }
 
-    /// Those of entities, and those of block maps.
+    /// Those of entities, of block maps and of the landscape.
     pub(crate) fn all_batches(&self) -> impl Iterator<Item = &Batch> {
-        self.batches.iter().chain(self.masonry.batches())
+        self.batches.iter().chain(self.masonry.batches()).chain(self.landscape.batches())
     }
 
     /// Around all that can be drawn.

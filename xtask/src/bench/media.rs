@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::level::pack;
 use crate::process;
 
-const FRAMES: u32 = 1200;
+pub(super) const FRAMES: u32 = 1200;
 const CHARACTERS: usize = 200;
 const BONES: usize = 50;
 const KEYS: usize = 31;
@@ -84,7 +84,7 @@ fn cases() -> [Case; 3] {
     ]
 }
 
-fn in_window(player: &Path, level: &Path) -> Command {
+pub(super) fn in_window(player: &Path, level: &Path) -> Command {
     let mut command = Command::new(if cfg!(target_os = "linux") { Path::new("xvfb-run") } else { player });
     if cfg!(target_os = "linux") {
         command.arg("--auto-servernum").arg(player);
@@ -94,7 +94,7 @@ fn in_window(player: &Path, level: &Path) -> Command {
 }
 
 /// One of the numbers in a row of the table with this heading.
-fn cell(tables: &str, (heading, row): (&str, &str), index: usize) -> Option<f64> {
+pub(super) fn cell(tables: &str, (heading, row): (&str, &str), index: usize) -> Option<f64> {
     let table = tables.split("\n\n").find(|table| table.starts_with(heading))?;
     table.lines().find_map(|line| line.strip_prefix(row))?.split_whitespace().nth(index)?.parse().ok()
 }

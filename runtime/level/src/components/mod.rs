@@ -22,6 +22,7 @@ mod rendering_group;
 mod rigidbody;
 mod script;
 mod tag;
+mod terrain;
 
 use crate::{Data, Field, FieldKind, Problem, Reader, Text, did_you_mean};
 
@@ -93,6 +94,7 @@ impl Default for ComponentRegistry {
             tag::declare(),
         ];
         types.extend(gui3d::declare());
+        types.extend(terrain::declare());
         types.sort_by(|a, b| a.name.cmp(&b.name));
         Self { types }
     }

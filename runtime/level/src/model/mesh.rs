@@ -43,12 +43,18 @@ pub struct Mesh {
     pub primitives: Vec<Primitive>,
     /// Around all its vertices, in its own space.
     pub bounds: Option<Bounds>,
+    /// Its copies, if it is [scattered](Self::scattered).
+    pub tufts: Option<crate::terrain::Tufts>,
 }
 
 impl Mesh {
     pub(crate) fn new(primitives: Vec<Primitive>) -> Self {
         let positions = primitives.iter().flat_map(|primitive| &primitive.positions);
-        Self { bounds: Bounds::around(positions.map(|position| position.as_dvec3())), primitives }
+        Self {
+            bounds: Bounds::around(positions.map(|position| position.as_dvec3())),
+            primitives,
+            tufts: None,
+        }
     }
 }
 

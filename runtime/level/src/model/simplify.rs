@@ -6,7 +6,7 @@ impl Mesh {
     /// With about this share of its triangles. It keeps the vertices, and so their UVs and colours.
     pub fn simplified(&self, share: f32) -> Self {
         let primitives = self.primitives.iter().map(|primitive| simplified(primitive, share)).collect();
-        Self { primitives, bounds: self.bounds }
+        Self { primitives, bounds: self.bounds, tufts: None }
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use moonlet_bindings::{Checker, is_script};
 use moonlet_level::blocks::{Palette, PaletteFile, is_block_map};
 use moonlet_level::{AssetPath, ComponentRegistry, Files, Level, Package, Problem, Project, Severity};
-use moonlet_sim::{check_actions, check_block_maps, check_media};
+use moonlet_sim::{check_actions, check_block_maps, check_landscape, check_media};
 use serde::Serialize;
 
 use super::{Status, counted};
@@ -155,6 +155,7 @@ impl<'a> Survey<'a> {
         level.iter().for_each(|it| {
             check_block_maps(it, (self.project, &self.project.files_of(package)), self.problems)
         });
+        level.iter().for_each(|it| check_landscape(it, &self.project.files_of(package), self.problems));
         self.problems.extend(level.iter().flat_map(|level| broken_images(level)));
         level.is_some()
     }

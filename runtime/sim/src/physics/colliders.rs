@@ -13,8 +13,10 @@ use super::block_shapes::{Firmness, joined, parts_of};
 use super::bodies::Body;
 use super::braces::braces;
 use super::shapes::Recipe;
+use super::terrain::height_field;
 use super::{BodyMotion, LayerSet, Physics};
 use crate::fields::Fields;
+use crate::simulation::TERRAIN;
 use crate::slots::key_type;
 use crate::value::fault;
 use crate::{Entity, Fault};
@@ -48,6 +50,7 @@ pub struct Collider {
     /// In the body's space.
     pub(super) shape: Option<(Pose, SharedShape)>,
     braces: Vec<SharedShape>,
+    is_terrain: bool,
     has_warned: bool,
 }
 
@@ -173,6 +176,8 @@ impl Physics<'_> {
         if let Some(row) = rows.iter().find(|row| &*row.type_name == "BLOCK_MAP" && character.is_none()) {
             wanted.extend(Firmness::ALL.map(|firmness| (Some(row), Some(firmness))));
         }
+        let terrain = rows.iter().find(|row| &*row.type_name == TERRAIN && character.is_none());
+        wanted.extend(terrain.map(|row| (Some(row), None)));
         // An empty with a body that does not fall is an anchor for joints, and is meant to have no shape.
         if wanted.is_empty()
             && (body.settings.motion == BodyMotion::Dynamic || body.geometry.bounds().is_some())
@@ -207,6 +212,7 @@ impl Physics<'_> {
                 },
                 shape: None,
                 braces: Vec::new(),
+                is_terrain: row.is_some_and(|row| &*row.type_name == TERRAIN),
                 has_warned: false,
             };
             body.colliders.extend(self.space.colliders.insert(collider).map(ColliderId));
@@ -221,6 +227,13 @@ impl Physics<'_> {
         body.stretch = Some(stretch);
         for id in &body.colliders {
             let Some(collider) = self.space.colliders.get_mut(id.0) else { continue };
+            if collider.is_terrain {
+                let (field, row) =
+                    (self.world.terrain(entity).ok().map(|it| height_field(it, stretch)), collider.row);
+                collider.shape = field.iter().flatten().next().map(|field| (Pose::IDENTITY, field.clone()));
+                field.and_then(Result::err).into_iter().for_each(|it| self.space.warn(entity, row, *it));
+                continue;
+            }
             let Some(recipe) = collider.recipe else {
                 let rotation = self.world.world_pose(entity).map(|pose| pose.rotation).unwrap_or_default();
                 collider.shape = body.character.as_mut().map(|it| it.fit(&body.geometry, stretch, rotation));

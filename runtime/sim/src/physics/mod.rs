@@ -22,6 +22,7 @@ mod queries;
 mod settings;
 mod shapes;
 mod step;
+mod terrain;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -48,7 +49,7 @@ use crate::slots::Slots;
 use crate::{Entity, World};
 
 /// The component types that make up a body.
-pub(crate) const BODY_TYPES: [&str; 4] = ["BLOCK_MAP", "CHARACTER", "COLLIDER", "RIGIDBODY"];
+pub(crate) const BODY_TYPES: [&str; 5] = ["BLOCK_MAP", "CHARACTER", "COLLIDER", "RIGIDBODY", "TERRAIN"];
 /// In metres a second. Faster than any bullet, and slow enough to keep the solver's sums finite.
 const MAX_SPEED: f32 = 10_000.0;
 

@@ -101,14 +101,16 @@ impl Physics<'_> {
     pub fn cast_ray(&mut self, origin: DVec3, direction: Vec3, reach: f32, filter: &Filter) -> Option<Hit> {
         let ray = Ray::new(self.space.to_solver(origin), direction);
         let stopping = if filter.passes_soft { Firmness::Hard } else { Firmness::Soft };
-        let entered = RefCell::new(Vec::new());
+        let [entered, fields] = [(); 2].map(|()| RefCell::new(Vec::new()));
         let counts = |handle, it: &SolverCollider, firmness: Option<Firmness>| {
             let has_inside =
                 it.shape().is_convex() || firmness.is_some() && it.shape().as_compound().is_some();
             let stops = firmness.is_none_or(|firmness| firmness <= stopping);
             let is_inside = stops && has_inside && it.shape().contains_point(it.position(), ray.origin);
+            let is_field = it.shape().as_heightfield().is_some();
             entered.borrow_mut().extend(is_inside.then_some(handle));
-            stops && !is_inside
+            fields.borrow_mut().extend(is_field.then_some(handle));
+            stops && !is_inside && !is_field
         };
         let outside = self.query(filter, counts, |query| query.cast_ray_and_get_normal(&ray, reach, true));
         // Of a chunk of blocks, only the part that it starts in is passed over.
@@ -122,9 +124,16 @@ impl Physics<'_> {
                 },
             )
         });
+        let on_fields = fields.take().into_iter().filter_map(|handle| {
+            Some((
+                handle,
+                super::terrain::cast_ray_on_field(&self.space.solver.colliders[handle], &ray, reach)?,
+            ))
+        });
         let (handle, hit) = outside
             .into_iter()
             .chain(beside)
+            .chain(on_fields)
             .min_by(|a, b| a.1.time_of_impact.total_cmp(&b.1.time_of_impact))?;
         let point = origin + (direction * hit.time_of_impact).as_dvec3();
         self.hit(handle, point, hit.normal.try_normalize().unwrap_or(-direction), hit.time_of_impact)
@@ -162,8 +171,17 @@ impl Physics<'_> {
             filter,
             |_, _, _| true,
             |query| {
+                // The solver tests no overlap with a height field, but finds contacts with one.
+                let fields =
+                    query.intersect_aabb_conservative(shape.compute_aabb(&pose)).filter(|(_, it)| {
+                        let touch = || {
+                            rapier3d::parry::query::contact(it.position(), it.shape(), &pose, &*shape, 0.0)
+                        };
+                        it.shape().as_heightfield().is_some() && matches!(touch(), Ok(Some(_)))
+                    });
                 query
                     .intersect_shape(pose, &*shape)
+                    .chain(fields)
                     .map(|(_, collider)| entity_in(collider.user_data))
                     .collect()
             },

@@ -62,6 +62,9 @@ impl Simulation {
             if has(|name| name == super::BLOCK_MAP) {
                 self.follow_block_map(entity);
             }
+            if has(super::landscape::is_landscape) {
+                self.follow_landscape(entity);
+            }
             if has(is_medium) {
                 self.follow_media(entity);
             }

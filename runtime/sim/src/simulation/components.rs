@@ -4,6 +4,7 @@ use moonlet_level::{Component, Data, Reader};
 
 use super::allowances::Footprint;
 use super::changes::Made;
+use super::landscape::{TERRAIN, is_landscape};
 use super::media::is_medium;
 use super::{BLOCK_MAP, Simulation};
 use crate::check::check_script_row;
@@ -14,8 +15,8 @@ use crate::world::{LOOK_TYPES, UNTAGGED};
 use crate::{Entity, Fault, Handle, JointId, PackageId};
 
 /// Only the first of these on an entity counts.
-const UNIQUE_TYPES: [&str; 7] =
-    ["ANIMATOR", BLOCK_MAP, "CAMERA", "CHARACTER", "COLLISION_LAYER", "RIGIDBODY", "TAG"];
+const UNIQUE_TYPES: [&str; 8] =
+    ["ANIMATOR", BLOCK_MAP, "CAMERA", "CHARACTER", "COLLISION_LAYER", "RIGIDBODY", "TAG", TERRAIN];
 const MAX_COMPONENTS: usize = 1024;
 
 impl Simulation {
@@ -81,6 +82,7 @@ impl Simulation {
                 self.bind_blocks_if_due();
                 Some(Handle::BlockMap(entity))
             }
+            TERRAIN => self.world().terrain(entity).ok().map(|_| Handle::Terrain(entity)),
             "COLLIDER" => {
                 self.physics(|physics| physics.collider_of_row(entity, row.index)).map(Handle::Collider)
             }
@@ -173,6 +175,7 @@ impl Simulation {
                 self.physics(|physics| physics.read_rows(entity));
                 self.follow_block_map(entity);
             }
+            _ if is_landscape(type_name) => self.follow_landscape(entity),
             _ if is_medium(type_name) => self.follow_media(entity),
             "COLLISION_LAYER" => self.physics(|physics| physics.inherit_layers(entity)),
             _ if LOOK_TYPES.contains(&type_name) => self.world_mut().restyle(entity),

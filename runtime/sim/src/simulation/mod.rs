@@ -17,6 +17,7 @@ mod decals;
 mod editing;
 mod endings;
 mod frame;
+mod landscape;
 mod language;
 mod levels;
 mod lifecycle;
@@ -54,6 +55,8 @@ pub use self::blocks::{MapPlace, check_block_maps};
 use self::calls::Calls;
 pub use self::decals::DecalOptions;
 pub use self::endings::Ending;
+pub(crate) use self::landscape::TERRAIN;
+pub use self::landscape::check_landscape;
 pub use self::lifecycle::SpawnOptions;
 pub use self::media::{
     ControlId, DetailMap, FONT_FIELDS, Gui, Label, MAX_PITCH, MediumId, Modal, Particles, Placement, Sound,
@@ -105,6 +108,7 @@ pub struct Simulation {
     animations: RefCell<animating::Animations>,
     media: media::Media,
     maps: blocks::Maps,
+    land_files: landscape::LandFiles,
     decals: decals::Decals,
     language: RefCell<language::Language>,
     /// Of the latest playback or medium.
@@ -160,6 +164,7 @@ impl Simulation {
             animations: RefCell::default(),
             media: Default::default(),
             maps: Default::default(),
+            land_files: Default::default(),
             decals: Default::default(),
             language: RefCell::default(),
             last_id: Cell::new(0),

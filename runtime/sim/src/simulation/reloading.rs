@@ -42,6 +42,7 @@ impl Simulation {
             self.while_loading(|| self.reload_language());
             self.while_loading(|| self.reload_levels(is_changed));
             self.reload_decals(is_changed);
+            self.while_loading(|| self.reload_landscapes(is_changed));
             self.while_loading(|| {
                 self.reload_block_maps(is_changed);
                 self.bind_blocks_if_due();

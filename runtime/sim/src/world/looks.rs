@@ -70,8 +70,9 @@ impl World {
     pub fn style(&self, entity: Entity) -> Style {
         let whole = |type_name, key| self.governing(entity, type_name)?.get(key)?.as_number();
         let shadows = self.governing(entity, "MESH_SHADOWS").map(|row| row.text("mode"));
-        let as_exported =
-            self.info(entity).is_ok_and(|info| info.shape.as_ref().is_some_and(|it| it.casts_shadows));
+        let as_exported = self.info(entity).is_ok_and(|info| {
+            info.shape.as_ref().map_or_else(|| self.landscapes.contains_key(&entity), |it| it.casts_shadows)
+        });
         Style {
             group: whole("RENDERING_GROUP", "renderingGroupId").unwrap_or_default() as u8,
             layer_mask: whole("LAYER_MASK", "layerMask")

@@ -5,6 +5,7 @@ mod blocks;
 mod detached;
 mod graves;
 mod hierarchy;
+pub(crate) mod landscape;
 mod looks;
 mod lookup;
 mod populate;
@@ -136,6 +137,8 @@ pub struct World {
     by_tag: Index,
     active_camera: Option<Entity>,
     pub(crate) maps: BTreeMap<Entity, Blocks>,
+    /// An entity's terrain comes before its scatters.
+    pub(crate) landscapes: BTreeMap<Entity, Vec<landscape::Landscape>>,
     /// The own scale of each detached entity.
     detached_scales: HashMap<Entity, Vec3>,
     /// Whose own pose was written since changes were last published.
@@ -163,6 +166,7 @@ impl World {
             by_tag: Index::default(),
             active_camera: None,
             maps: BTreeMap::new(),
+            landscapes: BTreeMap::new(),
             detached_scales: HashMap::new(),
             moved: Vec::new(),
             before_step: Vec::new(),
@@ -342,6 +346,7 @@ impl World {
             self.by_id.remove(&self.id(entity));
             self.forget_detachment(entity);
             self.maps.remove(&entity);
+            self.landscapes.remove(&entity);
             self.motions[entity.0.slot()] = Motion::VACANT;
             if let Some(info) = self.infos[entity.0.slot()].take() {
                 self.by_name.remove(&info.identity.name, entity);

@@ -16,7 +16,9 @@ const OVERHANG: f64 = 2.0;
 pub(crate) struct Surface<'a> {
     pub(crate) entity: Entity,
     pub(crate) cell: Option<Cell>,
-    mesh: &'a Mesh,
+    mesh: Option<&'a Mesh>,
+    /// A terrain has no mesh, but gives the triangles that are near.
+    ground: Vec<[Vec3; 3]>,
     transform: DAffine3,
 }
 
@@ -25,10 +27,12 @@ impl Surface<'_> {
     pub(crate) fn triangles(&self, frame: DAffine3) -> impl Iterator<Item = [Vec3; 3]> {
         let place = (frame * self.transform).as_affine3a();
         let order = if place.matrix3.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
-        self.mesh.primitives.iter().flat_map(move |primitive| {
+        let ground =
+            self.ground.iter().map(move |corners| order.map(|at| place.transform_point3(corners[at])));
+        ground.chain(self.mesh.iter().flat_map(|mesh| &mesh.primitives).flat_map(move |primitive| {
             let corner = move |index: u32| place.transform_point3(primitive.positions[index as usize]);
             primitive.triangles.iter().map(move |corners| order.map(|at| corner(corners[at])))
-        })
+        }))
     }
 }
 
@@ -68,7 +72,7 @@ impl World {
                 && !self.lineage(entity).any(|it| excluded.contains(&it))
         };
         let (mut surfaces, is_in) = (Vec::new(), |it: &Surface| {
-            it.mesh.bounds.is_some_and(|own| is_near(own.transformed(&it.transform)))
+            it.mesh.and_then(|mesh| mesh.bounds).is_some_and(|own| is_near(own.transformed(&it.transform)))
         });
         for (entity, info) in
             self.motions.iter().zip(&self.infos).filter_map(|(it, info)| Some((it.entity, info.as_ref()?)))
@@ -83,7 +87,8 @@ impl World {
             let copies = shape.placements(&transform).map(|transform| Surface {
                 entity,
                 cell: None,
-                mesh: &shape.mesh,
+                mesh: Some(&shape.mesh),
+                ground: Vec::new(),
                 transform,
             });
             surfaces.extend(copies.filter(|it| is_in(it) && counts(entity)));
@@ -98,9 +103,20 @@ impl World {
                 let mesh = &blocks.unbound(block.kind).filter(|kind| takes_marks(kind))?.mesh;
                 let own =
                     DAffine3::from_mat3_translation(block.turn.matrix().as_dmat3(), center_of(at).as_dvec3());
-                Some(Surface { entity: map, cell: Some(Cell { map, at }), mesh, transform: whole * own })
+                Some(Surface {
+                    entity: map,
+                    cell: Some(Cell { map, at }),
+                    mesh: Some(mesh),
+                    ground: Vec::new(),
+                    transform: whole * own,
+                })
             });
             surfaces.extend(copies.filter(is_in));
+        }
+        for (entity, terrain) in self.terrains().filter(|(entity, _)| counts(*entity)) {
+            let transform = self.world_transform(entity).unwrap_or_default();
+            let ground = terrain.triangles_near(&|own| is_near(own.transformed(&transform)));
+            surfaces.push(Surface { entity, cell: None, mesh: None, ground, transform });
         }
         surfaces
     }

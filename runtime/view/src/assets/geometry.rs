@@ -8,8 +8,9 @@ use fyrox::graphics::geometry_buffer::{
     VertexBufferData, VertexBufferDescriptor,
 };
 use fyrox::graphics::server::GraphicsServer;
-use glam::Vec4;
+use glam::{Mat4, Vec4};
 use moonlet_level::Primitive;
+use moonlet_level::terrain::{TUFT_SIZE, Tufts};
 
 use crate::device::Row;
 
@@ -21,9 +22,11 @@ const VERTEX_WIDTHS: [usize; 5] = [3, 3, 4, 4, 4];
 /// The three rows of one copy's matrix, and then its paint.
 pub(crate) type CopyRows = [[f32; 4]; 6];
 
+/// Each copy serves `repeats` instances in a row.
 pub(super) fn upload(
     server: &dyn GraphicsServer,
     primitive: &Primitive,
+    repeats: usize,
 ) -> Result<GpuGeometryBuffer, FrameworkError> {
     let vertex_width: usize = VERTEX_WIDTHS.iter().sum();
     let is_faceted = primitive.is_flat && bends(primitive);
@@ -52,7 +55,7 @@ pub(super) fn upload(
         },
         VertexBufferDescriptor {
             usage: BufferUsage::StreamDraw,
-            attributes: &attributes(VERTEX_WIDTHS.len() as u32, &[4; 6], 1),
+            attributes: &attributes(VERTEX_WIDTHS.len() as u32, &[4; 6], repeats as u32),
             data: VertexBufferData::new::<CopyRows>(None),
         },
     ];
@@ -88,6 +91,16 @@ pub(super) fn bend_rows(primitive: &Primitive) -> Vec<Row> {
             .iter()
             .flat_map(|it| [it.position.extend(it.morph as f32), it.normal.extend(0.0)].map(Row::from)),
     );
+    rows
+}
+
+/// One over their distance, and then three rows for each copy. Those that fill up the last tuft have no size.
+pub(super) fn tuft_rows(tufts: &Tufts) -> Vec<Row> {
+    let mut rows = vec![[tufts.distance.max(1e-3).recip(), 0.0, 0.0, 0.0]];
+    for &place in &tufts.places {
+        rows.extend(&Mat4::from(place).transpose().to_cols_array_2d()[..3]);
+    }
+    rows.resize(1 + 3 * TUFT_SIZE * tufts.frames.len(), [0.0; 4]);
     rows
 }
 

@@ -36,6 +36,8 @@ pub(crate) struct Part {
     pub(crate) center: Vec3A,
     /// Its joints and morphs, as `bending.glsl` reads them.
     pub(crate) bend_table: Option<GpuTexture>,
+    /// How many instances each copy stands for. With more than one, `bend_table` has their places.
+    pub(crate) repeats: usize,
     /// In this picture: its GUI, or its graph's inputs.
     pub(crate) own: Option<Rc<ResourceBinding>>,
 }
@@ -123,8 +125,10 @@ impl Assets {
         problems: &mut Vec<Problem>,
     ) -> Result<(), FrameworkError> {
         if !self.meshes.contains_key(&Arc::as_ptr(mesh)) {
+            let rows = mesh.tufts.as_ref().map(geometry::tuft_rows);
+            let tufts = rows.map(|rows| device.table(TABLE_WIDTH, rows)).transpose()?;
             let parts = drawn(mesh)
-                .map(|primitive| self.upload(device, primitive, problems))
+                .map(|primitive| self.upload(device, primitive, tufts.clone(), problems))
                 .collect::<Result<_, _>>()?;
             self.meshes.insert(Arc::as_ptr(mesh), (mesh.clone(), parts));
         }
@@ -154,17 +158,24 @@ impl Assets {
         &mut self,
         device: &Device,
         primitive: &Primitive,
+        tufts: Option<GpuTexture>,
         problems: &mut Vec<Problem>,
     ) -> Result<Part, FrameworkError> {
         let material = self.material(&primitive.material, problems)?;
         let bounds = Bounds::around(primitive.positions.iter().map(|position| position.as_dvec3()));
         let bend_rows = geometry::bends(primitive).then(|| geometry::bend_rows(primitive));
         let fits = |rows: &Vec<_>| rows.len() <= TABLE_WIDTH * device.max_side as usize;
+        let repeats = if tufts.is_some() { moonlet_level::terrain::TUFT_SIZE } else { 1 };
         Ok(Part {
-            geometry: geometry::upload(&*self.server, primitive)?,
+            repeats,
+            geometry: geometry::upload(&*self.server, primitive, repeats)?,
             material,
             center: bounds.map_or(Vec3A::ZERO, |bounds| bounds.center().as_vec3a()),
-            bend_table: bend_rows.filter(fits).map(|rows| device.table(TABLE_WIDTH, rows)).transpose()?,
+            bend_table: bend_rows
+                .filter(fits)
+                .map(|rows| device.table(TABLE_WIDTH, rows))
+                .transpose()?
+                .or(tufts),
             own: None,
         })
     }

@@ -24,7 +24,7 @@ pub(super) struct MeshCopy<'a> {
     pub(super) transform: Affine3A,
     pub(super) extent: Extent,
     paint: &'a PaintRows,
-    /// Its first row in the table of poses, or -1.
+    /// Its first row in the table of poses, or -1, or less for a tuft.
     pose: f32,
 }
 
@@ -64,7 +64,8 @@ pub(super) fn gather<'a>(
                 placement.translation -= origin;
                 let transform = placement.as_affine3a();
                 let level = batch.levels.partition_point(|(from, _)| *from <= transform.translation.length());
-                let (pose, own) = bent.map_or((-1.0, extents[level]), |(row, extent)| (row as f32, extent));
+                let (pose, own) =
+                    bent.map_or((paint[2][3], extents[level]), |(row, extent)| (row as f32, extent));
                 let extent = own.transformed(&transform);
                 if transform.is_finite() && extent.min.abs().max(extent.max.abs()).max_element() < MAX_REACH {
                     let kind = (level, placement.matrix3.determinant() < 0.0, probe_at(extent.center()));

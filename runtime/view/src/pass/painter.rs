@@ -202,7 +202,7 @@ impl Painter<'_> {
         let bending = tables.map(|(slot, table)| slot.bind(table.unwrap_or(&device.blank), &device.clamped));
         let own = part.own.as_deref().map_or(&[][..], std::slice::from_ref);
         self.draw_instances(
-            (&part.geometry, copies.len()),
+            (&part.geometry, copies.len() * part.repeats),
             &program,
             parameters,
             &[more, &part.material.bindings, &bending, own],

@@ -78,7 +78,11 @@ pub(super) type Pair = [Program<'static>; 2];
 
 const LIT: Program = Program {
     name: "Surface",
-    vertex: concat!(include_str!("../shaders/bending.glsl"), include_str!("../shaders/mesh.vert")),
+    vertex: concat!(
+        include_str!("../shaders/bending.glsl"),
+        include_str!("../shaders/tufts.glsl"),
+        include_str!("../shaders/mesh.vert")
+    ),
     fragment: &[SURFACE_PARTS],
     textures: &TEXTURES,
     blocks: &[EYE_BLOCK, MATERIAL_BLOCK, LIGHTING_BLOCK, SHADOWS_BLOCK, PROBE_BLOCK],

@@ -34,13 +34,17 @@ void main() {
     if (copyFinish.w >= 0.0 && textureSize(bendTable, 0).x > 1) {
         bend(int(copyFinish.w), place, facing, along);
     }
-    position = vec4(place, 1.0) * mat3x4(copyRowX, copyRowY, copyRowZ);
+    mat3x4 rows = mat3x4(copyRowX, copyRowY, copyRowZ);
+    if (copyFinish.w < -1.5) {
+        rows = scattered(int(-1.5 - copyFinish.w), rows);
+    }
+    position = vec4(place, 1.0) * rows;
 #ifdef GRAPH
     graphPosition = place;
     graphNormal = unitOrZero(facing);
     graphTangent = vec4(unitOrZero(along), vertexTangent.w);
     vec4 shift = vec4(graph.origin.xyz, 0.0);
-    graphRows = mat3x4(copyRowX + shift.wwwx, copyRowY + shift.wwwy, copyRowZ + shift.wwwz);
+    graphRows = mat3x4(rows[0] + shift.wwwx, rows[1] + shift.wwwy, rows[2] + shift.wwwz);
 #endif
 #ifdef GRAPH_MOVES
     position = graphMoved() - graph.origin.xyz;
@@ -48,9 +52,9 @@ void main() {
     gl_Position = eye.viewProjection * vec4(position, 1.0);
 
     // Directions do not care for size, and products of extreme scales would overflow.
-    vec3 largest = max(abs(copyRowX.xyz), max(abs(copyRowY.xyz), abs(copyRowZ.xyz)));
+    vec3 largest = max(abs(rows[0].xyz), max(abs(rows[1].xyz), abs(rows[2].xyz)));
     float size = max(max(largest.x, largest.y), max(largest.z, 1e-30));
-    mat3 axes = transpose(mat3(copyRowX.xyz, copyRowY.xyz, copyRowZ.xyz)) / size;
+    mat3 axes = transpose(mat3(rows)) / size;
     mat3 cofactors = cofactorsOf(axes);
     winding = dot(axes[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
     normal = unitOrZero(cofactors * facing) * winding;

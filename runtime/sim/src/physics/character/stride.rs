@@ -249,6 +249,9 @@ impl Space {
                         .intersect_aabb(&local)
                         .for_each(|index| add(pose, SharedShape::new(mesh.triangle(index))));
                 }
+                TypedShape::HeightField(field) => {
+                    field.map_elements_in_local_aabb(&local, &mut |_, it| add(pose, SharedShape::new(*it)));
+                }
                 TypedShape::Compound(whole) => {
                     let parts =
                         whole.bvh().intersect_aabb(&local).map(|index| &whole.shapes()[index as usize]);

@@ -195,7 +195,11 @@ impl Simulation {
         let schema = self
             .registry
             .get(type_name)
-            .filter(|_| is_medium(type_name) || type_name == super::BLOCK_MAP)
+            .filter(|_| {
+                is_medium(type_name)
+                    || type_name == super::BLOCK_MAP
+                    || super::landscape::is_landscape(type_name)
+            })
             .into_iter()
             .flat_map(|it| &it.fields);
         let (mut holder, mut fields) = (package, fields.clone());

@@ -1,0 +1,170 @@
+//! Terrains and scattered models, as batches. They are looked at again only when the camera has gone some way.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3, Vec3, Vec3Swizzles};
+use moonlet_level::terrain::{Patch, Species, TUFT_SIZE, Terrain};
+use moonlet_level::{Mesh, Shape};
+use moonlet_shading::NodeMaterial;
+use moonlet_sim::{Entity, Land, Paint, Style, World};
+
+use crate::batches::Batch;
+use crate::dressing::{Dressing, Finish};
+
+/// Of all foliage together. Tiles beyond that stay bare.
+const MAX_PLANTS: usize = 2_000_000;
+/// Of one scatter or one terrain's foliage. The nearest are drawn until these are spent.
+const MAX_TRIANGLES: usize = 60_000_000;
+/// How far the camera goes before all is chosen again: in cells of a terrain, and as a share of a model's distance.
+const STRIDE_CELLS: f32 = 8.0;
+const STRIDE_SHARE: f32 = 0.05;
+
+type Look = (DAffine3, Style, Paint);
+
+/// By the entity, and the address of what each shows.
+#[derive(Default)]
+pub(crate) struct Landscape(BTreeMap<(Entity, usize), DrawnLand>);
+
+struct DrawnLand {
+    land: Land,
+    dressing: Option<Rc<Dressing>>,
+    patches: BTreeMap<Patch, Arc<Mesh>>,
+    /// By the row of foliage and the tile. A scatter has one.
+    tiles: BTreeMap<(usize, [i32; 2]), Arc<Mesh>>,
+    /// What the batches were made for: the camera's place in its space, and its look.
+    chosen: Option<(Vec3, Look)>,
+    batches: Vec<Batch>,
+}
+
+impl Landscape {
+    pub(crate) fn follow(&mut self, world: &World) {
+        let camera = world.active_camera().and_then(|camera| world.drawn_transform(camera).ok());
+        let mut former = std::mem::take(&mut self.0);
+        let mut room = MAX_PLANTS;
+        for (entity, land) in world.lands() {
+            let key = match land {
+                Land::Terrain(terrain) => (entity, Rc::as_ptr(terrain).addr()),
+                Land::Scatter(scatter) => (entity, Rc::as_ptr(scatter).addr()),
+            };
+            let (Ok(transform), Ok(info)) = (world.drawn_transform(entity), world.info(entity)) else {
+                continue;
+            };
+            let drawn =
+                self.0.entry(key).or_insert(former.remove(&key).unwrap_or_else(|| DrawnLand::new(land)));
+            if !world.is_shown(entity) {
+                (drawn.chosen, drawn.batches) = Default::default();
+                continue;
+            }
+            let eye = camera.map(|it| transform.inverse().transform_point3(it.translation).as_vec3());
+            let eye = eye.filter(|it| it.is_finite()).unwrap_or_default();
+            let look = (transform, world.style(entity), info.paint.as_deref().copied().unwrap_or_default());
+            if drawn.chosen.is_none_or(|(from, own)| own != look || from.distance(eye) > drawn.stride()) {
+                drawn.choose(eye, room);
+                drawn.batches = drawn.make_batches(entity, look, transform.transform_point3(eye.as_dvec3()));
+                drawn.chosen = Some((eye, look));
+            }
+            if matches!(land, Land::Terrain(_)) {
+                room = room.saturating_sub(drawn.tiles.values().map(|mesh| count_of(mesh)).sum());
+            }
+        }
+    }
+
+    pub(crate) fn batches(&self) -> impl Iterator<Item = &Batch> {
+        self.0.values().flat_map(|drawn| &drawn.batches)
+    }
+}
+
+impl DrawnLand {
+    fn new(land: &Land) -> Self {
+        let (mut dressing, mut tiles) = (None, BTreeMap::new());
+        match land {
+            Land::Terrain(terrain) => {
+                let finish = Finish { graph: Some(Rc::new(NodeMaterial::of_terrain(terrain))), detail: None };
+                let finishes = vec![(String::new(), finish)];
+                dressing = Some(Rc::new(Dressing { finishes, inputs: Vec::new(), screen: None }));
+            }
+            Land::Scatter(scatter) => {
+                let Species { model, distance, .. } = &scatter.species;
+                tiles.insert((0, [0; 2]), Arc::new(model.scattered(scatter.places.clone(), *distance)));
+            }
+        }
+        Self {
+            land: land.clone(),
+            dressing,
+            patches: BTreeMap::new(),
+            tiles,
+            chosen: None,
+            batches: Vec::new(),
+        }
+    }
+
+    fn stride(&self) -> f32 {
+        match &self.land {
+            Land::Scatter(scatter) => scatter.species.distance * STRIDE_SHARE,
+            Land::Terrain(terrain) => (terrain.foliage.iter())
+                .map(|it| it.species.distance * STRIDE_SHARE)
+                .fold(terrain.cell_size() * STRIDE_CELLS, f32::min),
+        }
+    }
+
+    /// Makes the patches and the tiles that it lacks, with `room` for that many plants.
+    fn choose(&mut self, eye: Vec3, mut room: usize) {
+        let Land::Terrain(terrain) = &self.land else { return };
+        let terrain: &Terrain = terrain;
+        let (mut patches, mut tiles) = (std::mem::take(&mut self.patches), std::mem::take(&mut self.tiles));
+        for patch in terrain.patches(eye) {
+            self.patches
+                .insert(patch, patches.remove(&patch).unwrap_or_else(|| Arc::new(terrain.mesh_of(patch))));
+        }
+        for (row, foliage) in terrain.foliage.iter().enumerate() {
+            let Species { model, distance, .. } = &foliage.species;
+            for tile in foliage.tiles_around(terrain, eye.xz()) {
+                let grow = || Arc::new(model.scattered(foliage.plants_of(terrain, tile), *distance));
+                let Some(mesh) = tiles.remove(&(row, tile)).or_else(|| (room > 0).then(grow)) else {
+                    continue;
+                };
+                room = room.saturating_sub(count_of(&mesh));
+                self.tiles.insert((row, tile), mesh);
+            }
+        }
+    }
+
+    fn make_batches(&self, entity: Entity, (transform, style, paint): Look, camera: DVec3) -> Vec<Batch> {
+        let mut batches = Vec::from_iter(self.patches.values().map(|mesh| Batch {
+            dressing: self.dressing.clone(),
+            ..Batch::of_copies(Shape::from(mesh.clone()), (entity, style, paint), vec![transform])
+        }));
+        let mut triangles_left = MAX_TRIANGLES;
+        for (&(row, _), mesh) in &self.tiles {
+            let (species, paint) = match &self.land {
+                Land::Terrain(terrain) => (&terrain.foliage[row].species, Paint::default()),
+                Land::Scatter(scatter) => (&scatter.species, paint),
+            };
+            let reach = f64::from(species.distance * (1.0 + STRIDE_SHARE));
+            let frames = mesh.tufts.iter().flat_map(|tufts| &tufts.frames).enumerate();
+            let mut near = Vec::from_iter(frames.filter_map(|(index, frame)| {
+                let frame = transform * frame.as_daffine3();
+                let outside = (frame.translation - camera).abs() - frame.matrix3.abs() * DVec3::ONE;
+                Some((outside.max(DVec3::ZERO).length(), index, frame)).filter(|it| it.0 <= reach)
+            }));
+            near.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+            let each = TUFT_SIZE * mesh.primitives.iter().map(|it| it.triangles.len()).sum::<usize>();
+            near.truncate(triangles_left / each.max(1));
+            triangles_left -= near.len() * each;
+            let mut style = style;
+            style.casts_shadows &= species.casts_shadows;
+            let frames = near.iter().map(|it| it.2).collect();
+            let mut batch = Batch::of_copies(Shape::from(mesh.clone()), (entity, style, paint), frames);
+            // This is how `mesh.vert` knows a tuft, and which it is.
+            batch.paints.iter_mut().zip(&near).for_each(|(rows, it)| rows[2][3] = -2.0 - it.1 as f32);
+            batches.extend((!near.is_empty()).then_some(batch));
+        }
+        batches
+    }
+}
+
+fn count_of(mesh: &Mesh) -> usize {
+    mesh.tufts.as_ref().map_or(0, |tufts| tufts.places.len())
+}
