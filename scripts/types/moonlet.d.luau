@@ -26,6 +26,8 @@ declare extern type Entity with
     blockMap: BlockMap?
     --- The block that it stands for, if a behavior is bound to that.
     block: { map: BlockMap, cell: Vec3, name: string, theme: string, collider: string, softness: string, rx: number, ry: number, rz: number, entity: Entity? }?
+    --- Nil unless it has a TERRAIN.
+    terrain: Terrain?
     --- Unique, and the same in every run.
     id: string
     --- As in Blender.
@@ -164,6 +166,8 @@ end
 declare extern type Level with
     --- The oldest block map.
     blockMap: BlockMap?
+    --- The oldest terrain.
+    terrain: Terrain?
     --- Its file's name without `.scene.json`.
     name: string
     --- A new list of every entity, oldest first.
@@ -172,6 +176,8 @@ declare extern type Level with
     debugEnabled: boolean
     --- The entity that the picture is taken from. With none, the player orbits the level.
     activeCamera: Entity?
+    --- Makes one entity that draws [copies of a model](terrain.md#scattering), from the fields of a SCATTER. A place is a `vec3`, or a table with `position`, `rotation` and `scale`.
+    function Scatter(self, fields: any?, places: { any }?): Entity
     --- Lays a [decal](block-maps.md#decals) on the first mesh along a ray, as a child of its entity. Gives that child, or nil.
     function SpawnDecal(self, origin: Vec3, direction: Vec3, maxDistance: number, options: { texture: string?, size: number?, angle: number?, color: Color?, lifetime: number?, exclude: any? }?): Entity?
     --- The entity with that id.
@@ -562,6 +568,22 @@ declare extern type BlockMap with
     function SpawnModel(self, name: string): Entity
     --- [Writes it](block-maps.md#saving) to its file, or to a path from the project's folder. Gives where it went.
     function Save(self, path: string?): string
+end
+
+--- A [terrain](terrain.md). `x` and `z` are in the world, and beyond its edge each query gives nil.
+declare extern type Terrain with
+    --- Whose terrain it is.
+    entity: Entity
+    --- Its sides and the height of white, before the entity's scale.
+    size: Vec3
+    --- The height of its surface in the world.
+    function GetHeight(self, x: number, z: number): number?
+    --- The normal of its surface in the world.
+    function GetNormal(self, x: number, z: number): Vec3?
+    --- The name of the layer that shows most.
+    function GetLayer(self, x: number, z: number): string?
+    --- A new list of where that foliage stands within a radius, at any height.
+    function FindFoliage(self, name: string, center: Vec3, radius: number): { Vec3 }
 end
 
 --- A lens that looks along its entity's −Z. Pixels count from the window's top left corner.

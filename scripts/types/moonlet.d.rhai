@@ -31,6 +31,9 @@ fn get blockMap(owner: Entity) -> BlockMap;
 /// The block that it stands for, if a behavior is bound to that.
 fn get block(owner: Entity) -> Map;
 
+/// Nil unless it has a TERRAIN.
+fn get terrain(owner: Entity) -> Terrain;
+
 /// Unique, and the same in every run.
 fn get id(owner: Entity) -> String;
 
@@ -295,6 +298,9 @@ fn Cancel(self: Timer) -> ();
 /// The oldest block map.
 fn get blockMap(owner: Level) -> BlockMap;
 
+/// The oldest terrain.
+fn get terrain(owner: Level) -> Terrain;
+
 /// Its file's name without `.scene.json`.
 fn get name(owner: Level) -> String;
 
@@ -309,6 +315,15 @@ fn get activeCamera(owner: Level) -> Entity;
 
 /// The entity that the picture is taken from. With none, the player orbits the level.
 fn set activeCamera(owner: Level, value: Entity) -> ();
+
+/// Makes one entity that draws [copies of a model](terrain.md#scattering), from the fields of a SCATTER. A place is a `vec3`, or a table with `position`, `rotation` and `scale`.
+fn Scatter(self: Level) -> Entity;
+
+/// Makes one entity that draws [copies of a model](terrain.md#scattering), from the fields of a SCATTER. A place is a `vec3`, or a table with `position`, `rotation` and `scale`.
+fn Scatter(self: Level, fields: ?) -> Entity;
+
+/// Makes one entity that draws [copies of a model](terrain.md#scattering), from the fields of a SCATTER. A place is a `vec3`, or a table with `position`, `rotation` and `scale`.
+fn Scatter(self: Level, fields: ?, places: Array) -> Entity;
 
 /// Lays a [decal](block-maps.md#decals) on the first mesh along a ray, as a child of its entity. Gives that child, or nil.
 fn SpawnDecal(self: Level, origin: Vec3, direction: Vec3, maxDistance: float) -> Entity;
@@ -1068,6 +1083,24 @@ fn Save(self: BlockMap) -> String;
 
 /// [Writes it](block-maps.md#saving) to its file, or to a path from the project's folder. Gives where it went.
 fn Save(self: BlockMap, path: String) -> String;
+
+/// Whose terrain it is.
+fn get entity(owner: Terrain) -> Entity;
+
+/// Its sides and the height of white, before the entity's scale.
+fn get size(owner: Terrain) -> Vec3;
+
+/// The height of its surface in the world.
+fn GetHeight(self: Terrain, x: float, z: float) -> float;
+
+/// The normal of its surface in the world.
+fn GetNormal(self: Terrain, x: float, z: float) -> Vec3;
+
+/// The name of the layer that shows most.
+fn GetLayer(self: Terrain, x: float, z: float) -> String;
+
+/// A new list of where that foliage stands within a radius, at any height.
+fn FindFoliage(self: Terrain, name: String, center: Vec3, radius: float) -> Array;
 
 /// Whose camera it is.
 fn get entity(owner: Camera) -> Entity;
