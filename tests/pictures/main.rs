@@ -18,6 +18,7 @@ mod lights;
 mod materials;
 mod node_materials;
 mod overlays;
+mod overrides;
 mod particles;
 mod picture;
 mod reloading;

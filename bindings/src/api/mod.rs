@@ -24,6 +24,7 @@ mod level;
 mod light;
 mod material;
 mod math;
+mod model;
 mod mods;
 mod particles;
 mod physics;
@@ -65,6 +66,7 @@ pub(crate) fn declare() -> Api {
         light::declare,
         material::declare,
         math::declare,
+        model::declare,
         mods::declare,
         particles::declare,
         physics::declare,

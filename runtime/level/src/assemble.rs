@@ -153,7 +153,7 @@ pub(crate) fn entities(
 }
 
 /// Saves and references rely on this id, so the recipe must never change.
-fn id_from_path(parent_id: &str, name: &str, namesake: usize) -> Text {
+pub(crate) fn id_from_path(parent_id: &str, name: &str, namesake: usize) -> Text {
     let path = format!("moonlet:{parent_id}/{name}#{namesake}");
     Uuid::new_v5(&Uuid::NAMESPACE_URL, path.as_bytes()).simple().to_string().into()
 }

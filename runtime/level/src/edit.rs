@@ -81,7 +81,8 @@ impl Level {
         }
         let renewed = part.materials_named(&|name| !kept.contains_key(name));
         level.tinted.retain(|name, _| !renewed.contains_key(name));
-        for (name, material) in level.materials_named(&|name| tints.contains_key(name)) {
+        let is_tinted = |name: &str| tints.contains_key(name) && !self.linked.contains_key(name);
+        for (name, material) in level.materials_named(&is_tinted) {
             level.tinted.insert(name.clone(), Arc::new(tints[&name].applied_to(&material)?));
         }
         Ok((level, part))

@@ -84,6 +84,8 @@ pub struct Level {
     sought: BTreeSet<String>,
     /// The materials that edits have changed, by name.
     pub(crate) tinted: KeptMaterials,
+    /// What `.material` files make of its materials, by name. A file that cannot be read makes none.
+    pub(crate) linked: HashMap<String, Option<Arc<crate::Material>>>,
     /// The indices of the clips that move each entity, by its id.
     clips_by_target: OnceLock<HashMap<Text, Vec<usize>>>,
     is_edited: bool,
@@ -195,6 +197,7 @@ impl Level {
             file: self.file.clone(),
             sought: self.sought.clone(),
             tinted: self.tinted.clone(),
+            linked: self.linked.clone(),
             is_edited: true,
             manifest_text: self.manifest_text.clone(),
             names: part.names.clone(),
@@ -320,12 +323,9 @@ impl Level {
             extras::add_collider(entity, (manifest.model.as_ref().unwrap_or(path), registry), problems);
         }
         level.scene = SceneSettings::new(settings.get("scene").cloned().unwrap_or_default());
-        Some(Self {
-            has_blender_units: manifest.has_blender_units(),
-            settings,
-            manifest_text: shown,
-            ..level
-        })
+        level.settings = settings;
+        crate::model::link_materials(&mut level, files, base.map(|base| base.level), problems);
+        Some(Self { has_blender_units: manifest.has_blender_units(), manifest_text: shown, ..level })
     }
 
     fn new(path: &AssetPath, (entities, clips): (Vec<LevelEntity>, Vec<Clip>)) -> Self {
@@ -343,6 +343,7 @@ impl Level {
             file: path.to_string(),
             sought: BTreeSet::new(),
             tinted: HashMap::new(),
+            linked: HashMap::new(),
             clips,
             clips_by_target: OnceLock::new(),
             is_edited: false,

@@ -126,6 +126,7 @@ impl Level {
             SceneSettings::schema(),
             scene::node_materials(),
             scene::detail_maps(),
+            crate::model::material_files(),
         ]
     }
 

@@ -52,6 +52,8 @@ enum Command {
     Mods(commands::mods::Arguments),
     /// Prints a script's @exposed variables as JSON
     Describe(commands::describe::Arguments),
+    /// Prints a model's parts, bones and submeshes as JSON
+    Model(commands::model::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -63,6 +65,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => commands::check::execute(&arguments),
         Command::Test(arguments) => commands::test::execute(&arguments),
         Command::Mods(arguments) => commands::mods::execute(&arguments),
+        Command::Model(arguments) => commands::model::execute(&arguments),
         Command::Describe(arguments) => commands::describe::execute(&arguments),
     });
     ExitCode::from(status as u8)

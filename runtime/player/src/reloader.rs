@@ -9,9 +9,9 @@ use moonlet_sim::Simulation;
 
 use crate::sources::ModFolders;
 
-const WATCHED_EXTENSIONS: [&str; 24] = [
+const WATCHED_EXTENSIONS: [&str; 25] = [
     "3dl", "babylon", "bin", "cube", "env", "exr", "glb", "gltf", "hdr", "jpeg", "jpg", "json", "lua",
-    "luau", "mp3", "ogg", "otf", "png", "rhai", "toml", "ttf", "wav", "webp", "zip",
+    "luau", "material", "mp3", "ogg", "otf", "png", "rhai", "toml", "ttf", "wav", "webp", "zip",
 ];
 
 pub(crate) struct Reloader {

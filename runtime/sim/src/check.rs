@@ -7,7 +7,7 @@ use moonlet_level::{Component, Data, Level, LevelEntity, Package, Problem, Reade
 use crate::animation::{block_of, is_self_directed};
 use crate::fields::Fields;
 use crate::physics::{MAX_LAYERS, Space, Warning};
-use crate::simulation::{BLOCK_MAP, check_clips};
+use crate::simulation::{BLOCK_MAP, MODEL, check_clips};
 use crate::{Animation, Entity, EntityInfo, Fault, Physics, Script, World, input};
 
 /// As [`ScriptHost::find`](crate::ScriptHost::find), within the level's package.
@@ -60,7 +60,17 @@ pub fn check_entities(level: &Rc<Level>, problems: &mut Vec<Problem>) {
     space.reset(level);
     let entities = world.populate(level);
     Physics { space: &mut space, world: &mut world }.adopt(&entities);
-    report_warnings(&world, space.take_warnings(), problems);
+    // A model's meshes and clips are not here.
+    let has_model = |entity| {
+        world
+            .subtree(entity)
+            .into_iter()
+            .flat_map(|it| world.info(it))
+            .any(|it| it.rows(MODEL).next().is_some())
+    };
+    let mut warnings = space.take_warnings();
+    warnings.retain(|warning| !has_model(warning.entity));
+    report_warnings(&world, warnings, problems);
     report_warnings(&world, entities.iter().filter_map(|&it| check_uvs(&world, it)).collect(), problems);
     // Where a row lists its clips, the level's own advice has gone by that.
     let is_unadvised = |info: &EntityInfo| {
@@ -69,7 +79,9 @@ pub fn check_entities(level: &Rc<Level>, problems: &mut Vec<Problem>) {
     for (entity, info) in
         entities.into_iter().filter_map(|it| Some((it, world.info(it).ok().filter(|it| is_unadvised(it))?)))
     {
-        check_clips(info, &Animation::new(&world, entity), problems);
+        if !has_model(entity) {
+            check_clips(info, &Animation::new(&world, entity), problems);
+        }
     }
 }
 

@@ -47,6 +47,7 @@ pub use physics::{
     JointSettings, LayerSet, Physics, Probe, Spring,
 };
 pub use simulation::check_landscape;
+pub use simulation::check_models;
 pub use simulation::{
     BehaviorId, Blank, ControlId, DecalOptions, DetailMap, Ending, FONT_FIELDS, Gui, InnerId, Label,
     MAX_PITCH, MapPlace, MediumId, Modal, Overrun, PackageUsage, Particles, Placement, Rule, Setup, SideFile,

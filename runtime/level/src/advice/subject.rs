@@ -43,7 +43,9 @@ impl<'a> Subject<'a> {
     }
 
     pub(super) fn has_mesh(&self) -> bool {
-        self.entity.shape.is_some() || self.relatives.has_mesh
+        self.entity.shape.is_some()
+            || self.relatives.has_mesh
+            || self.entity.components.iter().any(|row| &*row.type_name == "MODEL")
     }
 }
 

@@ -15,6 +15,7 @@ mod inheritance;
 mod layer_mask;
 mod lod;
 mod mesh_shadows;
+mod model;
 mod msdf_text;
 mod particle;
 mod reflection_probe;
@@ -85,6 +86,7 @@ impl Default for ComponentRegistry {
             layer_mask::declare(),
             lod::declare(),
             mesh_shadows::declare(),
+            model::declare(),
             msdf_text::declare(),
             particle::declare(),
             reflection_probe::declare(),

@@ -54,6 +54,30 @@ pub struct Texture {
     pub wrap: [TextureWrap; 2],
 }
 
+/// What is drawn of a primitive's triangles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Topology {
+    /// Their faces.
+    #[default]
+    Triangles,
+    /// Their edges.
+    Lines,
+    /// Their corners.
+    Points,
+}
+
+/// What only overrides and `.material` files can say of a material.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Drawing {
+    /// What is drawn.
+    pub topology: Topology,
+    /// Whether back faces are drawn in place of front ones.
+    pub culls_front: bool,
+    /// Whether alpha cuts holes in its shadow. With none, it does unless the material is opaque.
+    pub cuts_shadows: Option<bool>,
+}
+
 /// How a surface takes light. Each texture multiplies its factor.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -92,6 +116,8 @@ pub struct Material {
     pub double_sided: bool,
     /// Whether it shows its base colour whatever the light.
     pub unlit: bool,
+    /// Which faces, and how.
+    pub drawing: Drawing,
 }
 
 impl Material {
@@ -115,6 +141,7 @@ impl Material {
             alpha_mode: if base_color.a < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque },
             double_sided: true,
             unlit: false,
+            drawing: Drawing::default(),
         }
     }
 

@@ -68,6 +68,7 @@ impl<'a> Materials<'a> {
         let cutoff = source.alpha_cutoff.unwrap_or(0.5);
         let material = Material {
             name: source.name.clone().unwrap_or_default(),
+            drawing: Default::default(),
             base_color: surface.base_color_factor.map_or(Color::WHITE, Color::from_array),
             base_color_texture: self.texture(surface.base_color_texture)?,
             metallic: share(surface.metallic_factor),

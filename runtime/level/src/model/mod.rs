@@ -15,6 +15,7 @@ mod material;
 mod materials;
 mod mesh;
 mod nodes;
+mod placed;
 mod primitive;
 mod shapes;
 mod simplify;
@@ -26,7 +27,10 @@ pub use clip::{Channel, Clip, Moment, Timeline, Track};
 pub use deformation::{Deformation, Influences, Joint, MorphOffset};
 pub(crate) use document::decode_data_uri;
 pub use material::{AlphaMode, Material, Texture, TextureFilter, TextureWrap};
+pub use material::{Drawing, Topology};
 pub use mesh::{Mesh, Primitive, Shape};
+pub use placed::{Assembly, ModelFile, Override, Part, Pins, Seat, follow_nodes};
+pub(crate) use placed::{link_materials, material_files, pin_fields};
 pub use solids::Solid;
 
 use std::collections::HashMap;

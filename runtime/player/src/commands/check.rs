@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use moonlet_bindings::{Checker, is_script};
 use moonlet_level::blocks::{Palette, PaletteFile, is_block_map};
-use moonlet_level::{AssetPath, ComponentRegistry, Files, Level, Package, Problem, Project, Severity};
+use moonlet_level::{AssetPath, ComponentRegistry, Files, Level, Package, Pins, Problem, Project, Severity};
 use moonlet_sim::{check_actions, check_block_maps, check_landscape, check_media};
 use serde::Serialize;
 
@@ -61,6 +61,8 @@ fn check_game(path: &Path, mods: &ModFolders, problems: &mut Vec<Problem>) -> bo
     let could_start = if is_script(&first) {
         survey.checker.check_script(package, &first);
         true
+    } else if first.ends_with(".material") {
+        Pins::read_file(&project.files_of(package), &first, survey.problems).is_some()
     } else if PaletteFile::is_one(&first) || (!path.is_dir() && first.ends_with(".glb") && is_in_blocks(path))
     {
         survey.palette(package, &first)
@@ -156,6 +158,9 @@ impl<'a> Survey<'a> {
             check_block_maps(it, (self.project, &self.project.files_of(package)), self.problems)
         });
         level.iter().for_each(|it| check_landscape(it, &self.project.files_of(package), self.problems));
+        level
+            .iter()
+            .for_each(|it| moonlet_sim::check_models(it, &self.project.files_of(package), self.problems));
         self.problems.extend(level.iter().flat_map(|level| broken_images(level)));
         level.is_some()
     }
@@ -172,6 +177,8 @@ impl<'a> Survey<'a> {
         for path in paths.iter().filter(|path| !path.ends_with(".scene.json")) {
             if is_map(path) {
                 self.level(package, path);
+            } else if path.ends_with(".material") {
+                Pins::read_file(&self.project.files_of(package), path, self.problems);
             } else if PaletteFile::is_one(path) {
                 self.palette(package, path);
             }

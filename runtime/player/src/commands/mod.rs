@@ -2,6 +2,7 @@
 
 pub(crate) mod check;
 pub(crate) mod describe;
+pub(crate) mod model;
 pub(crate) mod mods;
 pub(crate) mod new;
 pub(crate) mod run;

@@ -65,6 +65,10 @@ impl Footprint {
         }
     }
 
+    pub(super) fn of_items(entities: usize) -> Self {
+        Self { entities, colliders: 0 }
+    }
+
     pub(super) fn of_row(row: &Component) -> Self {
         let colliders = match &*row.type_name {
             "CHARACTER" => COLLIDERS_PER_CHARACTER,
@@ -75,7 +79,9 @@ impl Footprint {
 
     fn within(info: &EntityInfo, package: PackageId) -> Self {
         let rows = info.components.iter().filter(|row| row.maker == Some(package.0));
-        let (own, added) = (Self::of_entity(&info.components), rows.map(Self::of_row).sum::<Self>());
+        let meshes = info.model.iter().map(|placed| Self::of_items(placed.weight_for(package)));
+        let (own, added) =
+            (Self::of_entity(&info.components), rows.map(Self::of_row).chain(meshes).sum::<Self>());
         if info.package != package {
             return added;
         }

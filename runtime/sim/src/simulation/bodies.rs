@@ -51,6 +51,7 @@ impl Simulation {
 
     /// Gives new entities, listed parents first, what their components stand for, all but behaviors.
     pub(super) fn adopt(&self, entities: &[Entity]) {
+        self.place_models(entities);
         self.physics(|physics| physics.adopt(entities));
         for &entity in entities {
             self.rigs.borrow_mut().read_row(&self.world(), entity);

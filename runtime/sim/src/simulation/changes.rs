@@ -31,6 +31,7 @@ pub(super) enum Made {
     Row(Entity, Component),
     Change(Place),
     Medium(MediumId),
+    ModelEdits(Entity),
 }
 
 #[derive(Default)]
@@ -197,6 +198,7 @@ impl Simulation {
                     self.behavior_of_row(entity, &row).into_iter().for_each(|added| self.undo_start(added));
                     self.remove_row(entity, &row);
                 }
+                Made::ModelEdits(entity) => self.undo_model_edits(entity, package),
                 Made::Medium(id) => self.remove_medium(id),
                 Made::Change(place) => self.undo_change(&place),
             }

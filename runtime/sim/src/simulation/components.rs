@@ -45,7 +45,7 @@ impl Simulation {
         row.maker = Some(package.0);
         self.allow_making(package, || Footprint::of_row(&row))?;
         let name = self.world().name(entity);
-        if (UNIQUE_TYPES.contains(&type_name) || LOOK_TYPES.contains(&type_name))
+        if (UNIQUE_TYPES.contains(&type_name) || type_name == super::MODEL || LOOK_TYPES.contains(&type_name))
             && rows.iter().any(|other| other.type_name == row.type_name)
         {
             let problem = fault("bad-argument", format!("\"{name}\" already has a {type_name}"));
@@ -171,6 +171,7 @@ impl Simulation {
             }
             "CAMERA" => self.rigs.borrow_mut().read_row(&self.world(), entity),
             "ANIMATOR" => self.follow_animation(entity),
+            super::MODEL => self.follow_model(entity),
             BLOCK_MAP => {
                 self.physics(|physics| physics.read_rows(entity));
                 self.follow_block_map(entity);

@@ -107,6 +107,13 @@ impl Simulation {
     /// Moves the entity in the hierarchy, keeping its place in the world or else its own pose.
     pub fn set_parent(&self, entity: Entity, parent: Option<Entity>, stay_put: bool) -> Result<(), Fault> {
         self.extend_chain()?;
+        if let Some(reason) =
+            self.world().info(entity).map(|it| it.fixture.filter(|_| it.parent != parent))?
+        {
+            let message =
+                format!("\"{}\" {reason}, so it stays where its model has it", self.world().name(entity));
+            return Err(crate::value::fault("fixed-part", message));
+        }
         self.world_mut().set_parent(entity, parent, stay_put)?;
         if self.world().is_physical(entity) {
             self.physics(|physics| physics.follow(entity, Arrival::Jump));
@@ -180,7 +187,7 @@ impl Simulation {
     }
 
     /// Brings the bodies and behaviors below `root` into line with whether their entities are active.
-    fn follow_activity(&self, root: Entity) {
+    pub(super) fn follow_activity(&self, root: Entity) {
         self.physics(|physics| physics.review(root));
         self.follow_switches(&self.behaviors_below(root));
     }

@@ -23,6 +23,7 @@ mod levels;
 mod lifecycle;
 mod media;
 mod messages;
+mod models;
 mod packages;
 mod prefabs;
 mod primitives;
@@ -62,6 +63,8 @@ pub use self::media::{
     ControlId, DetailMap, FONT_FIELDS, Gui, Label, MAX_PITCH, MediumId, Modal, Particles, Placement, Sound,
     SoundOptions, Typeface, check_media,
 };
+pub use self::models::check_models;
+pub(crate) use self::models::{MODEL, Placed};
 pub use self::primitives::Blank;
 use self::primitives::SolidMeshes;
 pub use self::rules::Rule;
@@ -110,6 +113,7 @@ pub struct Simulation {
     maps: blocks::Maps,
     land_files: landscape::LandFiles,
     decals: decals::Decals,
+    models: models::Models,
     language: RefCell<language::Language>,
     /// Of the latest playback or medium.
     last_id: Cell<u64>,
@@ -166,6 +170,7 @@ impl Simulation {
             maps: Default::default(),
             land_files: Default::default(),
             decals: Default::default(),
+            models: Default::default(),
             language: RefCell::default(),
             last_id: Cell::new(0),
             reloads: Cell::new(0),

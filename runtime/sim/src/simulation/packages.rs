@@ -131,6 +131,7 @@ impl Simulation {
             self.announce_end(&behaviors);
             self.detach(&behaviors);
             self.undo_package(gone);
+            self.model_holders().into_iter().for_each(|entity| self.undo_model_edits(entity, gone));
             self.prefabs.borrow_mut().retain(|(package, _), _| *package != gone);
         }
         let settings = self.all_settings();

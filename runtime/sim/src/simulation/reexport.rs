@@ -42,7 +42,8 @@ impl Simulation {
             }
             self.forget_problems(|file, _| former.reads(&|name| file.rsplit('/').next() == Some(name)));
             // One that cannot be read, as when it is half written, leaves the last one in play.
-            let Some(level) = self.read_level(self.owner_of(&former), &former.path).map(Rc::new) else {
+            let level = self.read_level(self.owner_of(&former), &former.path);
+            let Some(level) = level.map(|level| Rc::new(level.keeping_links_of(&former))) else {
                 continue;
             };
             self.check(&level);
@@ -263,6 +264,7 @@ impl Simulation {
 
     fn finish_difference(&self, aftermath: Aftermath, added: &[Entity]) {
         let Aftermath { mut reshaped, moved, retyped, new_rows, .. } = aftermath;
+        self.reseat(&moved);
         for (entity, type_name) in retyped {
             if BODY_TYPES.contains(&&*type_name) {
                 reshaped.insert(entity);

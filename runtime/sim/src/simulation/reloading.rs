@@ -40,7 +40,7 @@ impl Simulation {
             self.follow_project(is_changed);
             self.reload_media(is_changed);
             self.while_loading(|| self.reload_language());
-            self.while_loading(|| self.reload_levels(is_changed));
+            self.while_loading(|| self.reload_models(is_changed, || self.reload_levels(is_changed)));
             self.reload_decals(is_changed);
             self.while_loading(|| self.reload_landscapes(is_changed));
             self.while_loading(|| {

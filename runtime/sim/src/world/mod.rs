@@ -8,6 +8,7 @@ mod hierarchy;
 pub(crate) mod landscape;
 mod looks;
 mod lookup;
+mod models;
 mod populate;
 mod surfaces;
 mod transforms;
@@ -24,6 +25,7 @@ use self::graves::{Graves, Identity, SERIALS_PER_MOD, first_serial};
 pub(crate) use self::looks::LOOK_TYPES;
 pub use self::looks::{Face, Paint, Style};
 use self::lookup::Index;
+pub(crate) use self::models::{Parts, Refitting};
 use self::transforms::Motion;
 use crate::random::spawned_id;
 use crate::slots::{Key, key_type};
@@ -63,6 +65,10 @@ pub struct EntityInfo {
     /// The block of a map that it stands for.
     pub block: Option<Box<BoundBlock>>,
     pub(crate) is_decal: bool,
+    /// What its MODEL row has come to.
+    pub(crate) model: Option<Rc<crate::simulation::Placed>>,
+    /// For a part of a model: why it must stay where the file has it, if it must.
+    pub(crate) fixture: Option<&'static str>,
     /// Empty until a clip or a script sets one.
     morph_weights: Vec<f32>,
     /// How often its probe was asked to capture again.

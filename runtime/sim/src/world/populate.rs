@@ -28,7 +28,7 @@ impl World {
         self.insert(EntityInfo { parent, ..self.as_authored(level, index) }, level.entities[index].pose)
     }
 
-    fn as_authored(&self, level: &Rc<Level>, index: usize) -> EntityInfo {
+    pub(super) fn as_authored(&self, level: &Rc<Level>, index: usize) -> EntityInfo {
         let authored = &level.entities[index];
         let tag_row = authored.components.iter().find(|component| &*component.type_name == "TAG");
         let tag =
@@ -195,6 +195,11 @@ impl World {
             by_authored_id.insert(authored_id, copy);
             copies.push(copy);
         }
+        for &copy in &copies {
+            let info = self.info_mut(copy)?;
+            info.fixture.take_if(|_| copy == copies[0]);
+            info.model.iter_mut().for_each(|placed| Rc::make_mut(placed).parts.follow_copy(&by_original));
+        }
         self.share_copies(copies, by_authored_id)
     }
 }
@@ -211,6 +216,8 @@ fn blank(identity: Identity) -> EntityInfo {
         face: None,
         block: None,
         is_decal: false,
+        model: None,
+        fixture: None,
         morph_weights: Vec::new(),
         probe_refreshes: 0,
         light: None,

@@ -9,7 +9,7 @@ use fyrox::graphics::geometry_buffer::{
 };
 use fyrox::graphics::server::GraphicsServer;
 use glam::{Mat4, Vec4};
-use moonlet_level::Primitive;
+use moonlet_level::{Primitive, Topology};
 use moonlet_level::terrain::{TUFT_SIZE, Tufts};
 
 use crate::device::Row;
@@ -59,7 +59,17 @@ pub(super) fn upload(
             data: VertexBufferData::new::<CopyRows>(None),
         },
     ];
-    create(server, &buffers, ElementsDescriptor::Triangles(&triangles))
+    match primitive.material.drawing.topology {
+        Topology::Triangles => create(server, &buffers, ElementsDescriptor::Triangles(&triangles)),
+        Topology::Lines => {
+            let edges = primitive.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+            create(server, &buffers, ElementsDescriptor::Lines(&Vec::from_iter(edges)))
+        }
+        Topology::Points => {
+            let corners = Vec::from_iter(0..primitive.positions.len() as u32);
+            create(server, &buffers, ElementsDescriptor::Points(&corners))
+        }
+    }
 }
 
 pub(super) fn bends(primitive: &Primitive) -> bool {

@@ -121,6 +121,7 @@ fn shaded_by(source: &Material, graph: &NodeMaterial) -> Arc<Material> {
 
 fn factor_rows(source: &Material, is_screen: bool) -> Vec<Row> {
     let cutoff = match source.alpha_mode {
+        AlphaMode::Opaque if source.drawing.cuts_shadows == Some(true) => BLEND_SHADOW_CUTOFF,
         AlphaMode::Opaque => 0.0,
         AlphaMode::Mask(cutoff) => cutoff,
         AlphaMode::Blend => BLEND_SHADOW_CUTOFF,

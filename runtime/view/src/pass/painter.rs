@@ -63,7 +63,9 @@ impl Painter<'_> {
         for group in groups.iter().filter(|group| group.style.casts_shadows) {
             let copies = Vec::from_iter(group.copies_in(&frustum).map(MeshCopy::rows));
             for part in group.parts.iter() {
-                let is_cut = group.fades || part.material.source.alpha_mode != AlphaMode::Opaque;
+                let material = &part.material.source;
+                let is_cut = group.fades
+                    || material.drawing.cuts_shadows.unwrap_or(material.alpha_mode != AlphaMode::Opaque);
                 self.draw(part, &copies, &programs::DEPTHS[usize::from(is_cut)], &parameters, &[])?;
             }
         }
@@ -77,7 +79,8 @@ impl Painter<'_> {
             {
                 let material = &part.material.source;
                 let program = &programs[usize::from(material.alpha_mode != AlphaMode::Opaque)];
-                let cull_face = (!material.double_sided).then_some(back_face(group.is_mirrored));
+                let cull_face = (!material.double_sided)
+                    .then_some(back_face(group.is_mirrored != material.drawing.culls_front));
                 self.draw(
                     part,
                     &copies,
@@ -112,8 +115,10 @@ impl Painter<'_> {
         let mut parameters = blending(BlendFactor::SrcAlpha, BlendFactor::OneMinusSrcAlpha);
         for run in panes.chunk_by(|a, b| std::ptr::eq(a.part, b.part) && std::ptr::eq(a.seen, b.seen)) {
             let Pane { seen, part, .. } = run[0];
-            let (copies, is_mirrored) =
-                (Vec::from_iter(run.iter().map(|pane| pane.rows)), seen.group.is_mirrored);
+            let (copies, is_mirrored) = (
+                Vec::from_iter(run.iter().map(|pane| pane.rows)),
+                seen.group.is_mirrored != part.material.source.drawing.culls_front,
+            );
             // The inside of a closed shape lies behind its outside.
             let inside = part.material.source.double_sided.then_some(back_face(!is_mirrored));
             for cull_face in inside.into_iter().chain([back_face(is_mirrored)]) {

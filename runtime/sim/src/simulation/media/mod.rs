@@ -198,6 +198,7 @@ impl Simulation {
             .filter(|_| {
                 is_medium(type_name)
                     || type_name == super::BLOCK_MAP
+                    || type_name == super::MODEL
                     || super::landscape::is_landscape(type_name)
             })
             .into_iter()

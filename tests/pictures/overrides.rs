@@ -1,0 +1,55 @@
+//! What overrides and `.material` files make of a model's submeshes.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::picture::{BLACK, GREEN, RED};
+use crate::scene::{Scene, merged, unlit};
+
+/// A scene that places a model of one red square of 2 m, with an override.
+fn placing(pins: Value) -> Scene {
+    let mut model = Scene::without_camera();
+    model.square("Sign", [0.0; 3], 2.0, merged(unlit(RED), json!({"name": "Paint"})));
+    model.write();
+    let mut scene = Scene::new().without_smoothing();
+    for name in ["Level.gltf", "Level.bin"] {
+        scene.file(&format!("sign/{name}"), fs::read(model.folder().join(name)).unwrap());
+    }
+    let pins = merged(json!({"node": "Sign", "material": "Paint"}), pins);
+    scene.holder(
+        "Holder",
+        [0.0; 3],
+        json!({"type": "MODEL", "file": "sign/Level.gltf", "overrides": [pins]}),
+    );
+    scene
+}
+
+#[test]
+fn a_linked_files_texture_is_drawn() {
+    let scene = placing(json!({"link": "looks/leaf.material"}));
+    scene.file("looks/leaf.material", r#"{"material": 1, "unlit": true, "colorTexture": "../leaf.png"}"#);
+    scene.image("leaf.png", 1, &[[0, 255, 0, 255]]);
+    scene.play_cleanly(2).expect_extent(GREEN, [-1.0, -1.0, 1.0, 1.0]);
+}
+
+#[test]
+fn a_scripts_override_shows_in_a_running_game() {
+    let scene = placing(json!({}));
+    scene.script("function Main:OnUpdate() if time.frame == 2 then level:ByName('Holder'):Override('Sign', 'Paint', {color = {0, 1, 0}}) end end");
+    scene.play_cleanly(4).expect([0.3, 0.6], GREEN);
+}
+
+#[test]
+fn culling_chooses_the_side() {
+    placing(json!({"culling": "BACK"})).play_cleanly(2).expect([0.3, 0.6], RED);
+    placing(json!({"culling": "FRONT"})).play_cleanly(2).expect([0.3, 0.6], BLACK);
+}
+
+#[test]
+fn lines_draw_the_edges_and_points_the_corners() {
+    let lines = placing(json!({"primitiveType": "LINES"})).play_cleanly(2);
+    lines.expect([0.3, 0.6], BLACK);
+    assert!(lines.places(RED).len() > 40);
+    assert_eq!(placing(json!({"primitiveType": "POINTS"})).play_cleanly(2).places(RED).len(), 4);
+}
