@@ -8,7 +8,7 @@ import bpy
 from ..problems import MoonletError, Problem
 from ..properties import peek, touch
 from ..schema import COMPONENTS, Json
-from . import documents, overrides, values, variables
+from . import documents, models, overrides, values, variables
 from .scripts import catalog
 from .stored import FORMAT, settings_of
 
@@ -80,6 +80,10 @@ def to_json(component: Any, writer: values.Writer) -> Json | None:
     if component.type == "GUI":
         document = writer.document
         writer = replace(writer, file=lambda path: document(path, documents.links_of_gui))
+    if component.type == "MODEL":
+        row |= values.to_json(fields, record.fields, replace(writer, file=writer.shared_file))
+        is_current = fields.madeFor and "file" in row and models.is_made_for_its_file(fields)
+        return row | ({"madeFor": row["file"]} if is_current else {})
     if component.type in ("BLOCK_MAP", "TERRAIN", "SCATTER"):
         writer = replace(writer, file=writer.shared_file)
     return row | values.to_json(fields, record.fields, writer)

@@ -69,11 +69,14 @@ EXTRAS: dict[str, dict[str, object]] = {
     "materials.gradients.colorSteps": _STOP,
     "PARTICLE": {f"shows_{it}": props.BoolProperty(name="Expand") for it in ("emission", "motion", "look")},
     "PARTICLE.textures": _SCANNED,
+    "MODEL": {f"shows_{it}": props.BoolProperty(name="Expand") for it in ("parts", "submeshes")},
     "ANIMATOR.parameters": _PARAMETER,
 }
 
 # What optional fields hold when they are first switched on, as a manifest would give it.
 STARTING_VALUES: dict[str, Any] = {
+    **{f"MODEL.{it}.scale": [1, 1, 1] for it in ("parts", "attachments")},
+    "MODEL.overrides.uvScale": [1, 1],
     "PARTICLE.rate": 30,
     "PARTICLE.burst": 50,
     "PARTICLE.duration": 1,

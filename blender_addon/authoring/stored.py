@@ -91,6 +91,13 @@ CameraSettings = make_group("camera", CAMERA.fields, format=_format())
 
 @with_properties(
     format=_format(),
+    file=authored(
+        props.StringProperty,
+        name="File",
+        description="A .material file that stands in for this material in the game",
+        subtype="FILE_PATH",
+        options=PATH_OPTIONS,
+    ),
     use_materials=authored(props.BoolProperty, name="Node Material", description=NODE_MATERIAL.doc[:-1]),
     materials=authored_group(make_group("materials", NODE_MATERIAL.fields)),
     use_detailMaps=authored(props.BoolProperty, name="Detail Map", description=DETAIL_MAP.doc[:-1]),

@@ -8,6 +8,7 @@ import bpy
 
 from ..properties import peek
 from ..schema import BUILT_IN_INPUT
+from . import models
 from .clips import takes_below, takes_of
 
 Search = Callable[[bpy.types.PropertyGroup, bpy.types.Context, str], Iterable[str | tuple[str, str]]]
@@ -66,6 +67,11 @@ _PARTS = ("positive", "negative", "up", "down", "left", "right")
 
 SUGGESTIONS: dict[str, Search] = {
     "TAG.tag": _tags,
+    **{
+        f"MODEL.{it}": models.node_names
+        for it in ("parts.node", "parts.parent", "attachments.node", "overrides.node")
+    },
+    "MODEL.overrides.material": models.material_names,
     "COLLIDER.eventMessages.filterTag": _tags,
     "COLLISION_LAYER.layer": _layers,
     "ANIMATOR.states.clip": _clips,

@@ -41,7 +41,7 @@ def short(number: float) -> float:
 
 
 def is_relevant(group: bpy.types.PropertyGroup, field: Field) -> bool:
-    if field.name == "parts":
+    if field.name == "parts" and not field.lists:
         return bool(group.composite != BLANK)
     # A condition on what Blender itself holds, such as a lamp's shadows, is left to the caller.
     return all(getattr(group, key, values[0]) in values for key, values in field.when)

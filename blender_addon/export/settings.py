@@ -46,6 +46,8 @@ def of_material(material: bpy.types.Material, writers: Writers) -> Json:
     rows = {}
     if own.use_materials:
         rows["materials"] = overrides.to_json(peek(own, "materials"), NODE_MATERIAL, writer)
+    if own.file and (file := writer.shared_file(own.file)):
+        rows["materialFiles"] = {"file": file}
     if own.use_detailMaps:
         rows["detailMaps"] = to_json(peek(own, "detailMaps"), DETAIL_MAP.fields, writer)
     return {key: {"name": material.name_full, **row} for key, row in rows.items()}

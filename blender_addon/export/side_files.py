@@ -21,6 +21,9 @@ from .snapshot import Files
 _FOLDERS = {"MSDF_TEXT": "fonts", "PARTICLE": "particles", "SCRIPT": "post", "BLOCK_MAP": "maps"}
 
 
+_FOLDERS |= {"MODEL": "models"}
+
+
 def folder_for(component_type: str) -> str:
     return "gui" if component_type.startswith("GUI") else _FOLDERS.get(component_type, component_type.lower())
 

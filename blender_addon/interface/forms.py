@@ -11,7 +11,7 @@ from ..schema import Field
 
 _COMPOSITE_PARTS = {"1DAXIS": ("positive", "negative"), "2DVECTOR": ("up", "down", "left", "right")}
 # What a collapsed row is known by.
-_TITLES = ("name", "id", "message", "control", "composite", "axis", "kind", "to", "block")
+_TITLES = ("name", "id", "message", "control", "composite", "axis", "kind", "to", "block", "node", "material")
 
 
 def draw_fields(layout: bpy.types.UILayout, group: Any, fields: Iterable[Field]) -> None:

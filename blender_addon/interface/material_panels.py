@@ -44,10 +44,26 @@ class DetailMapPanel(_MaterialPanel):
         draw_fields(*_body(self, context), DETAIL_MAP.fields)
 
 
+class MaterialFilePanel(_MaterialPanel):
+    bl_idname = "MOONLET_PT_material_file"
+    bl_label = "Moonlet Material File"
+
+    def draw_header(self, context: bpy.types.Context) -> None:
+        """It has no switch: it is on while it names a file."""
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.form()
+        layout.prop(context.material.moonlet, "file")
+        row = layout.row(align=True)
+        row.operator("moonlet.write_material", icon="FILE_TICK")
+        if context.material.moonlet.file:
+            row.operator("moonlet.unlink_material", icon="UNLINKED")
+
+
 def _body(panel: _MaterialPanel, context: bpy.types.Context) -> tuple[bpy.types.UILayout, Any]:
     layout = panel.form()
     layout.active = getattr(peek(context.material, "moonlet"), f"use_{panel.record}")
     return layout, getattr(context.material.moonlet, panel.record)
 
 
-CLASSES = [NodeMaterialPanel, DetailMapPanel]
+CLASSES = [NodeMaterialPanel, DetailMapPanel, MaterialFilePanel]

@@ -9,7 +9,7 @@ from ..authoring.stored import ANIMATION, CAMERA, light_fields
 from ..export.blocks import OBLONG_SHAPES
 from ..properties import peek
 from ..schema import COMPONENTS
-from . import particle_form, script_form
+from . import model_form, particle_form, script_form
 from .base import ClosedPanel, Panel, paragraph
 from .forms import draw_expander, draw_fields
 
@@ -17,6 +17,7 @@ _ICONS = {"SCRIPT": "SCRIPT", "COLLIDER": "MESH_CUBE", "RIGIDBODY": "RIGID_BODY"
 _ICONS |= {"CHARACTER": "USER", "TAG": "BOOKMARKS", "CAMERA": "CAMERA_DATA", "AUDIO": "SPEAKER"}
 _ICONS |= {"PARTICLE": "PARTICLES", "ANIMATOR": "ANIM", "GUI": "WINDOW", "MSDF_TEXT": "FONT_DATA"}
 _ICONS |= {"BLOCK_MAP": "MESH_GRID", "TERRAIN": "RNDCURVE", "SCATTER": "OUTLINER_OB_POINTCLOUD"}
+_ICONS |= {"MODEL": "MESH_MONKEY"}
 
 
 class ComponentsPanel(Panel):
@@ -55,6 +56,8 @@ def _draw_component(box: bpy.types.UILayout, component: Any, index: int) -> None
         paragraph(body, "This type is from a newer add-on", "ERROR")
     elif component.type == "SCRIPT":
         script_form.draw(body, component, index)
+    elif component.type == "MODEL":
+        model_form.draw(body, component.fields, index)
     elif component.type == "PARTICLE":
         particle_form.draw(body, component.fields, index)
     else:

@@ -13,6 +13,7 @@ from ..export import geometry
 from ..export.geometry import Array
 from ..export.poses import own_axes
 from ..schema import Json
+from .models import triangles_of
 
 
 def transformed(matrix: Array, points: Array) -> Array:
@@ -42,7 +43,7 @@ class Subject:
     def triangles(self) -> Array:
         """Three points each, in the entity's space: its own, and those of its parts without components."""
         inward = own_axes(self.obj).transposed() @ self.obj.matrix_world.inverted_safe()
-        found = [np.zeros((0, 3))]
+        found = [transformed(np.array(TO_GAME.copy()), triangles_of(self.obj))]
 
         def add(obj: bpy.types.Object, world: Matrix) -> None:
             if mesh := geometry.read(obj.to_mesh()):

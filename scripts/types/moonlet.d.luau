@@ -86,6 +86,8 @@ declare extern type Entity with
     animation: Animation?
     --- The names of the shape keys of its mesh and of all below it.
     morphs: { string }
+    --- Whether it has a model that is merged.
+    isMerged: boolean
     --- As writing `parent`. With `keepWorldPose` false it keeps its local pose instead.
     function SetParent(self, parent: Entity?, keepWorldPose: boolean?): ()
     --- The nearest descendant of that name, whatever `.001` Blender added. `"Arm/Hand"` goes step by step.
@@ -152,6 +154,22 @@ declare extern type Entity with
     function GetMorph(self, name: string): number
     --- Sets each of that name: 0 is off and 1 is full. A clip that plays it sets it again before `OnLateUpdate`.
     function SetMorph(self, name: string, weight: number): ()
+    --- A new list of the parts and bones of its [MODEL](models.md), wherever they are now.
+    function GetParts(self): { Entity }
+    --- The first of those with that name, or nil.
+    function GetPart(self, name: string): Entity?
+    --- A new list of its model's submeshes, each a table of `node` and `material`.
+    function GetSubmeshes(self): { { [string]: any } }
+    --- Pins [fields](models.md#overrides) of one submesh of its model. An OBJ ignores `node`.
+    function Override(self, node: string, material: string, fields: any?): ()
+    --- Has a `.material` file stand in for that submesh's material, or with nil unlinks it.
+    function LinkMaterial(self, node: string, material: string, path: string?): ()
+    --- Undoes what the scripts of this game or mod have pinned and linked of that submesh.
+    function ClearOverride(self, node: string, material: string): ()
+    --- Flattens its model into one mesh for each material, or raises the reason why it cannot.
+    function MergeStatic(self): ()
+    --- Brings its model's parts back.
+    function Unmerge(self): ()
 end
 
 --- What `After`, `Every`, `Tween`, `level:AddUpdater` and an input action's listeners give.

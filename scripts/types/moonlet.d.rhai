@@ -154,6 +154,9 @@ fn get animation(owner: Entity) -> Animation;
 /// The names of the shape keys of its mesh and of all below it.
 fn get morphs(owner: Entity) -> Array;
 
+/// Whether it has a model that is merged.
+fn get isMerged(owner: Entity) -> bool;
+
 /// As writing `parent`. With `keepWorldPose` false it keeps its local pose instead.
 fn SetParent(self: Entity) -> ();
 
@@ -288,6 +291,36 @@ fn GetMorph(self: Entity, name: String) -> float;
 
 /// Sets each of that name: 0 is off and 1 is full. A clip that plays it sets it again before `OnLateUpdate`.
 fn SetMorph(self: Entity, name: String, weight: float) -> ();
+
+/// A new list of the parts and bones of its [MODEL](models.md), wherever they are now.
+fn GetParts(self: Entity) -> Array;
+
+/// The first of those with that name, or nil.
+fn GetPart(self: Entity, name: String) -> Entity;
+
+/// A new list of its model's submeshes, each a table of `node` and `material`.
+fn GetSubmeshes(self: Entity) -> Array;
+
+/// Pins [fields](models.md#overrides) of one submesh of its model. An OBJ ignores `node`.
+fn Override(self: Entity, node: String, material: String) -> ();
+
+/// Pins [fields](models.md#overrides) of one submesh of its model. An OBJ ignores `node`.
+fn Override(self: Entity, node: String, material: String, fields: ?) -> ();
+
+/// Has a `.material` file stand in for that submesh's material, or with nil unlinks it.
+fn LinkMaterial(self: Entity, node: String, material: String) -> ();
+
+/// Has a `.material` file stand in for that submesh's material, or with nil unlinks it.
+fn LinkMaterial(self: Entity, node: String, material: String, path: String) -> ();
+
+/// Undoes what the scripts of this game or mod have pinned and linked of that submesh.
+fn ClearOverride(self: Entity, node: String, material: String) -> ();
+
+/// Flattens its model into one mesh for each material, or raises the reason why it cannot.
+fn MergeStatic(self: Entity) -> ();
+
+/// Brings its model's parts back.
+fn Unmerge(self: Entity) -> ();
 
 /// False once it has finished or been cancelled.
 fn get pending(owner: Timer) -> bool;

@@ -80,14 +80,14 @@ def unfold(group, record, draw):
             setattr(group, key, value)
         value = getattr(group, field.name)
         inner = value.add() if field.lists else value
-        for kind in ("1DAXIS", "2DVECTOR") if field.name == "parts" else (None,):
+        for kind in ("1DAXIS", "2DVECTOR") if field.name == "parts" and not field.lists else (None,):
             if kind:
                 group.composite = kind
             if field.kind == "record":
                 unfold(inner, field, draw)
             if modes or kind:
                 draw()
-        if field.name == "parts":
+        if field.name == "parts" and not field.lists:
             group.composite = BLANK
     draw()
 

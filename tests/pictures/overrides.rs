@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::picture::{BLACK, GREEN, RED};
-use crate::scene::{Scene, merged, unlit};
+use crate::picture::{BLACK, GREEN, RED, WHITE};
+use crate::scene::{Scene, matt, merged, turned, unlit};
 
 /// A scene that places a model of one red square of 2 m, with an override.
 fn placing(pins: Value) -> Scene {
@@ -38,6 +38,21 @@ fn a_scripts_override_shows_in_a_running_game() {
     let scene = placing(json!({}));
     scene.script("function Main:OnUpdate() if time.frame == 2 then level:ByName('Holder'):Override('Sign', 'Paint', {color = {0, 1, 0}}) end end");
     scene.play_cleanly(4).expect([0.3, 0.6], GREEN);
+}
+
+#[test]
+fn a_shadow_has_holes_as_the_override_says() {
+    let is_lit = |mode: &str, cuts: bool| {
+        let pins = json!({"colorTexture": "hole.png", "alphaMode": mode, "cutOutShadows": cuts});
+        let mut scene = placing(pins).in_blender_units();
+        scene.image("hole.png", 1, &[[255, 255, 255, 0]]);
+        scene.square("Wall", [0.0, 0.0, -2.0], 20.0, matt(WHITE));
+        // At 45°, the shadow lies 2 m to the left.
+        scene.lamp("Sun", [0.0; 3], json!({"type": "SUN", "energy": 3, "castShadows": true}))["rotation"] = turned(45.0);
+        scene.play(2).at([-2.0, 0.0])[0] > 100
+    };
+    assert_eq!([is_lit("MASK", true), is_lit("MASK", false)], [true, false]);
+    assert_eq!([is_lit("OPAQUE", true), is_lit("OPAQUE", false)], [true, false]);
 }
 
 #[test]
