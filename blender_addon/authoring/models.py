@@ -187,7 +187,7 @@ def edit_part(fields: Any, index: int) -> Any:
 
 
 def attach(fields: Any, index: int, objects: list[bpy.types.Object]) -> bpy.types.Object:
-    """Parents objects, where they stand, to the socket of a node: an empty that the game puts on that node."""
+    """Parents objects, where they stand, to a node's socket: an empty that the game puts on that node."""
     holder, node = fields.id_data, _node_at(refresh(fields), index)
     if any(holder == it or holder in it.children_recursive for it in objects):
         raise MoonletError("A model cannot carry itself, or what it is parented to")

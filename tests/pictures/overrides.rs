@@ -48,7 +48,8 @@ fn a_shadow_has_holes_as_the_override_says() {
         scene.image("hole.png", 1, &[[255, 255, 255, 0]]);
         scene.square("Wall", [0.0, 0.0, -2.0], 20.0, matt(WHITE));
         // At 45°, the shadow lies 2 m to the left.
-        scene.lamp("Sun", [0.0; 3], json!({"type": "SUN", "energy": 3, "castShadows": true}))["rotation"] = turned(45.0);
+        scene.lamp("Sun", [0.0; 3], json!({"type": "SUN", "energy": 3, "castShadows": true}))["rotation"] =
+            turned(45.0);
         scene.play(2).at([-2.0, 0.0])[0] > 100
     };
     assert_eq!([is_lit("MASK", true), is_lit("MASK", false)], [true, false]);

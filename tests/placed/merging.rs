@@ -46,6 +46,6 @@ fn it_is_refused_with_the_reason() {
         assert_eq!(outcome.entity("Door")["triangles"], 12);
         cues().refuses(1, "this.cart.MergeStatic()", reason).passes(&game(json!({"parts": parts}), &nodes));
     }
-    let cues = cues().at(1, "this.cart.GetPart(\"Door\").parent = this.cart");
+    let cues = cues().at(1, "this.cart.GetPart(\"Door\").SetParent(this.cart)");
     cues.refuses(2, "this.cart.MergeStatic()", "\"Door\" is rearranged").passes(&game(json!({}), &cart()));
 }

@@ -64,7 +64,7 @@ fn a_script_adds_and_removes_a_model() {
         .refuses(1, "this.cart.GetParts()", "has no MODEL")
         .refuses(1, "this.cart.AddComponent(\"MODEL\", #{file: \"card.gltf\"})", "there is no file")
         .at(2, "this.cart.AddComponent(\"MODEL\", #{file: \"levels/cart.gltf\"}); this.door = this.cart.GetPart(\"Door\")")
-        .at(2, "level.ByName(\"Flag\").parent = this.door")
+        .at(2, "level.ByName(\"Flag\").SetParent(this.door)")
         .see(2, "this.door.parent.name", "Body")
         .at(3, "this.cart.RemoveComponent(\"MODEL\")")
         .see(3, "this.door.valid | level.ByName(\"Flag\").parent.name", "false Cart")

@@ -67,7 +67,10 @@ impl Parts {
 
     /// For each part of another assembly, the index of the one here that it is.
     fn counterparts(&self, now: &Self) -> Vec<Option<usize>> {
-        let followed = follow_nodes(&self.names, &now.names);
+        // A node that comes back under its name is no other node renamed.
+        let nodeless = self.assembly.parts.iter().filter(|it| it.node.is_none()).map(|it| &it.entity.name);
+        let names = self.names.iter().chain(nodeless).chain(self.leftovers.iter().map(|(name, _)| name));
+        let followed = follow_nodes(&Vec::from_iter(names.cloned()), &now.names);
         let (mut by_node, mut by_name) = (HashMap::new(), HashMap::<&Text, Vec<usize>>::new());
         for (index, part) in self.assembly.parts.iter().enumerate().rev() {
             match part.node.and_then(|node| followed[node]) {

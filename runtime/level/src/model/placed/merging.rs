@@ -9,7 +9,7 @@ use super::{Part, Seat};
 use crate::{LevelEntity, Mesh, Pose, Primitive, Shape, Text};
 
 /// Instances can make a small file into any number.
-const MAX_VERTICES: usize = 8_000_000;
+pub(super) const MAX_VERTICES: usize = 8_000_000;
 
 /// `rearranged` names a part that the row has moved.
 pub(super) fn refusal(parts: &[Part], rearranged: Option<Text>) -> Option<String> {

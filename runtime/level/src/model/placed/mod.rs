@@ -111,6 +111,17 @@ impl ModelFile {
         self.nodes.iter().map(|part| part.entity.name.clone()).collect()
     }
 
+    /// The warning for each of its images that cannot be decoded.
+    pub fn broken_images(&self) -> Vec<Problem> {
+        let mut seen = std::collections::HashSet::new();
+        let primitives = self.nodes.iter().flat_map(|it| &it.entity.shape).flat_map(|it| &it.mesh.primitives);
+        let images = primitives.flat_map(|it| it.material.textures()).map(|texture| &texture.image);
+        images
+            .filter(|it| seen.insert(std::sync::Arc::as_ptr(it)))
+            .filter_map(|it| Some(*it.decode().err()?))
+            .collect()
+    }
+
     /// Applies a MODEL row, whose overrides have been read apart since they name files.
     pub fn assemble(&self, row: &Data, overrides: &[Override]) -> Assembly {
         let (mut parts, mut warnings) = (self.nodes.clone(), Vec::new());

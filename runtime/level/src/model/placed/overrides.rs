@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::merging::vertex_count;
+use super::merging::{MAX_VERTICES, vertex_count};
 use super::{ModelFile, Part, Pins};
 use crate::model::tangents;
 use crate::problem::excerpt;
@@ -87,6 +87,11 @@ pub(super) fn apply(
     let (mut made, mut copied) = (HashMap::new(), 0);
     for (node, layers) in layers {
         let Some(shape) = &mut parts[node].entity.shape else { continue };
+        if copied + vertex_count(&shape.mesh.primitives) > MAX_VERTICES {
+            let message = format!("some overrides are dropped: they would copy over {MAX_VERTICES} vertices");
+            warnings.push(Problem::warning("limit", message));
+            break;
+        }
         redress(shape, |index, own| {
             let Some(layers) = layers.get(&index) else { return own.clone() };
             let link = layers.iter().rev().find_map(|layer| layer.link.as_ref()).and_then(Option::as_ref);

@@ -19,7 +19,9 @@ pub fn check_models(level: &Level, files: &Files, problems: &mut Vec<Problem>) {
         let Some(row) = entity.components.iter().find(|row| &*row.type_name == MODEL) else { continue };
         let (Some(path), Some(place)) = (path_of(&row.fields, "file"), row.place) else { continue };
         let mut found = Vec::new();
-        let model = models.entry(path).or_insert_with_key(|path| ModelFile::read(files, path, &mut found));
+        let model = models.entry(path).or_insert_with_key(|path| {
+            ModelFile::read(files, path, &mut found).inspect(|model| found.extend(model.broken_images()))
+        });
         let read = |fields: &Data| {
             let link =
                 path_of(fields, "link").map(|path| Pins::read_file(files, &path, &mut found).map(Rc::new));

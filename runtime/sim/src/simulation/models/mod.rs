@@ -24,6 +24,9 @@ pub(crate) const MODEL: &str = "MODEL";
 /// For a mod's cap, this many vertices that overrides and merging have copied count as one entity.
 const VERTICES_PER_ITEM: usize = 1000;
 
+/// Of all models together.
+const MAX_COPIED_VERTICES: usize = 32_000_000;
+
 #[derive(Default)]
 pub(super) struct Models {
     files: Shelf<ModelFile>,
@@ -209,7 +212,17 @@ impl Simulation {
         let key = (addresses.chain([Rc::as_ptr(&file).addr()]).collect(), format!("{row}{submeshes:?}"));
         let known = &mut *self.models.assembled.borrow_mut();
         known.get(&key).and_then(Weak::upgrade).or_else(|| {
-            let (assembly, names) = (Rc::new(file.assemble(&row, &overrides)), file.names().into());
+            let copied = known.values().filter_map(Weak::upgrade).map(|it| it.assembly.copied_vertices);
+            let copies = !overrides.is_empty() || row.flag("mergeStatic");
+            let assembly = if copies && copied.sum::<usize>() > MAX_COPIED_VERTICES {
+                let mut plain = file.assemble(&row.with_field("mergeStatic", Data::Nil), &[]);
+                let message = format!("it is neither overridden nor merged: models have copied over {MAX_COPIED_VERTICES} vertices");
+                plain.warnings.push(Problem::warning("limit", message));
+                plain
+            } else {
+                file.assemble(&row, &overrides)
+            };
+            let (assembly, names) = (Rc::new(assembly), file.names().into());
             let assembled = Rc::new(Assembled { assembly, file, names, _overrides: overrides });
             if known.len().is_power_of_two() {
                 known.retain(|_, it| it.strong_count() > 0);
