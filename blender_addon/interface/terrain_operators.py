@@ -64,7 +64,9 @@ def _heights(path: str, library: bpy.types.Library | None) -> Array:
 
 
 def _mesh(heights: Array, size: Array) -> bpy.types.Mesh:
-    rows, columns = (np.linspace(0, it - 1, min(it, _MAX_SAMPLES)).round().astype(int) for it in heights.shape)
+    rows, columns = (
+        np.linspace(0, it - 1, min(it, _MAX_SAMPLES)).round().astype(int) for it in heights.shape
+    )
     x, y = np.meshgrid(columns / columns[-1] - 0.5, rows / rows[-1] - 0.5)
     points = np.stack([x, y, heights[np.ix_(rows, columns)]], axis=-1).reshape(-1, 3) * size
     width = len(columns)

@@ -54,7 +54,7 @@ def each_field(record, target, file):
             yield {**modes, field.name: given}, [field.name], written
             continue
         for given, path, written in each_field(field, target, file):
-            modes |= {"composite": "2DVECTOR"} if field.name == "parts" else {}
+            modes |= {"composite": "2DVECTOR"} if field.name == "parts" and not field.lists else {}
             yield (
                 {**modes, field.name: [given] if field.lists else given},
                 [field.name, *[0] * field.lists, *path],

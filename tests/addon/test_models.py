@@ -5,37 +5,12 @@ import json
 import bpy
 import numpy as np
 import pytest
-from support import add_cube, add_material, add_object, by_name, in_game, select, settle, shader_of
+from carts import add_cart, export_cart
+from support import add_cube, add_material, by_name, in_game, select, settle, shader_of
 from test_panels import Layout, draw_everything
 
-from blender_addon.authoring import components, models
+from blender_addon.authoring import models
 from blender_addon.previews.models import shades_of, triangles_of
-
-
-def export_cart(project, wheel="Wheel", path="art/cart.glb", *, is_animated=False):
-    """Its nodes are Body, Door and the wheel."""
-    body = add_cube("Body", (0, 0, 1))
-    parts = [
-        body,
-        add_cube("Door", (1, 0, 0), parent=body),
-        add_cube(wheel, (0, 3, 0), rotation_euler=(0, 0, 1)),
-    ]
-    for part in parts:
-        part.data.materials.append(bpy.data.materials.get("Paint") or add_material("Paint", Roughness=0.25))
-    for frame in (1, 9) if is_animated else ():
-        parts[2].location.z = frame - 1
-        parts[2].keyframe_insert("location", frame=frame)
-    select(*parts)
-    bpy.ops.export_scene.gltf(filepath=str(project.write(path, "")), use_selection=True)
-    for part in parts:
-        bpy.data.objects.remove(part)
-    return project.root / path
-
-
-def add_cart(project, **options):
-    file = export_cart(project, **options)
-    select(cart := add_object("Cart", None, (10, 0, 0)))
-    return cart, components.add(cart, "MODEL", file=str(file)).fields
 
 
 def index_of(fields, name):

@@ -4,6 +4,7 @@ import ast
 from types import SimpleNamespace
 
 import bpy
+from carts import add_cart
 from scenes import add_rigged_post
 from support import REPOSITORY, add_cube, add_material, add_object, select, wait_until
 from test_scripts import EVERY_TYPE
@@ -142,6 +143,15 @@ def test_every_operator_is_on_a_panel_in_some_state(project, monkeypatch):
     wait_until(lambda: session.problems)
     bpy.context.window_manager.moonlet_problem_index = 0
     draw_everything(layout)
+    _, model = add_cart(project)
+    model.shows_parts = model.shows_submeshes = True
+    for model.mergeStatic in (False, True):
+        draw_everything(layout)
+    select(cube := add_cube("Linked"))
+    cube.data.materials.append(add_material("Linked"))
+    cube.active_material.moonlet.file = "//gold.material"
+    draw_everything(layout)
+    select(camera)
     monkeypatch.setenv("PATH", "")
     bpy.ops.moonlet.refresh_scripts()
     component.variables["speed"].is_gone = True

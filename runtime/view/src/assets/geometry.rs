@@ -9,8 +9,8 @@ use fyrox::graphics::geometry_buffer::{
 };
 use fyrox::graphics::server::GraphicsServer;
 use glam::{Mat4, Vec4};
-use moonlet_level::{Primitive, Topology};
 use moonlet_level::terrain::{TUFT_SIZE, Tufts};
+use moonlet_level::{Primitive, Topology};
 
 use crate::device::Row;
 
