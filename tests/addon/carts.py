@@ -1,12 +1,17 @@
 """A model file, and an object that places it."""
 
+from pathlib import Path
+from typing import Any
+
 import bpy
-from support import add_cube, add_material, add_object, select
+from support import Project, add_cube, add_material, add_object, select
 
 from blender_addon.authoring import components
 
 
-def export_cart(project, wheel="Wheel", path="art/cart.glb", *, is_animated=False):
+def export_cart(
+    project: Project, wheel: str = "Wheel", path: str = "art/cart.glb", *, is_animated: bool = False
+) -> Path:
     """Its nodes are Body, Door and the wheel."""
     body = add_cube("Body", (0, 0, 1))
     parts = [
@@ -26,7 +31,7 @@ def export_cart(project, wheel="Wheel", path="art/cart.glb", *, is_animated=Fals
     return project.root / path
 
 
-def add_cart(project, **options):
+def add_cart(project: Project, **options: Any) -> tuple[Any, Any]:
     file = export_cart(project, **options)
     select(cart := add_object("Cart", None, (10, 0, 0)))
     return cart, components.add(cart, "MODEL", file=str(file)).fields

@@ -120,9 +120,6 @@ pub(super) fn redress(shape: &mut Shape, mut choose: impl FnMut(usize, &Arc<Mate
             }
             primitive
         };
-        *mesh = Arc::new(Mesh {
-            primitives: mesh.primitives.iter().enumerate().map(redressed).collect(),
-            bounds: mesh.bounds,
-        });
+        *mesh = Arc::new(Mesh::new(mesh.primitives.iter().enumerate().map(redressed).collect()));
     }
 }
