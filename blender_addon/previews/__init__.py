@@ -30,6 +30,8 @@ def outlines_of(obj: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> list[t
                 yield "joint", markers.joint(subject, row, component.fields.target)
             elif row and row["type"] == "REFLECTION_PROBE":
                 yield "probe", markers.probe(subject, row)
+            elif row and row["type"] == "WATER":
+                yield "water", markers.water(subject, row)
             elif row and row["type"] == "AUDIO" and row["spatial"]:
                 yield "sound", markers.earshot(subject, row)
             elif row and row["type"] == "BLOCK_MAP":

@@ -1,4 +1,4 @@
-"""Centres of mass, joints, probe volumes and sounds' reach."""
+"""Centres of mass, joints, probe volumes, sounds' reach and water."""
 
 import bpy
 import numpy as np
@@ -58,3 +58,16 @@ def probe(subject: Subject, row: Json) -> Array:
     shape = wireframes.box(size / 2) if row["influenceShape"] == "BOX" else wireframes.capsule(size[0] / 2, 0)
     lines: Array = shape + frame_of(subject.obj)[:3, 3] + row["influenceOffset"]
     return lines
+
+
+def water(subject: Subject, row: Json) -> Array:
+    """A line one wave long, the way that the waves go, and a lake's box. They stay level, and do not scale."""
+    frame, heading = frame_of(subject.obj), np.radians(row["waveDirection"])
+    yaw = np.arctan2(-frame[2, 0], frame[0, 0])
+    lines = np.outer((0, row["waveLength"]), (-np.sin(heading), 0, -np.cos(heading)))
+    if row["shape"] == "LAKE":
+        half = np.array([row["width"], row["depth"], row["length"]]) / 2
+        lines = np.concatenate([lines, wireframes.box(half) - (0, half[1], 0)])
+    turn = np.array([[np.cos(yaw), 0, -np.sin(yaw)], [0, 1, 0], [np.sin(yaw), 0, np.cos(yaw)]])
+    placed: Array = lines @ turn + frame[:3, 3]
+    return placed

@@ -88,6 +88,12 @@ declare extern type Entity with
     morphs: { string }
     --- Whether it has a model that is merged.
     isMerged: boolean
+    --- Nil unless it has a WATER.
+    water: Water?
+    --- Nil unless it has a BUOYANCY.
+    buoyancy: Buoyancy?
+    --- Nil unless it has a MIRROR.
+    mirror: Mirror?
     --- As writing `parent`. With `keepWorldPose` false it keeps its local pose instead.
     function SetParent(self, parent: Entity?, keepWorldPose: boolean?): ()
     --- The nearest descendant of that name, whatever `.001` Blender added. `"Arm/Hand"` goes step by step.
@@ -194,6 +200,8 @@ declare extern type Level with
     debugEnabled: boolean
     --- The entity that the picture is taken from. With none, the player orbits the level.
     activeCamera: Entity?
+    --- The first active WATER, or nil.
+    water: Water?
     --- Makes one entity that draws [copies of a model](terrain.md#scattering), from the fields of a SCATTER. A place is a `vec3`, or a table with `position`, `rotation` and `scale`.
     function Scatter(self, fields: any?, places: { any }?): Entity
     --- Lays a [decal](block-maps.md#decals) on the first mesh along a ray, as a child of its entity. Gives that child, or nil.
@@ -828,6 +836,82 @@ declare extern type Label with
     lineHeight: number
     --- The room between letters, in font units.
     letterSpacing: number
+end
+
+--- A [WATER](water.md) component. Its fields have the units of a manifest.
+declare extern type Water with
+    --- Out to the horizon, or a rectangle about the entity.
+    shape: string
+    --- A lake's side along the entity's X, in metres.
+    width: number
+    --- Its other side, in metres.
+    length: number
+    --- How far down a lake reaches, in metres.
+    depth: number
+    --- From trough to crest of the larger waves, in metres.
+    waveHeight: number
+    --- From crest to crest of the longest, in metres.
+    waveLength: number
+    --- Where they go, in degrees to the left of the entity's −Z.
+    waveDirection: number
+    --- How far the smaller waves stray from that direction.
+    waveSpread: number
+    --- Sharpens the crests and widens the troughs.
+    steepness: number
+    --- Multiplies the speed that real waves have.
+    waveSpeed: number
+    --- How strongly ripples bend the light. They add no height.
+    ripples: number
+    --- Their size, in metres.
+    rippleLength: number
+    --- How fast they drift, in metres a second.
+    rippleSpeed: number
+    --- The colour of deep water.
+    color: Color
+    --- Tints what shows through it.
+    shallowColor: Color
+    --- About how far one sees through it, in metres.
+    clarity: number
+    --- Mirrors the level, or only the sky, at less cost.
+    reflection: string
+    --- How much the waves distort what lies below.
+    refraction: number
+    --- Water shallower than this has foam, in metres.
+    shoreFoam: number
+    --- How many of the crests have foam.
+    crestFoam: number
+    --- In kilograms a cubic metre.
+    density: number
+    --- The world's Y of the surface as it is drawn, or nil beside a lake.
+    function GetHeight(self, x: number, z: number): number?
+    --- The direction in which the waves face there, or nil beside a lake.
+    function GetNormal(self, x: number, z: number): Vec3?
+end
+
+--- A [BUOYANCY](water.md) component. Its fields have the units of a manifest.
+declare extern type Buoyancy with
+    --- In kilograms a cubic metre; 0 is its mass over its colliders' volume.
+    density: number
+    --- How fast water stops it along its own X and Y, per second.
+    drag: number
+    --- The same along its Z. A boat has far less of this.
+    forwardDrag: number
+    --- How fast water stops its spin, per second.
+    angularDrag: number
+    --- The share of the body's volume that is under water.
+    submerged: number
+end
+
+--- A [MIRROR](water.md) component. Its fields have the units of a manifest.
+declare extern type Mirror with
+    --- Multiplies the reflection.
+    tint: Color
+    --- Below 1, the mesh's own material shows through.
+    strength: number
+    --- The reflection's size, as a share of the picture's.
+    resolution: number
+    --- It reflects the level only as one of this many mirrors in a row.
+    bounces: number
 end
 
 --- [Screens](gui.md) over the picture, and the language.

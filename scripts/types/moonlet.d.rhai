@@ -157,6 +157,15 @@ fn get morphs(owner: Entity) -> Array;
 /// Whether it has a model that is merged.
 fn get isMerged(owner: Entity) -> bool;
 
+/// Nil unless it has a WATER.
+fn get water(owner: Entity) -> Water;
+
+/// Nil unless it has a BUOYANCY.
+fn get buoyancy(owner: Entity) -> Buoyancy;
+
+/// Nil unless it has a MIRROR.
+fn get mirror(owner: Entity) -> Mirror;
+
 /// As writing `parent`. With `keepWorldPose` false it keeps its local pose instead.
 fn SetParent(self: Entity) -> ();
 
@@ -348,6 +357,9 @@ fn get activeCamera(owner: Level) -> Entity;
 
 /// The entity that the picture is taken from. With none, the player orbits the level.
 fn set activeCamera(owner: Level, value: Entity) -> ();
+
+/// The first active WATER, or nil.
+fn get water(owner: Level) -> Water;
 
 /// Makes one entity that draws [copies of a model](terrain.md#scattering), from the fields of a SCATTER. A place is a `vec3`, or a table with `position`, `rotation` and `scale`.
 fn Scatter(self: Level) -> Entity;
@@ -1578,6 +1590,189 @@ fn get letterSpacing(owner: Label) -> float;
 
 /// The room between letters, in font units.
 fn set letterSpacing(owner: Label, value: float) -> ();
+
+/// Out to the horizon, or a rectangle about the entity.
+fn get shape(owner: Water) -> String;
+
+/// Out to the horizon, or a rectangle about the entity.
+fn set shape(owner: Water, value: String) -> ();
+
+/// A lake's side along the entity's X, in metres.
+fn get width(owner: Water) -> float;
+
+/// A lake's side along the entity's X, in metres.
+fn set width(owner: Water, value: float) -> ();
+
+/// Its other side, in metres.
+fn get length(owner: Water) -> float;
+
+/// Its other side, in metres.
+fn set length(owner: Water, value: float) -> ();
+
+/// How far down a lake reaches, in metres.
+fn get depth(owner: Water) -> float;
+
+/// How far down a lake reaches, in metres.
+fn set depth(owner: Water, value: float) -> ();
+
+/// From trough to crest of the larger waves, in metres.
+fn get waveHeight(owner: Water) -> float;
+
+/// From trough to crest of the larger waves, in metres.
+fn set waveHeight(owner: Water, value: float) -> ();
+
+/// From crest to crest of the longest, in metres.
+fn get waveLength(owner: Water) -> float;
+
+/// From crest to crest of the longest, in metres.
+fn set waveLength(owner: Water, value: float) -> ();
+
+/// Where they go, in degrees to the left of the entity's −Z.
+fn get waveDirection(owner: Water) -> float;
+
+/// Where they go, in degrees to the left of the entity's −Z.
+fn set waveDirection(owner: Water, value: float) -> ();
+
+/// How far the smaller waves stray from that direction.
+fn get waveSpread(owner: Water) -> float;
+
+/// How far the smaller waves stray from that direction.
+fn set waveSpread(owner: Water, value: float) -> ();
+
+/// Sharpens the crests and widens the troughs.
+fn get steepness(owner: Water) -> float;
+
+/// Sharpens the crests and widens the troughs.
+fn set steepness(owner: Water, value: float) -> ();
+
+/// Multiplies the speed that real waves have.
+fn get waveSpeed(owner: Water) -> float;
+
+/// Multiplies the speed that real waves have.
+fn set waveSpeed(owner: Water, value: float) -> ();
+
+/// How strongly ripples bend the light. They add no height.
+fn get ripples(owner: Water) -> float;
+
+/// How strongly ripples bend the light. They add no height.
+fn set ripples(owner: Water, value: float) -> ();
+
+/// Their size, in metres.
+fn get rippleLength(owner: Water) -> float;
+
+/// Their size, in metres.
+fn set rippleLength(owner: Water, value: float) -> ();
+
+/// How fast they drift, in metres a second.
+fn get rippleSpeed(owner: Water) -> float;
+
+/// How fast they drift, in metres a second.
+fn set rippleSpeed(owner: Water, value: float) -> ();
+
+/// The colour of deep water.
+fn get color(owner: Water) -> Color;
+
+/// The colour of deep water.
+fn set color(owner: Water, value: Color) -> ();
+
+/// Tints what shows through it.
+fn get shallowColor(owner: Water) -> Color;
+
+/// Tints what shows through it.
+fn set shallowColor(owner: Water, value: Color) -> ();
+
+/// About how far one sees through it, in metres.
+fn get clarity(owner: Water) -> float;
+
+/// About how far one sees through it, in metres.
+fn set clarity(owner: Water, value: float) -> ();
+
+/// Mirrors the level, or only the sky, at less cost.
+fn get reflection(owner: Water) -> String;
+
+/// Mirrors the level, or only the sky, at less cost.
+fn set reflection(owner: Water, value: String) -> ();
+
+/// How much the waves distort what lies below.
+fn get refraction(owner: Water) -> float;
+
+/// How much the waves distort what lies below.
+fn set refraction(owner: Water, value: float) -> ();
+
+/// Water shallower than this has foam, in metres.
+fn get shoreFoam(owner: Water) -> float;
+
+/// Water shallower than this has foam, in metres.
+fn set shoreFoam(owner: Water, value: float) -> ();
+
+/// How many of the crests have foam.
+fn get crestFoam(owner: Water) -> float;
+
+/// How many of the crests have foam.
+fn set crestFoam(owner: Water, value: float) -> ();
+
+/// In kilograms a cubic metre.
+fn get density(owner: Water) -> float;
+
+/// In kilograms a cubic metre.
+fn set density(owner: Water, value: float) -> ();
+
+/// The world's Y of the surface as it is drawn, or nil beside a lake.
+fn GetHeight(self: Water, x: float, z: float) -> float;
+
+/// The direction in which the waves face there, or nil beside a lake.
+fn GetNormal(self: Water, x: float, z: float) -> Vec3;
+
+/// In kilograms a cubic metre; 0 is its mass over its colliders' volume.
+fn get density(owner: Buoyancy) -> float;
+
+/// In kilograms a cubic metre; 0 is its mass over its colliders' volume.
+fn set density(owner: Buoyancy, value: float) -> ();
+
+/// How fast water stops it along its own X and Y, per second.
+fn get drag(owner: Buoyancy) -> float;
+
+/// How fast water stops it along its own X and Y, per second.
+fn set drag(owner: Buoyancy, value: float) -> ();
+
+/// The same along its Z. A boat has far less of this.
+fn get forwardDrag(owner: Buoyancy) -> float;
+
+/// The same along its Z. A boat has far less of this.
+fn set forwardDrag(owner: Buoyancy, value: float) -> ();
+
+/// How fast water stops its spin, per second.
+fn get angularDrag(owner: Buoyancy) -> float;
+
+/// How fast water stops its spin, per second.
+fn set angularDrag(owner: Buoyancy, value: float) -> ();
+
+/// The share of the body's volume that is under water.
+fn get submerged(owner: Buoyancy) -> float;
+
+/// Multiplies the reflection.
+fn get tint(owner: Mirror) -> Color;
+
+/// Multiplies the reflection.
+fn set tint(owner: Mirror, value: Color) -> ();
+
+/// Below 1, the mesh's own material shows through.
+fn get strength(owner: Mirror) -> float;
+
+/// Below 1, the mesh's own material shows through.
+fn set strength(owner: Mirror, value: float) -> ();
+
+/// The reflection's size, as a share of the picture's.
+fn get resolution(owner: Mirror) -> float;
+
+/// The reflection's size, as a share of the picture's.
+fn set resolution(owner: Mirror, value: float) -> ();
+
+/// It reflects the level only as one of this many mirrors in a row.
+fn get bounces(owner: Mirror) -> int;
+
+/// It reflects the level only as one of this many mirrors in a row.
+fn set bounces(owner: Mirror, value: int) -> ();
 
 /// The root of the topmost modal screen.
 fn get modal(owner: Gui) -> Control;

@@ -105,3 +105,10 @@ def test_a_probe_has_its_volume():
     assert [points.min(0).tolist(), points.max(0).tolist()] == [[0, 2, -5], [2, 6, 1]]
     bpy.context.window_manager.moonlet_previews = "NONE"
     assert lines_to_draw(bpy.context) == {}
+
+
+def test_a_lake_has_its_box_below_its_object():
+    lake = add_object("Lake", None, (1, 2, 3))
+    components.add(lake, "WATER", shape="LAKE", width=4, length=6, depth=2, waveLength=1)
+    points = preview(lake, "water")
+    assert [*points.min(0), *points.max(0)] == pytest.approx([-1, 1, -5, 3, 3, 1])

@@ -36,6 +36,7 @@ mod test;
 mod time;
 mod transform;
 mod vectors;
+mod water;
 
 pub(crate) use self::color::from_hex;
 pub(crate) use self::level::check_type;
@@ -75,6 +76,7 @@ pub(crate) fn declare() -> Api {
         test::declare,
         time::declare,
         vectors::declare,
+        water::declare,
     ];
     for declare in classes {
         declare(&mut api);

@@ -108,6 +108,9 @@ parameters! {
     };
     SoundOf: Type::Object(Kind::Sound), |frame, index| frame.object(index, Kind::Sound).map(MediumId).map(SoundOf);
     LabelOf: Type::Object(Kind::Label), |frame, index| frame.object(index, Kind::Label).map(MediumId).map(LabelOf);
+    super::WaterOf: Type::Object(Kind::Water), |frame, index| frame.object(index, Kind::Water).map(Entity::from_bits).map(super::WaterOf);
+    super::BuoyancyOf: Type::Object(Kind::Buoyancy), |frame, index| frame.object(index, Kind::Buoyancy).map(Entity::from_bits).map(super::BuoyancyOf);
+    super::MirrorOf: Type::Object(Kind::Mirror), |frame, index| frame.object(index, Kind::Mirror).map(Entity::from_bits).map(super::MirrorOf);
     ParticlesOf: Type::Object(Kind::Particles), |frame, index| {
         frame.object(index, Kind::Particles).map(MediumId).map(ParticlesOf)
     };

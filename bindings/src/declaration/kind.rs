@@ -70,6 +70,9 @@ kinds! {
     Sound: Handle = "Sound",
     Particles: Handle = "Particles",
     Label: Handle = "Label",
+    Water: Handle = "Water",
+    Buoyancy: Handle = "Buoyancy",
+    Mirror: Handle = "Mirror",
     Gui: Service = "gui",
     Control: Handle = "Control",
     Translate: Library = "tr",
@@ -110,6 +113,9 @@ impl Kind {
             Handle::Sound(sound) => Some((Self::Sound, sound.0)),
             Handle::Particles(particles) => Some((Self::Particles, particles.0)),
             Handle::Label(label) => Some((Self::Label, label.0)),
+            Handle::Water(entity) => Some((Self::Water, entity.to_bits())),
+            Handle::Buoyancy(entity) => Some((Self::Buoyancy, entity.to_bits())),
+            Handle::Mirror(entity) => Some((Self::Mirror, entity.to_bits())),
             Handle::Control(control) => Some((Self::Control, control.to_bits())),
             Handle::Collider(collider) => Some((Self::Collider, collider.to_bits())),
             Handle::Joint(joint) => Some((Self::Joint, joint.to_bits())),
@@ -136,6 +142,9 @@ impl Kind {
             Self::Sound => Some(Handle::Sound(MediumId(bits))),
             Self::Particles => Some(Handle::Particles(MediumId(bits))),
             Self::Label => Some(Handle::Label(MediumId(bits))),
+            Self::Water => Some(Handle::Water(Entity::from_bits(bits))),
+            Self::Buoyancy => Some(Handle::Buoyancy(Entity::from_bits(bits))),
+            Self::Mirror => Some(Handle::Mirror(Entity::from_bits(bits))),
             Self::Control => Some(Handle::Control(ControlId::from_bits(bits))),
             Self::Collider => Some(Handle::Collider(ColliderId::from_bits(bits))),
             Self::Joint => Some(Handle::Joint(JointId::from_bits(bits))),
@@ -178,6 +187,15 @@ pub(crate) struct ParticlesOf(pub(crate) MediumId);
 
 /// The handle to a label.
 pub(crate) struct LabelOf(pub(crate) MediumId);
+
+/// The handle to an entity's water.
+pub(crate) struct WaterOf(pub(crate) Entity);
+
+/// The handle to an entity's buoyancy.
+pub(crate) struct BuoyancyOf(pub(crate) Entity);
+
+/// The handle to an entity's mirror.
+pub(crate) struct MirrorOf(pub(crate) Entity);
 
 /// The type of a parameter, result or property.
 #[derive(Clone, Debug, PartialEq)]

@@ -21,8 +21,8 @@ pub(crate) use self::arguments::{
 };
 pub(crate) use self::frame::{Frame, ValueFrame};
 pub(crate) use self::kind::{
-    AnimationOf, BlockMapOf, BodyOf, CameraOf, CharacterOf, Kind, LabelOf, LightOf, MaterialOf, ParticlesOf,
-    SoundOf, Style, TerrainOf, Type, display, type_name,
+    AnimationOf, BlockMapOf, BodyOf, BuoyancyOf, CameraOf, CharacterOf, Kind, LabelOf, LightOf, MaterialOf,
+    MirrorOf, ParticlesOf, SoundOf, Style, TerrainOf, Type, WaterOf, display, type_name,
 };
 use self::native::IntoNative;
 pub(crate) use self::native::Native;

@@ -76,6 +76,9 @@ results! {
     SoundOf: Type::Object(Kind::Sound), |sound| Value::Reference(Handle::Sound(sound.0));
     ParticlesOf: Type::Object(Kind::Particles), |particles| Value::Reference(Handle::Particles(particles.0));
     LabelOf: Type::Object(Kind::Label), |label| Value::Reference(Handle::Label(label.0));
+    super::WaterOf: Type::Object(Kind::Water), |it| Value::Reference(Handle::Water(it.0));
+    super::BuoyancyOf: Type::Object(Kind::Buoyancy), |it| Value::Reference(Handle::Buoyancy(it.0));
+    super::MirrorOf: Type::Object(Kind::Mirror), |it| Value::Reference(Handle::Mirror(it.0));
     ControlId: Type::Object(Kind::Control), |control| Value::Reference(Handle::Control(control));
     Handle: Type::Any, Value::Reference;
     TimerId: Type::Object(Kind::Timer), |timer| Value::Reference(Handle::Timer(timer));

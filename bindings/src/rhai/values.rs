@@ -39,7 +39,7 @@ macro_rules! object_types {
     };
 }
 
-const OBJECT_TYPES: &[ObjectType] = &object_types!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41 42 43);
+const OBJECT_TYPES: &[ObjectType] = &object_types!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47);
 const _: () = assert!(Kind::ALL.len() <= OBJECT_TYPES.len(), "add numbers to OBJECT_TYPES");
 
 #[inline]

@@ -24,6 +24,7 @@ mod simulation;
 mod slots;
 mod timers;
 mod value;
+mod water;
 mod world;
 
 pub use animation::{Animation, PlayOptions};
@@ -55,5 +56,6 @@ pub use simulation::{
 };
 pub use timers::{Action, TimeBase, TimerId};
 pub use value::{Fault, Function, Handle, Value};
+pub use water::{Water, Wave};
 pub use world::landscape::{Ground, Land};
 pub use world::{Blocks, BoundBlock, Cell, Changes, Entity, EntityInfo, Face, Paint, Source, Style, World};

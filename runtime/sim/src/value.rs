@@ -44,6 +44,12 @@ pub enum Handle {
     Material(Entity),
     /// An entity's animation.
     Animation(Entity),
+    /// An entity's water.
+    Water(Entity),
+    /// What lets an entity float.
+    Buoyancy(Entity),
+    /// An entity's mirror.
+    Mirror(Entity),
     /// A sound, playing or not.
     Sound(MediumId),
     /// A particle effect.

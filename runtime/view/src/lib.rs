@@ -20,6 +20,7 @@ mod masonry;
 mod orbit;
 mod panel;
 mod pass;
+mod planes;
 mod post;
 mod screens;
 mod sky;

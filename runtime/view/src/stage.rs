@@ -17,6 +17,7 @@ use crate::detail::Details;
 use crate::dressing::Dressing;
 use crate::landscape::Landscape;
 use crate::masonry::Masonry;
+use crate::planes::Planes;
 
 const DEFAULT_SUN_INTENSITY: f32 = 2.2;
 const DEFAULT_SKY_LIGHT: f32 = 0.22;
@@ -69,6 +70,7 @@ pub(crate) struct Stage {
     pub(crate) batches: Batches,
     pub(crate) bending: Bending,
     pub(crate) clouds: Clouds,
+    pub(crate) planes: Planes,
     pub(crate) probes: BTreeMap<Entity, Probe>,
     pub(crate) overlays: Vec<Viewpoint>,
     /// Drawn over everything.
@@ -91,6 +93,7 @@ impl Stage {
         self.default_sun = level.entities.iter().all(|entity| entity.light.is_none()).then(default_sun);
         (self.batches, self.resets) = (Batches::default(), self.resets + 1);
         (self.lamps, self.probes, self.overlay_cameras) = Default::default();
+        self.planes = Planes::default();
         self.details.reset();
         self.bending.clear();
         for entity in world.entities() {
@@ -111,6 +114,7 @@ impl Stage {
         self.bending.set_transforms(&world.changes().moved);
         for (entity, transform) in &world.changes().moved {
             self.batches.set_transform(*entity, transform);
+            self.planes.set_transform(*entity, transform);
             if let Some(lamp) = self.lamps.get_mut(entity) {
                 lamp.transform = *transform;
             }
@@ -128,6 +132,7 @@ impl Stage {
         (self.frame, self.shadow_refreshes) = (simulation.clock().frame, simulation.shadow_refreshes());
         let clock = simulation.clock();
         self.times = [clock.elapsed, clock.unscaled_elapsed, clock.delta].map(|seconds| seconds as f32);
+        self.planes.time = clock.elapsed;
         self.bending.pose(&world);
         self.masonry.follow(&world);
         self.landscape.follow(&world);
@@ -205,6 +210,7 @@ impl Stage {
         self.lamps.remove(&entity);
         self.probes.remove(&entity);
         self.overlay_cameras.remove(&entity);
+        self.planes.look_up(entity, world);
         // Asking about a destroyed entity would word a fault that nobody reads.
         let Some(info) = world.contains(entity).then(|| world.info(entity).ok()).flatten() else { return };
         let probe = info.rows("REFLECTION_PROBE").next().map(|row| &row.fields);

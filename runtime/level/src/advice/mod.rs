@@ -12,6 +12,7 @@ mod probes;
 mod scene;
 mod side_files;
 mod subject;
+mod water;
 mod written;
 
 use std::collections::HashSet;
@@ -53,6 +54,7 @@ fn advise_rows(advisor: &mut Advisor, written: &Written, registry: &ComponentReg
         physics::advise(advisor, subject);
         layers::advise_row(advisor, subject, &layers);
         gui::advise(advisor, subject);
+        water::advise(advisor, subject);
         probes::advise(advisor, subject, &mut priorities);
         animation::advise(advisor, subject);
         side_files::advise(advisor, &schema, &subject.row);

@@ -3,6 +3,7 @@
 mod animator;
 mod audio;
 mod block_map;
+mod buoyancy;
 mod camera;
 mod character;
 mod collider;
@@ -15,6 +16,7 @@ mod inheritance;
 mod layer_mask;
 mod lod;
 mod mesh_shadows;
+mod mirror;
 mod model;
 mod msdf_text;
 mod particle;
@@ -24,6 +26,7 @@ mod rigidbody;
 mod script;
 mod tag;
 mod terrain;
+mod water;
 
 use crate::{Data, Field, FieldKind, Problem, Reader, Text, did_you_mean};
 
@@ -76,6 +79,7 @@ impl Default for ComponentRegistry {
             animator::declare(),
             audio::declare(),
             block_map::declare(),
+            buoyancy::declare(),
             camera::declare(),
             character::declare(),
             collider::declare(),
@@ -86,6 +90,7 @@ impl Default for ComponentRegistry {
             layer_mask::declare(),
             lod::declare(),
             mesh_shadows::declare(),
+            mirror::declare(),
             model::declare(),
             msdf_text::declare(),
             particle::declare(),
@@ -94,6 +99,7 @@ impl Default for ComponentRegistry {
             rigidbody::declare(),
             script::declare(),
             tag::declare(),
+            water::declare(),
         ];
         types.extend(gui3d::declare());
         types.extend(terrain::declare());

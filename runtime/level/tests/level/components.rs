@@ -174,7 +174,7 @@ fn scene_features_that_are_missing_or_null_stay_absent() {
 #[test]
 fn every_type_reads_its_own_defaults_back() {
     let registry = ComponentRegistry::default();
-    assert_eq!(registry.types().len(), 32);
+    assert_eq!(registry.types().len(), 35);
     for component_type in registry.types() {
         let defaults = fields(json!({"type": component_type.name}));
         let mut written = defaults.clone();

@@ -283,6 +283,7 @@ impl Physics<'_> {
         let (pose, stretch) = self.frame(entity, &body);
         if body.stretch.is_none_or(|baked| super::poses::differ(baked, stretch)) {
             self.bake_colliders(entity, &mut body, stretch);
+            self.space.afloat.forget_hull(entity);
         }
         body.maker = self.world.maker_of(entity, BODY_TYPES);
         let kind;

@@ -6,11 +6,13 @@
 mod block_shapes;
 mod bodies;
 mod braces;
+mod buoyancy;
 mod character;
 mod colliders;
 mod contacts;
 mod dynamics;
 mod geometry;
+mod hull;
 mod impacts;
 mod joint_settings;
 mod joints;
@@ -72,6 +74,7 @@ pub(crate) struct Space {
     /// Kinematic bodies that have somewhere to go.
     driven: BTreeSet<Entity>,
     characters: BTreeSet<Entity>,
+    afloat: buoyancy::Afloat,
     /// Bodies with a force that the next step uses up.
     forced: Vec<Entity>,
     approaches: Vec<impacts::Approach>,

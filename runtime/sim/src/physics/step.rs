@@ -52,6 +52,7 @@ impl Physics<'_> {
         self.drive_kinematic_bodies();
         self.space.keep_motors_awake();
         self.find_footholds();
+        self.float_bodies();
         self.space.refresh_approaches();
 
         let referee = Referee {

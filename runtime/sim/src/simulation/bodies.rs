@@ -66,6 +66,9 @@ impl Simulation {
             if has(super::landscape::is_landscape) {
                 self.follow_landscape(entity);
             }
+            if has(|name| name == "WATER" || name == "BUOYANCY") {
+                self.physics(|physics| physics.follow_water(entity));
+            }
             if has(is_medium) {
                 self.follow_media(entity);
             }

@@ -6,6 +6,7 @@ use super::allowances::Footprint;
 use super::changes::Made;
 use super::landscape::{TERRAIN, is_landscape};
 use super::media::is_medium;
+use super::tuning::{self, TUNED_TYPES};
 use super::{BLOCK_MAP, Simulation};
 use crate::check::check_script_row;
 use crate::fields::Fields;
@@ -45,7 +46,9 @@ impl Simulation {
         row.maker = Some(package.0);
         self.allow_making(package, || Footprint::of_row(&row))?;
         let name = self.world().name(entity);
-        if (UNIQUE_TYPES.contains(&type_name) || type_name == super::MODEL || LOOK_TYPES.contains(&type_name))
+        if [&UNIQUE_TYPES[..], &LOOK_TYPES, &TUNED_TYPES, &[super::MODEL]]
+            .iter()
+            .any(|types| types.contains(&type_name))
             && rows.iter().any(|other| other.type_name == row.type_name)
         {
             let problem = fault("bad-argument", format!("\"{name}\" already has a {type_name}"));
@@ -86,6 +89,7 @@ impl Simulation {
             "COLLIDER" => {
                 self.physics(|physics| physics.collider_of_row(entity, row.index)).map(Handle::Collider)
             }
+            _ if TUNED_TYPES.contains(&type_name) => tuning::handle_of(entity, type_name),
             _ => made.or_else(|| self.medium_of_row(entity, row.index)),
         })
     }
@@ -178,6 +182,7 @@ impl Simulation {
             }
             _ if is_landscape(type_name) => self.follow_landscape(entity),
             _ if is_medium(type_name) => self.follow_media(entity),
+            _ if TUNED_TYPES.contains(&type_name) => self.retune(entity, type_name, None),
             "COLLISION_LAYER" => self.physics(|physics| physics.inherit_layers(entity)),
             _ if LOOK_TYPES.contains(&type_name) => self.world_mut().restyle(entity),
             _ if BODY_TYPES.contains(&type_name) => self.physics(|physics| physics.read_rows(entity)),

@@ -37,6 +37,7 @@ mod sights;
 mod stops;
 mod stores;
 mod tools;
+mod tuning;
 mod tweens;
 mod wrappers;
 

@@ -149,7 +149,7 @@ impl World {
     }
 
     /// A script may write in a loop, and the list must not grow with it.
-    pub(super) fn restyle_one(&mut self, entity: Entity) {
+    pub(crate) fn restyle_one(&mut self, entity: Entity) {
         if self.restyled.last() != Some(&entity) {
             self.restyled.push(entity);
         }

@@ -79,6 +79,8 @@ pub struct EntityInfo {
     pub camera: Option<Camera>,
     /// As they were authored or added: playing never changes a row's fields.
     pub components: Arc<[Component]>,
+    /// Copies of those whose fields scripts have changed.
+    pub(crate) tuned_rows: Vec<Component>,
     /// The authored entity that it is, or that it descends from by spawning.
     pub source: Option<Source>,
     /// Whether no ancestor's collider takes in its meshes, even if it has no components.

@@ -223,6 +223,7 @@ fn blank(identity: Identity) -> EntityInfo {
         light: None,
         camera: None,
         components: Default::default(),
+        tuned_rows: Vec::new(),
         source: None,
         keeps_own_meshes: false,
         identity,

@@ -10,6 +10,7 @@ mod eye;
 mod lamps;
 mod masks;
 mod painter;
+mod planar;
 mod probes;
 mod programs;
 mod reflectance;
@@ -30,6 +31,7 @@ use self::eye::EYE_BLOCK;
 pub(crate) use self::eye::Eye;
 use self::masks::Masks;
 use self::painter::Painter;
+use self::planar::Views;
 use self::probes::Probes;
 use self::programs::Slot;
 use self::shadows::Shadows;
@@ -104,6 +106,7 @@ impl StagePass {
         })?;
         let sprites = sprites::gather(device, stage, &mut self.assets, &eye, problems)?;
         let lamps = &mut lamps::gather(stage, origin, sky.atmosphere.as_ref(), &self.masks);
+        let views = Views::plan(device, stage, &eye, size)?;
         let mut shade = |lamps: &mut Vec<_>, eye| -> Drawn<_> {
             let shadows = self.shadows.draw(device, stage, (lamps, groups), (origin, eye))?;
             let masks =
@@ -123,10 +126,17 @@ impl StagePass {
             let shot = Shot { device, stage, origin, sky, groups, lamps, bindings, probes: BTreeMap::new() };
             due.into_iter().try_for_each(|volume| self.probes.capture(&shot, volume, eye.far))
         })?;
-        let probes = volumes
+        let probes: BTreeMap<_, _> = volumes
             .iter()
             .filter_map(|it| Some((it.entity, (self.probes.panorama_of(it.entity)?.clone(), it.rows()))))
             .collect();
+        for reflection in views.reflections.iter().rev() {
+            device.measure(reflection.pass, || {
+                let (bindings, probes) = (shade(lamps, Some(&reflection.eye))?, probes.clone());
+                let shot = Shot { device, stage, origin, sky, groups, lamps, bindings, probes };
+                shot.draw_reflection(reflection, (&sprites, &self.assets.quad))
+            })?;
+        }
         let bindings = device.measure("shadows", || shade(lamps, Some(&eye)))?;
         let shot = Shot { device, stage, origin, sky, groups, lamps, bindings, probes };
 
@@ -139,6 +149,7 @@ impl StagePass {
             depth: &depth,
             emission: emission.as_ref(),
             sprites: (&sprites, &self.assets.quad),
+            glazing: &views.main,
             backdrop: self.screens.texture(Layer::Behind),
             first_depths: first_depths.as_ref().map(|(target, _)| target),
         };

@@ -17,6 +17,7 @@ use super::copies::Group;
 use super::eye::{EYE_BLOCK, Eye};
 use super::lamps::ActiveLamp;
 use super::painter::{Painter, Seen, blending, solid};
+use super::planar::Glazing;
 use super::probes::PROBE_BLOCK;
 use super::programs::{self, Slot};
 use super::sprites::Sprites;
@@ -45,7 +46,10 @@ pub(super) const LIGHTING_BLOCK: Block = Block {
 const FOG_MODES: [&str; 3] = ["LINEAR", "EXP", "EXP2"];
 
 /// A probe or the sky, and whether the meshes receive shadows and the sky's light.
-type Reflecting = (Option<Entity>, bool, bool);
+pub(super) type Reflecting = (Option<Entity>, bool, bool);
+
+/// The particles, and the square that each is drawn with.
+pub(super) type AllSprites<'a> = (&'a [Sprites], &'a GpuGeometryBuffer);
 
 /// All that is the same for every camera of a picture.
 pub(super) struct Shot<'a> {
@@ -65,8 +69,9 @@ pub(super) struct Film<'a> {
     pub(super) light: &'a Target,
     pub(super) depth: &'a GpuTexture,
     pub(super) emission: Option<&'a Target>,
-    /// The particles, and the square that each is drawn with.
-    pub(super) sprites: (&'a [Sprites], &'a GpuGeometryBuffer),
+    pub(super) sprites: AllSprites<'a>,
+    /// The mirrors and waters that the main camera sees.
+    pub(super) glazing: &'a Glazing<'a>,
     /// The GUIs behind the scene.
     pub(super) backdrop: Option<&'a GpuTexture>,
     /// Is given the depths of the first group, which hide labels.
@@ -135,6 +140,9 @@ impl Shot<'_> {
                 device
                     .measure("reflections", || painter.draw_solids(&seen, &programs::MIRRORING, &adding))?;
             }
+            if main.is_some() {
+                self.draw_glazing(film.glazing, (eye, film.light), &seen, &reflections[&(None, true, true)])?;
+            }
             device.measure("see-through", || painter.draw_blended(&seen, eye, &programs::SURFACES))?;
             device.measure("particles", || {
                 sprites.into_iter().try_for_each(|it| painter.draw_sprites(it, film.sprites.1))
@@ -198,7 +206,7 @@ impl Shot<'_> {
         Ok(Some(smooth.texture))
     }
 
-    fn seen<'a>(
+    pub(super) fn seen<'a>(
         &'a self,
         eye: &Eye,
         reflections: &'a BTreeMap<Reflecting, Vec<ResourceBinding>>,
@@ -214,7 +222,7 @@ impl Shot<'_> {
         seen.filter(|seen| !seen.copies.is_empty()).collect()
     }
 
-    fn reflections(&self) -> Drawn<BTreeMap<Reflecting, Vec<ResourceBinding>>> {
+    pub(super) fn reflections(&self) -> Drawn<BTreeMap<Reflecting, Vec<ResourceBinding>>> {
         let (device, mut all) = (self.device, BTreeMap::new());
         for key @ (probe, receives, is_lit) in self.groups.iter().map(reflecting).chain([(None, true, true)])
         {
@@ -237,7 +245,12 @@ impl Shot<'_> {
     }
 
     /// `pictures` are the screen's occlusion, light and depths, and `screen` the numbers for them.
-    fn lighting(&self, eye: &Eye, screen: Row, pictures: [&GpuTexture; 3]) -> Drawn<Vec<ResourceBinding>> {
+    pub(super) fn lighting(
+        &self,
+        eye: &Eye,
+        screen: Row,
+        pictures: [&GpuTexture; 3],
+    ) -> Drawn<Vec<ResourceBinding>> {
         let (device, settings, sky) = (self.device, &self.stage.settings, self.sky);
         let unclustered = if settings.flag("clusterPunctualLights") {
             settings.number("lightBudget") as usize
