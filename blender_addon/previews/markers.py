@@ -61,7 +61,7 @@ def probe(subject: Subject, row: Json) -> Array:
 
 
 def water(subject: Subject, row: Json) -> Array:
-    """A line one wave long, the way that the waves go, and a lake's box. They stay level, and do not scale."""
+    """One wave's length in its direction, and a lake's box. They stay level, and do not scale."""
     frame, heading = frame_of(subject.obj), np.radians(row["waveDirection"])
     yaw = np.arctan2(-frame[2, 0], frame[0, 0])
     lines = np.outer((0, row["waveLength"]), (-np.sin(heading), 0, -np.cos(heading)))
