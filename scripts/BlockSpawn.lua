@@ -144,8 +144,9 @@ function BlockSpawn:Spawn()
     local spawn, ry = spawnPoint(map, self.pattern, height)
     local cell = spawn or nearMiddle(map, height) or layGround(map)
 
-    local center = map:CenterOf(cell) + vec3.up * (character.height - side) / 2
-    entity.body:Teleport(center + entity.worldPosition - character.center, quat.FromEuler(0, bestYaw(map, cell, ry), 0))
+    local center = precise.Add(map:PreciseCenterOf(cell), vec3.up * (character.height - side) / 2)
+    local place = precise.Add(center, precise.Offset(character.preciseCenter, entity.preciseWorldPosition))
+    entity.body:Teleport(place, quat.FromEuler(0, bestYaw(map, cell, ry), 0))
     character.velocity = vec3.zero
 end
 

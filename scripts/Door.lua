@@ -27,7 +27,7 @@ Door.open = false
 
 function Door:OnStart()
     equip.Mover(self.entity)
-    self.closedPosition, self.closedRotation = self.entity.position, self.entity.rotation
+    self.closedPosition, self.closedRotation = self.entity.precisePosition, self.entity.rotation
     self.openness = 0
 end
 
@@ -42,7 +42,8 @@ end
 function Door:IsOpenerNear(): boolean
     -- Measured from the doorway, which stays put while the door moves.
     local parent = self.entity.parent
-    local doorway = if parent then parent:LocalToWorld(self.closedPosition) else self.closedPosition
+    local closed = precise.Offset(vec3.zero, self.closedPosition)
+    local doorway = if parent then parent:LocalToWorld(closed) else closed
     for _, opener in level:ByTag(self.openerTag) do
         if opener.activeInHierarchy and opener.worldPosition:Distance(doorway) < self.range then
             return true
@@ -58,7 +59,7 @@ function Door:OnFixedUpdate(dt: number)
     end
     self.openness = math.MoveTowards(self.openness, goal, dt / self.seconds)
     local share = ease.inOutSine(self.openness)
-    self.entity.position = self.closedPosition + self.closedRotation * self.slide * share
+    self.entity.precisePosition = precise.Add(self.closedPosition, self.closedRotation * self.slide * share)
     self.entity.rotation = self.closedRotation * quat.FromAxisAngle(vec3.up, math.rad(self.swing) * share)
 end
 

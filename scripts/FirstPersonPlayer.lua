@@ -41,7 +41,7 @@ function FirstPersonPlayer:OnStart()
     self.camera = self.camera or equip.Camera(self.entity)
     self.camera.parent = self.entity
     local forehead = math.min(EYES_BELOW_TOP, character.height / 6)
-    self.camera.worldPosition = character.center + vec3.up * (character.height / 2 - forehead)
+    self.camera.preciseWorldPosition = precise.Add(character.preciseCenter, vec3.up * (character.height / 2 - forehead))
     -- A small character comes near enough to walls to see through them.
     if self.camera.camera and forehead < EYES_BELOW_TOP then
         self.camera.camera.near = math.min(self.camera.camera.near, forehead / 2)

@@ -30,14 +30,14 @@ function PathMover:OnStart()
     equip.Mover(self.entity)
 
     -- The places are read once, so the points may be its own children.
-    local route = { self.entity.worldPosition }
+    local route = { self.entity.preciseWorldPosition }
     for _, point in self.points do
         if point then
-            table.insert(route, point.worldPosition)
+            table.insert(route, point.preciseWorldPosition)
         end
     end
     if #route == 1 then
-        table.insert(route, route[1] + self.offset)
+        table.insert(route, precise.Add(route[1], self.offset))
     end
     if not self.loop then
         for index = #route - 1, 2, -1 do
@@ -62,10 +62,10 @@ function PathMover:OnFixedUpdate(dt: number)
         return
     end
 
-    local here, goal = self.entity.worldPosition, self.route[self.goal]
-    local step = self.speed * dt
-    self.entity.worldPosition = here:MoveTowards(goal, step)
-    if here:Distance(goal) <= step then
+    local here, goal = self.entity.preciseWorldPosition, self.route[self.goal]
+    local step, left = self.speed * dt, precise.Distance(here, goal)
+    self.entity.preciseWorldPosition = if left <= step then goal else precise.Lerp(here, goal, step / left)
+    if left <= step then
         self.goal = self.goal % #self.route + 1
         self.waiting = self.pause
     end

@@ -13,7 +13,7 @@ local function canFall(entity: Entity?): boolean
 end
 
 local function poseOf(entity: Entity)
-    return { position = entity.worldPosition, rotation = entity.worldRotation }
+    return { position = entity.preciseWorldPosition, rotation = entity.worldRotation }
 end
 
 function RespawnZone:OnStart()

@@ -41,7 +41,7 @@ function Spawner:Spawn(): Entity
         table.remove(self.copies, 1):Destroy()
     end
 
-    local position, rotation = self.entity.worldPosition, self.entity.worldRotation
+    local position, rotation = self.entity.preciseWorldPosition, self.entity.worldRotation
     local copy = if self.template
         then level:Spawn(self.template, { position = position, rotation = rotation, parent = false })
         else level:SpawnPrimitive("sphere", { name = "Ball", position = position, motion = "dynamic" })

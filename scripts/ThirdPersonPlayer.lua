@@ -78,13 +78,13 @@ end
 function ThirdPersonPlayer:OnLateUpdate()
     -- The body moves in fixed steps. Following where it is drawn keeps the picture steady.
     local entity, character = self.entity, self.entity.character
-    local lag = entity.drawnPosition - entity.worldPosition
-    local head = character.center + lag + vec3.up * (character.height / 2 - character.radius)
+    local lag = precise.Offset(entity.preciseWorldPosition, entity.preciseDrawnPosition)
+    local head = precise.Add(character.preciseCenter, lag + vec3.up * (character.height / 2 - character.radius))
 
     local rotation = quat.FromEuler(self.pitch, self.yaw, 0)
     local back = rotation * vec3.back
     local hit = physics:SphereCast(head, CAMERA_RADIUS, back, self.cameraDistance, { exclude = entity })
-    self.camera.position = head + back * (if hit then hit.distance else self.cameraDistance)
+    self.camera.precisePosition = precise.Add(head, back * (if hit then hit.distance else self.cameraDistance))
     self.camera.rotation = rotation
 end
 

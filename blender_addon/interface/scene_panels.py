@@ -65,6 +65,14 @@ class LayersPanel(_Part):
         self.layout.operator("moonlet.add_layer", icon="ADD")
 
 
+class NavigationPanel(_Part):
+    bl_idname = "MOONLET_PT_navigation"
+    bl_label = "Navigation"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        draw_fields(self.form(), context.scene.moonlet.settings.navigation, SCENE["navigation"].fields)
+
+
 class EnvironmentPanel(_Part):
     bl_idname = "MOONLET_PT_environment"
     bl_label = "Environment"
@@ -100,7 +108,7 @@ class OtherSettingsPanel(_Part):
     bl_label = "Performance"
 
     def draw(self, context: bpy.types.Context) -> None:
-        shown = ("inputActions", "defaultInputMap", "environment", *_FROM_WORLD, *_SWITCHED)
+        shown = ("inputActions", "defaultInputMap", "navigation", "environment", *_FROM_WORLD, *_SWITCHED)
         draw_fields(self.form(), context.scene.moonlet.settings, SCENE.without(*shown).fields)
 
 
@@ -108,6 +116,7 @@ CLASSES = [
     ScenePanel,
     InputPanel,
     LayersPanel,
+    NavigationPanel,
     EnvironmentPanel,
     *map(_switched_part, _SWITCHED),
     OtherSettingsPanel,

@@ -11,8 +11,8 @@ local HOP = 1.5
 
 -- The `ry` of the ladder before the character, at a share of its height.
 local function turnAt(climb: Climb, character: Character, share: number): number?
-    local hand = character.center + climb.facing * character.radius * 0.95 + vec3.up * character.height * (share - 0.5)
-    local block = climb.map:Get(climb.map:CellAt(hand))
+    local hand = climb.facing * character.radius * 0.95 + vec3.up * character.height * (share - 0.5)
+    local block = climb.map:Get(climb.map:CellAt(precise.Add(character.preciseCenter, hand)))
     return if block and block.collider == "ladder" then block.ry else nil
 end
 

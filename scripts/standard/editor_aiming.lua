@@ -11,7 +11,7 @@ function aiming.Cells(editor): (Vec3?, Vec3?)
     if not camera then
         return nil, nil
     end
-    local origin, direction, side = camera.worldPosition, camera.forward, math.abs(editor.map.worldScale.y)
+    local origin, direction, side = camera.preciseWorldPosition, camera.forward, math.abs(editor.map.worldScale.y)
     local hit = map:Pick(origin, direction, editor.reach * side)
     if hit then
         return hit.cell, if map:Get(hit.before) then nil else hit.before
@@ -19,7 +19,7 @@ function aiming.Cells(editor): (Vec3?, Vec3?)
 
     -- With no block there, it builds on the plane that the map stands on.
     local from = editor.map:WorldToLocal(origin)
-    local step = (editor.map:WorldToLocal(origin + direction) - from):Normalized()
+    local step = (editor.map:WorldToLocal(precise.Add(origin, direction)) - from):Normalized()
     local distance = -from.y / step.y
     if distance > 0 and distance <= editor.reach then
         local cell = map:CellAt(editor.map:LocalToWorld((from + step * distance):WithY(0.5)))
@@ -59,11 +59,11 @@ function aiming.LiftOut(editor, cell: Vec3)
     end
     local character, step = entity.character, vec3.up * math.abs(editor.map.worldScale.y) / 4
     for _ = 1, HIGHEST_LIFT * 4 do
-        local touched = physics:OverlapCapsule(character.center, character.radius * 0.9, character.height * 0.95)
+        local touched = physics:OverlapCapsule(character.preciseCenter, character.radius * 0.9, character.height * 0.95)
         if not (table.find(touched, editor.map) or table.find(touched, block.entity or editor.map)) then
             return
         end
-        entity.body:Teleport(entity.worldPosition + step)
+        entity.body:Teleport(precise.Add(entity.preciseWorldPosition, step))
     end
 end
 
@@ -96,7 +96,7 @@ function aiming.Show(editor)
     local ghost = editor.ghost
     ghost.visible = target ~= nil
     if target then
-        ghost.worldPosition, ghost.worldRotation = editor.blocks:CenterOf(target), editor.blocks:RotationOf(editor.turns)
+        ghost.preciseWorldPosition, ghost.worldRotation = editor.blocks:PreciseCenterOf(target), editor.blocks:RotationOf(editor.turns)
         if ghost.material then
             ghost.material.color = if aiming.Refusal(editor, target, name) then REFUSED else FREE
         end

@@ -10,6 +10,7 @@ mod cameras;
 mod detail_maps;
 mod effects;
 mod entities;
+mod far_out;
 mod gui;
 mod headless;
 mod labels;

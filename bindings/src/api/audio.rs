@@ -1,12 +1,12 @@
 //! `audio`, and sounds.
 
-use glam::Vec3;
 use moonlet_level::{Data, Problem, did_you_mean};
 use moonlet_sim::{Action, Ending, Entity, Fault, MAX_PITCH, Sound, SoundOptions};
 
 use super::owner;
 use crate::declaration::{
-    Amount, Api, Context, Coroutine, Finite, Kind, Name, Options, OptionsOf, Seconds, SoundOf, Type, Warned,
+    Amount, Api, Context, Coroutine, FromScript, Kind, Name, Options, OptionsOf, Point, Seconds, SoundOf,
+    Type, Warned,
 };
 
 super::service!(Audio);
@@ -86,7 +86,7 @@ fn seconds(given: Option<Seconds>) -> f64 {
 fn play(cx: &Context, _: Audio, Name(file): Name, given: Options<Playing>) -> Result<SoundOf, Fault> {
     let mut options = SoundOptions::default();
     options.entity = given.get::<Entity>("entity")?;
-    options.position = given.get::<Finite<Vec3>>("position")?.map(|it| it.0.as_dvec3());
+    options.position = given.get("position")?.map(|Point(it)| it);
     (options.fade, options.persists) =
         (seconds(given.get("fade")?), given.get("persist")?.unwrap_or_default());
     let mut fields = Vec::from_iter(given.get("loop")?.map(|loops| ("loop", Data::Bool(loops))));
@@ -109,7 +109,7 @@ impl OptionsOf for Playing {
             ("pitch", Type::Number, "1 by default."),
             ("loop", Type::Bool, "Plays until it is stopped, or the calling behavior ends."),
             ("bus", Type::Text, "`\"effects\"` by default."),
-            ("position", Type::Object(Kind::Vec3), "The place that it comes from."),
+            ("position", Point::script_type(), "The place that it comes from."),
             ("entity", Type::Object(Kind::Entity), "Or what it follows."),
             ("maxDistance", Type::Number, "How far from there it is heard; 50 by default."),
             ("fade", Type::Number, "The seconds that it fades in for."),

@@ -8,8 +8,8 @@ use moonlet_sim::{Blank, Blocks, Cell, Entity, Fault, Handle, Value};
 use super::attachments::as_in_manifest;
 use super::level::Level;
 use crate::declaration::{
-    Api, BlockMapOf, Context, Direction, Finite, Frame, FromScript, IntoScript, Kind, Name, Plain, Reach,
-    Table, Type, bad_argument,
+    Api, BlockMapOf, Context, Direction, Frame, FromScript, IntoScript, Kind, Name, Plain, Point, Precise,
+    Reach, Table, Type, bad_argument,
 };
 
 /// A longer list would not fit a script's memory.
@@ -49,11 +49,14 @@ pub(super) fn declare(api: &mut Api) {
         .method("SetKey(key, value)", "Sets a key at the top of its file to plain data, or with nil removes it.", |cx: &Context, BlockMapOf(map), Name(key), value: Option<Plain>| {
             cx.set_map_key(map, &key, &as_in_manifest(cx, &value.map(|it| it.0).unwrap_or_default())?)
         })
-        .method("CellAt(point)", "The cell around a point of the world.", |cx: &Context, BlockMapOf(map), Finite::<Vec3>(point)| {
-            cx.world().inverse_transform(map).map(|inverse| cell_at(inverse.transform_point3(point.as_dvec3()).as_vec3()).as_vec3())
+        .method("CellAt(point)", "The cell around a point of the world.", |cx: &Context, BlockMapOf(map), Point(point)| {
+            cx.world().inverse_transform(map).map(|inverse| cell_at(inverse.transform_point3(point).as_vec3()).as_vec3())
         })
         .method("CenterOf(cell)", "The middle of a cell, in the world.", |cx: &Context, BlockMapOf(map), Place(cell)| {
             cx.world().world_transform(map).map(|transform| transform.transform_point3(center_of(cell).as_dvec3()))
+        })
+        .method("PreciseCenterOf(cell)", "The same in double precision.", |cx: &Context, BlockMapOf(map), Place(cell)| {
+            cx.world().world_transform(map).map(|transform| Precise(transform.transform_point3(center_of(cell).as_dvec3())))
         })
         .method("RotationOf(turns)", "The rotation in the world of a block with those turns.", |cx: &Context, BlockMapOf(map), Turns(turn)| {
             cx.world().world_pose(map).map(|pose| pose.rotation * turn.rotation())
@@ -61,8 +64,8 @@ pub(super) fn declare(api: &mut Api) {
         .method(
             "Pick(origin, direction, maxDistance)",
             "The first cell along a ray that holds any block, whatever its shape, after the one that it starts in. `before` is the cell that the ray came from.",
-            |cx: &Context, BlockMapOf(map), Finite::<Vec3>(origin), Direction(direction), Reach(reach)| {
-                cx.world().pick_block(map, origin.as_dvec3(), direction * reach.min(MAX_PICK_REACH)).map(|cells| cells.map(Picked))
+            |cx: &Context, BlockMapOf(map), Point(origin), Direction(direction), Reach(reach)| {
+                cx.world().pick_block(map, origin, direction * reach.min(MAX_PICK_REACH)).map(|cells| cells.map(Picked))
             },
         )
         .method("SpawnModel(name)", "Makes an entity that only looks like that block.", |cx: &Context, BlockMapOf(map), Name(name)| {

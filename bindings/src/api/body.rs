@@ -6,7 +6,7 @@ use moonlet_sim::{BodyMotion, BodySettings, ColliderId, Entity, Fault, LayerSet,
 
 use super::joint::add_joint;
 use crate::declaration::{
-    Amount, Api, BodyOf, Bounded, Class, Context, Finite, Frame, FromScript, IntoScript, Kind, Positive,
+    Amount, Api, BodyOf, Bounded, Class, Context, Frame, FromScript, IntoScript, Kind, Point, Positive,
     Rotation, Share, Type, bad_argument, choices,
 };
 
@@ -112,7 +112,7 @@ pub(super) fn declare(api: &mut Api) {
 }
 
 fn declare_methods(body: &mut Class) {
-    let point = |point: Option<Finite<Vec3>>| point.map(|it| it.0.as_dvec3());
+    let point = |point: Option<Point>| point.map(|it| it.0);
     body.method(
         "ApplyImpulse(impulse, point)",
         "Adds momentum at once, in newton seconds, at a point or else at the centre of mass.",
@@ -132,8 +132,8 @@ fn declare_methods(body: &mut Class) {
     .method(
         "Teleport(position, rotation)",
         "Puts it at a place in the world. Even a kinematic body then pushes and carries nothing.",
-        |cx: &Context, BodyOf(entity), Finite::<Vec3>(position), rotation: Option<Rotation>| {
-            cx.physics(|physics| physics.teleport(entity, position.as_dvec3(), rotation.map(|it| it.0)))
+        |cx: &Context, BodyOf(entity), Point(position), rotation: Option<Rotation>| {
+            cx.physics(|physics| physics.teleport(entity, position, rotation.map(|it| it.0)))
         },
     )
     .method(

@@ -4,7 +4,9 @@ use glam::{DVec3, Vec2, Vec3};
 use moonlet_level::{Camera, Lens};
 use moonlet_sim::{Entity, Fault, Value, Viewpoint};
 
-use crate::declaration::{Api, CameraOf, Context, Finite, IntoScript, Kind, Positive, Type, bad_argument};
+use crate::declaration::{
+    Api, CameraOf, Context, Finite, IntoScript, Kind, Point, Positive, Precise, Type, bad_argument,
+};
 
 pub(super) fn declare(api: &mut Api) {
     api.declare(
@@ -74,9 +76,8 @@ pub(super) fn declare(api: &mut Api) {
     .method(
         "WorldToScreen(point)",
         "The pixel that shows a point, or nil if that is behind it.",
-        |cx: &Context, CameraOf(entity), Finite::<Vec3>(point)| {
-            viewpoint(cx, entity)
-                .map(|it| it.world_to_screen(point.as_dvec3(), cx.input().devices.window_size))
+        |cx: &Context, CameraOf(entity), Point(point)| {
+            viewpoint(cx, entity).map(|it| it.world_to_screen(point, cx.input().devices.window_size))
         },
     )
     .method(
@@ -108,11 +109,16 @@ pub(super) struct Ray((DVec3, Vec3));
 
 impl IntoScript for Ray {
     fn script_type() -> Type {
-        Type::Record(["origin", "direction"].map(|key| (key, Type::Object(Kind::Vec3), "")).into())
+        let vectors = ["origin", "direction"].map(|key| (key, Type::Object(Kind::Vec3), ""));
+        Type::Record(vectors.into_iter().chain([("preciseOrigin", Precise::script_type(), "")]).collect())
     }
 
     fn into_value(self) -> Result<Value, Fault> {
         let Self((origin, direction)) = self;
-        Ok(Value::record([("origin", Value::Vec3(origin.as_vec3())), ("direction", Value::Vec3(direction))]))
+        Ok(Value::record([
+            ("origin", Value::Vec3(origin.as_vec3())),
+            ("direction", Value::Vec3(direction)),
+            ("preciseOrigin", Precise(origin).into_value()?),
+        ]))
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use moonlet_sim::{Character, Entity, Fault};
 
 use super::block_map::Found;
-use crate::declaration::{Amount, Angle, Api, Bounded, CharacterOf, Context, Kind, Positive};
+use crate::declaration::{Amount, Angle, Api, Bounded, CharacterOf, Context, Kind, Positive, Precise};
 
 const MAX_SLOPE_DEGREES: f32 = 89.0;
 
@@ -36,6 +36,9 @@ pub(super) fn declare(api: &mut Api) {
         })
         .property("center", "The middle of its capsule, in the world.", |cx: &Context, CharacterOf(entity)| {
             cx.physics(|physics| physics.character_center(entity))
+        })
+        .property("preciseCenter", "The same in double precision.", |cx: &Context, CharacterOf(entity)| {
+            cx.physics(|physics| physics.character_center(entity)).map(Precise)
         })
         .property("radius", "In metres in the world.", |cx: &Context, CharacterOf(entity)| with(cx, entity, |it| it.size()[0]))
         .writable(|cx: &Context, CharacterOf(entity), Positive(radius)| cx.physics(|it| it.resize_character(entity, [Some(radius), None])))

@@ -1,12 +1,12 @@
 //! `level:SpawnDecal`.
 
-use glam::Vec3;
 use moonlet_level::Color;
 use moonlet_sim::{DecalOptions, Entity, Fault, Filter};
 
 use super::level::Level;
 use crate::declaration::{
-    Angle, Api, Context, Direction, Finite, Kind, Name, Options, OptionsOf, Positive, Reach, Seconds, Type,
+    Angle, Api, Context, Direction, Finite, Kind, Name, Options, OptionsOf, Point, Positive, Reach, Seconds,
+    Type,
 };
 
 const DEFAULT_SIZE: f32 = 0.12;
@@ -39,7 +39,7 @@ impl OptionsOf for Marking {
 fn spawn_decal(
     cx: &Context,
     _: Level,
-    Finite(origin): Finite<Vec3>,
+    Point(origin): Point,
     Direction(direction): Direction,
     Reach(reach): Reach,
     options: Options<Marking>,
@@ -53,5 +53,5 @@ fn spawn_decal(
         color: options.get("color")?.map(|Finite::<Color>(color)| color),
         lifetime: options.get("lifetime")?.map_or(f64::INFINITY, |Seconds(seconds)| seconds),
     };
-    cx.spawn_decal(cx.package, (origin.as_dvec3(), direction, reach), (look, &filter))
+    cx.spawn_decal(cx.package, (origin, direction, reach), (look, &filter))
 }

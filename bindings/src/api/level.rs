@@ -8,8 +8,8 @@ use moonlet_sim::{Action, Entity, Fault, Rule, Script, SpawnOptions, TimerId, Va
 
 use super::attachments::as_in_manifest;
 use crate::declaration::{
-    Api, Context, Finite, Frame, FromScript, Kind, Name, Options, OptionsOf, Plain, Rotation, Type, Warned,
-    bad_argument, type_name,
+    Api, Context, Finite, Frame, FromScript, Kind, Name, Options, OptionsOf, Plain, Point, Rotation, Type,
+    Warned, bad_argument, type_name,
 };
 use crate::source::{self, convert};
 
@@ -83,7 +83,7 @@ struct Spawning;
 impl OptionsOf for Spawning {
     fn keys() -> Vec<(&'static str, Type, &'static str)> {
         vec![
-            ("position", Type::Object(Kind::Vec3), "Relative to its parent. The template's by default."),
+            ("position", Point::script_type(), "Relative to its parent. The template's by default."),
             ("rotation", Type::Object(Kind::Quat), "Likewise."),
             ("scale", Type::Object(Kind::Vec3), "Likewise."),
             ("parent", Type::Any, "An entity, or `false` for none. The template's by default."),
@@ -114,7 +114,7 @@ impl FromScript for Template {
 
 fn spawn(cx: &Context, _: Level, template: Template, options: Options<Spawning>) -> Result<Entity, Fault> {
     let mut spawn = SpawnOptions::default();
-    spawn.position = options.get("position")?.map(|Finite::<Vec3>(position)| position.as_dvec3());
+    spawn.position = options.get("position")?.map(|Point(position)| position);
     spawn.rotation = options.get("rotation")?.map(|Rotation(rotation)| rotation);
     spawn.scale = options.get("scale")?.map(|Finite::<Vec3>(scale)| scale);
     spawn.parent = match options.raw("parent") {

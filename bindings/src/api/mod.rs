@@ -26,8 +26,10 @@ mod material;
 mod math;
 mod model;
 mod mods;
+mod nav;
 mod particles;
 mod physics;
+mod precise;
 mod primitives;
 mod quat;
 mod stores;
@@ -69,8 +71,10 @@ pub(crate) fn declare() -> Api {
         math::declare,
         model::declare,
         mods::declare,
+        nav::declare,
         particles::declare,
         physics::declare,
+        precise::declare,
         quat::declare,
         stores::declare,
         test::declare,

@@ -1,11 +1,11 @@
 //! Particle effects.
 
-use glam::{DAffine3, Quat, Vec3};
+use glam::{DAffine3, Quat};
 use moonlet_particles::Emitter;
 use moonlet_sim::{Fault, Particles};
 
 use super::attachments::fields_of;
-use crate::declaration::{Amount, Api, Context, Finite, Kind, ParticlesOf, Plain, Rotation, bad_argument};
+use crate::declaration::{Amount, Api, Context, Kind, ParticlesOf, Plain, Point, Rotation, bad_argument};
 
 pub(super) fn declare(api: &mut Api) {
     api.declare(Kind::Particles, "A PARTICLE component, or what `level:SpawnParticles` gives. Once that is gone, using it does nothing.")
@@ -32,8 +32,8 @@ pub(super) fn declare(api: &mut Api) {
     api.extend(Kind::Level).method(
         "SpawnParticles(fields, position, rotation)",
         "Sets off an [effect](particles.md) with the fields of a PARTICLE, and no entity. It is gone with its last particle.",
-        |cx: &Context, _: super::level::Level, Plain(fields), Finite::<Vec3>(position), rotation: Option<Rotation>| -> Result<_, Fault> {
-            let transform = DAffine3::from_rotation_translation(rotation.map_or(Quat::IDENTITY, |it| it.0).as_dquat(), position.as_dvec3());
+        |cx: &Context, _: super::level::Level, Plain(fields), Point(position), rotation: Option<Rotation>| -> Result<_, Fault> {
+            let transform = DAffine3::from_rotation_translation(rotation.map_or(Quat::IDENTITY, |it| it.0).as_dquat(), position);
             cx.spawn_particles(cx.package, &fields_of(cx, &fields)?, transform).map(ParticlesOf)
         },
     );

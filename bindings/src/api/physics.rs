@@ -1,11 +1,11 @@
 //! `physics`: gravity, layers and queries.
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Quat};
 use moonlet_level::Text;
 use moonlet_sim::{Cell, Entity, Fault, Filter, Handle, Hit, LayerSet, Probe, Value};
 
 use crate::declaration::{
-    Amount, Api, Bounded, Context, Direction, Finite, IntoScript, Kind, Options, OptionsOf, Reach, Rotation,
+    Amount, Api, Bounded, Context, Direction, IntoScript, Kind, Options, OptionsOf, Point, Reach, Rotation,
     Type,
 };
 
@@ -34,12 +34,12 @@ pub(super) fn declare(api: &mut Api) {
             "The first shape along a ray. A shape that it starts inside is passed over, and so are ladders and `verysoft` blocks.",
             |cx: &Context,
              _: Physics,
-             Finite::<Vec3>(origin),
+             Point(origin),
              Direction(direction),
              Reach(reach),
              options: Options<Querying>| {
                 let filter = filter(cx, &options)?;
-                Ok::<_, Fault>(Struck::of(cx, cx.physics(|it| it.cast_ray(origin.as_dvec3(), direction, reach, &filter))))
+                Ok::<_, Fault>(Struck::of(cx, cx.physics(|it| it.attending(origin).cast_ray(origin, direction, reach, &filter))))
             },
         )
         .method(
@@ -110,30 +110,35 @@ fn filter(cx: &Context, options: &Options<Querying>) -> Result<Filter, Fault> {
     Ok(filter)
 }
 
-fn placed(Finite(position): Finite<Vec3>, options: &Options<Querying>) -> Result<(DVec3, Quat), Fault> {
-    Ok((position.as_dvec3(), options.get("rotation")?.map_or(Quat::IDENTITY, |Rotation(rotation)| rotation)))
+fn placed(Point(position): Point, options: &Options<Querying>) -> Result<(DVec3, Quat), Fault> {
+    Ok((position, options.get("rotation")?.map_or(Quat::IDENTITY, |Rotation(rotation)| rotation)))
 }
 
 fn cast(
     cx: &Context,
     probe: Probe,
-    origin: Finite<Vec3>,
+    origin: Point,
     direction: Direction,
     reach: Reach,
     options: Options<Querying>,
 ) -> Result<Option<Struck>, Fault> {
     let (place, filter) = (placed(origin, &options)?, filter(cx, &options)?);
-    Ok(Struck::of(cx, cx.physics(|physics| physics.cast_shape(probe, place, direction.0, reach.0, &filter))))
+    Ok(Struck::of(
+        cx,
+        cx.physics(|physics| {
+            physics.attending(place.0).cast_shape(probe, place, direction.0, reach.0, &filter)
+        }),
+    ))
 }
 
 fn overlap(
     cx: &Context,
     probe: Probe,
-    center: Finite<Vec3>,
+    center: Point,
     options: Options<Querying>,
 ) -> Result<Vec<Entity>, Fault> {
     let (place, filter) = (placed(center, &options)?, filter(cx, &options)?);
-    Ok(cx.physics(|physics| physics.overlap(probe, place, &filter)))
+    Ok(cx.physics(|physics| physics.attending(place.0).overlap(probe, place, &filter)))
 }
 
 /// A hit, with the name of the block that it is on.

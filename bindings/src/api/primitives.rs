@@ -6,8 +6,8 @@ use moonlet_sim::{Blank, BodyMotion, BodySettings, Entity, Fault, Line, Value};
 
 use super::level::Level;
 use crate::declaration::{
-    Amount, Bounded, Class, Context, Finite, Kind, Name, Options, OptionsOf, Positive, Rotation, Seconds,
-    Share, Type, choices,
+    Amount, Bounded, Class, Context, Finite, FromScript, Kind, Name, Options, OptionsOf, Point, Positive,
+    Rotation, Seconds, Share, Type, choices,
 };
 
 const GREY: Color = Color::rgb(0.8, 0.8, 0.8);
@@ -62,8 +62,8 @@ pub(super) fn declare(level: &mut Class) {
         .method(
             "DrawLine(from, to, color, seconds)",
             "Draws a line over the game, in this frame or for some scaled seconds. It is white by default.",
-            |cx: &Context, _: Level, Finite::<Vec3>(from), Finite::<Vec3>(to), color: Option<Finite<Color>>, seconds: Option<Seconds>| {
-                let line = Line { ends: [from.as_dvec3(), to.as_dvec3()], color: color.map_or(Color::WHITE, |it| it.0) };
+            |cx: &Context, _: Level, Point(from), Point(to), color: Option<Finite<Color>>, seconds: Option<Seconds>| {
+                let line = Line { ends: [from, to], color: color.map_or(Color::WHITE, |it| it.0) };
                 cx.overlay_mut().add_line(line, seconds.map_or(0.0, |it| it.0));
             },
         )
@@ -86,7 +86,7 @@ struct Placing;
 impl OptionsOf for Placing {
     fn keys() -> Vec<(&'static str, Type, &'static str)> {
         vec![
-            ("position", Type::Object(Kind::Vec3), "Relative to its parent."),
+            ("position", Point::script_type(), "Relative to its parent."),
             ("rotation", Type::Object(Kind::Quat), "Likewise."),
             ("scale", Type::Object(Kind::Vec3), "Likewise."),
             ("parent", Type::Object(Kind::Entity), "None by default."),
@@ -121,7 +121,7 @@ impl OptionsOf for Shaping {
 
 fn blank(options: &Options<impl OptionsOf>, name: &str) -> Result<Blank, Fault> {
     let pose = Pose {
-        position: options.get("position")?.map_or(Vec3::ZERO, |Finite::<Vec3>(position)| position).as_dvec3(),
+        position: options.get("position")?.map_or(glam::DVec3::ZERO, |Point(position)| position),
         rotation: options.get("rotation")?.map_or(Quat::IDENTITY, |Rotation(rotation)| rotation),
         scale: options.get("scale")?.map_or(Vec3::ONE, |Finite(scale)| scale),
     };

@@ -6,7 +6,7 @@ use moonlet_sim::{Entity, Fault, Value};
 
 use super::quat::look_rotation;
 use crate::declaration::{
-    Class, Context, Direction, Finite, Frame, FromScript, IntoScript, Kind, Rotation, Type, bad_argument,
+    Class, Context, Direction, Finite, IntoScript, Kind, Point, Precise, Rotation, Type,
 };
 
 pub(super) fn declare(entity: &mut Class) {
@@ -34,13 +34,17 @@ pub(super) fn declare(entity: &mut Class) {
             "`position` in double precision, for places so far out that a `vec3` is too coarse. It is a copy: assign it whole.",
             |cx: &Context, entity: Entity| cx.world().pose(entity).map(|pose| Precise(pose.position)),
         )
-        .writable(|cx: &Context, entity: Entity, Precise(position)| {
+        .writable(|cx: &Context, entity: Entity, Point(position)| {
             cx.edit_pose(entity, |pose| pose.position = position)
         })
         .property("worldPosition", "In metres from the world's origin.", |cx: &Context, entity: Entity| {
             cx.world().world_transform(entity).map(|transform| transform.translation)
         })
-        .writable(set_world_position)
+        .writable(|cx: &Context, entity: Entity, Finite::<Vec3>(position)| set_world_position(cx, entity, position.as_dvec3()))
+        .property("preciseWorldPosition", "`worldPosition` in [double precision](large-worlds.md).", |cx: &Context, entity: Entity| {
+            cx.world().world_transform(entity).map(|transform| Precise(transform.translation))
+        })
+        .writable(|cx: &Context, entity: Entity, Point(position)| set_world_position(cx, entity, position))
         .property("worldRotation", "Relative to the world.", world_rotation)
         .writable(|cx: &Context, entity: Entity, Rotation(rotation)| set_world_rotation(cx, entity, rotation))
         .property("worldScale", "With its ancestors' scales.", |cx: &Context, entity: Entity| {
@@ -50,7 +54,10 @@ pub(super) fn declare(entity: &mut Class) {
             "drawnPosition",
             "Where it is drawn in the world. What moves in fixed steps glides up to one step behind.",
             |cx: &Context, entity: Entity| cx.world().drawn_transform(entity).map(|drawn| drawn.translation),
-        );
+        )
+        .property("preciseDrawnPosition", "The same in double precision.", |cx: &Context, entity: Entity| {
+            cx.world().drawn_transform(entity).map(|drawn| Precise(drawn.translation))
+        });
     for (name, doc, axis) in [
         ("forward", "Its −Z axis in the world.", Vec3::NEG_Z),
         ("right", "Its +X axis in the world.", Vec3::X),
@@ -94,10 +101,8 @@ pub(super) fn declare(entity: &mut Class) {
         .method(
             "WorldToLocal(point)",
             "A point of the world, in its own space.",
-            |cx: &Context, entity: Entity, point: Vec3| {
-                cx.world()
-                    .inverse_transform(entity)
-                    .map(|transform| transform.transform_point3(point.as_dvec3()))
+            |cx: &Context, entity: Entity, Point(point)| {
+                cx.world().inverse_transform(entity).map(|transform| transform.transform_point3(point))
             },
         )
         .method(
@@ -126,10 +131,10 @@ fn world_rotation(cx: &Context, entity: Entity) -> Result<Quat, Fault> {
     Ok(cx.world().world_pose(entity)?.rotation)
 }
 
-fn set_world_position(cx: &Context, entity: Entity, Finite(position): Finite<Vec3>) -> Result<(), Fault> {
+fn set_world_position(cx: &Context, entity: Entity, position: DVec3) -> Result<(), Fault> {
     let position = match cx.world().info(entity)?.parent {
-        Some(parent) => cx.world().inverse_transform(parent)?.transform_point3(position.as_dvec3()),
-        None => position.as_dvec3(),
+        Some(parent) => cx.world().inverse_transform(parent)?.transform_point3(position),
+        None => position,
     };
     cx.edit_pose(entity, |pose| pose.position = position)
 }
@@ -140,13 +145,8 @@ fn set_world_rotation(cx: &Context, entity: Entity, rotation: Quat) -> Result<()
     cx.edit_pose(entity, |pose| pose.rotation = (above.inverse() * rotation).normalize())
 }
 
-fn look_at(
-    cx: &Context,
-    entity: Entity,
-    Finite(point): Finite<Vec3>,
-    up: Option<Direction>,
-) -> Result<(), Fault> {
-    let offset = point.as_dvec3() - cx.world().world_transform(entity)?.translation;
+fn look_at(cx: &Context, entity: Entity, Point(point): Point, up: Option<Direction>) -> Result<(), Fault> {
+    let offset = point - cx.world().world_transform(entity)?.translation;
     // Having arrived at the point is no mistake, and leaves it facing the way it came.
     let Some(forward) = offset.try_normalize().filter(|_| offset.length() > 1e-6) else { return Ok(()) };
     set_world_rotation(cx, entity, look_rotation(Direction(forward.as_vec3()), up))
@@ -162,37 +162,5 @@ impl IntoScript for Bounds {
     fn into_value(self) -> Result<Value, Fault> {
         let vectors = [self.min, self.max, self.center(), self.max - self.min];
         Ok(Value::record(BOUNDS_KEYS.into_iter().zip(vectors.map(|vector| Value::Vec3(vector.as_vec3())))))
-    }
-}
-
-/// Three doubles, as a table with `x`, `y` and `z`.
-struct Precise(DVec3);
-
-const AXES: [&str; 3] = ["x", "y", "z"];
-
-impl IntoScript for Precise {
-    fn script_type() -> Type {
-        Type::Record(AXES.map(|axis| (axis, Type::Number, "")).into())
-    }
-
-    fn into_value(self) -> Result<Value, Fault> {
-        Ok(Value::record(AXES.into_iter().zip(self.0.to_array().map(Value::Float))))
-    }
-}
-
-impl FromScript for Precise {
-    fn script_type() -> Type {
-        <Self as IntoScript>::script_type()
-    }
-
-    fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
-        let table = frame.value(index)?;
-        let position =
-            DVec3::from(AXES.map(|axis| table.get(axis).and_then(Value::as_number).unwrap_or(f64::NAN)));
-        // Scripts also read it as a vec3, so it must fit one.
-        if !position.as_vec3().is_finite() {
-            return Err(bad_argument("must be a table with finite numbers x, y and z"));
-        }
-        Ok(Self(position))
     }
 }

@@ -55,6 +55,7 @@ kinds! {
     InputMap: Handle = "InputMap",
     InputAction: Handle = "InputAction",
     Physics: Service = "physics",
+    Nav: Service = "nav",
     Body: Handle = "Body",
     Collider: Handle = "Collider",
     Joint: Handle = "Joint",
@@ -84,6 +85,7 @@ kinds! {
     Color: Value = "color",
     Math: Library = "math",
     Ease: Library = "ease",
+    Precise: Library = "precise",
 }
 
 impl Kind {

@@ -8,6 +8,7 @@ mod frame;
 mod kind;
 mod native;
 mod numbers;
+mod points;
 mod results;
 
 use std::ops::Deref;
@@ -29,6 +30,7 @@ pub(crate) use self::native::Native;
 pub(crate) use self::numbers::{
     Amount, Angle, Bounded, Direction, Finite, Positive, Reach, Rotation, Seconds, Share,
 };
+pub(crate) use self::points::{Point, Precise};
 pub(crate) use self::results::{IntoScript, Number, Table, Warned};
 
 /// The most that a call from one package or language to another can have. Each is a copy.

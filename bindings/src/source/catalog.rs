@@ -24,6 +24,7 @@ const STANDARD: &[(&str, &[u8])] = embedded![
     "BlockEditor",
     "BlockLighting",
     "BlockSpawn",
+    "Chaser",
     "Door",
     "FirstPersonPlayer",
     "Options",

@@ -15,6 +15,7 @@ mod hook;
 mod host;
 mod input;
 mod meter;
+mod navigation;
 mod overlay;
 mod package;
 mod physics;
@@ -41,6 +42,7 @@ pub use input::{
     InputMapId,
 };
 pub use meter::{Meter, Timekeeper};
+pub use navigation::{Agent, Route};
 pub use overlay::{Line, Overlay};
 pub use package::PackageId;
 pub use physics::{

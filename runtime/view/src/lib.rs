@@ -13,6 +13,7 @@ mod device;
 mod display;
 mod dressing;
 mod files;
+mod globe;
 mod labels;
 mod landscape;
 mod lettering;

@@ -11,6 +11,7 @@ use moonlet_level::{Level, Problem};
 use moonlet_sim::{Observer, Simulation, Viewpoint};
 
 use crate::canvas::Canvas;
+use crate::globe;
 use crate::orbit::Orbit;
 use crate::{Grid, Panel, PassCost, display};
 
@@ -30,6 +31,8 @@ pub struct View {
     reloads: u64,
     /// The active camera, if there is one.
     viewpoint: Option<Viewpoint>,
+    /// That of the globe which the active camera circles.
+    planet_radius: Option<f64>,
     orbit: Orbit,
     /// Restarting a level must not repeat its warnings.
     told: Vec<Problem>,
@@ -53,6 +56,7 @@ impl View {
             visit: None,
             reloads: 0,
             viewpoint: None,
+            planet_radius: None,
             orbit: Orbit::default(),
             told: Vec::new(),
         })
@@ -110,6 +114,7 @@ impl View {
         self.canvas.pass.labels.follow(simulation);
         let world = simulation.world();
         self.viewpoint = world.active_camera().and_then(|camera| Viewpoint::of(&world, camera));
+        self.planet_radius = world.active_camera().and_then(|camera| globe::planet_radius(&world, camera));
         if self.viewpoint.is_none() {
             self.orbit.frame_once(|| self.canvas.stage.bounds());
         }
@@ -142,8 +147,10 @@ impl View {
                 format!("{width}x{height} is too large: this device draws at most {limit} pixels a side");
             return Err(Box::new(Problem::error("cannot-draw", message)));
         }
-        let viewpoint =
-            self.viewpoint.unwrap_or_else(|| self.orbit.viewpoint(f64::from(width) / f64::from(height)));
+        let aspect = f64::from(width) / f64::from(height);
+        let viewpoint = self.viewpoint.unwrap_or_else(|| self.orbit.viewpoint(aspect));
+        let fit = |radius| globe::fitted(viewpoint, radius, aspect, &self.canvas.stage);
+        let viewpoint = self.planet_radius.map_or(viewpoint, fit);
         let problems = self.canvas.draw(&viewpoint, grid.size).map_err(cannot_draw)?;
         self.tell(problems, observer);
         self.canvas.draw_panels(grid, panels).map_err(cannot_draw)?;

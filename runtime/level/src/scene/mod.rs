@@ -2,6 +2,7 @@
 
 mod input;
 mod materials;
+mod navigation;
 mod post_processing;
 mod sky;
 
@@ -46,6 +47,7 @@ impl SceneSettings {
             )
             .unit(Unit::Direction),
             Field::optional_record("collisionLayers", layers, "Which colliders can touch which."),
+            navigation::declare(),
             Field::bool("freezeShadows", false, "Draws shadows once and keeps them."),
             Field::bool(
                 "depthPrepass",
@@ -55,11 +57,15 @@ impl SceneSettings {
             Field::int("lightBudget", 8, "How many lamps may cast shadows. Any more are also clustered.")
                 .at_least(0.0),
             Field::bool("clusterPunctualLights", true, "Clusters point and spot lamps over the budget."),
-            Field::bool("largeWorldRendering", false, "Not used: drawing is always relative to the camera."),
+            Field::bool(
+                "largeWorldRendering",
+                false,
+                "Has far bodies wait, and physics follow far rays, so that neither loses precision.",
+            ),
             Field::float(
                 "floatingOriginWorldRadius",
                 100_000.0,
-                "Not used: the origin of physics moves by itself.",
+                "Bodies farther than this from the action wait until it comes near, in metres.",
             )
             .unit(Unit::Metres)
             .at_least(0.0)

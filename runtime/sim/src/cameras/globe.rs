@@ -12,6 +12,8 @@ const PAN_PER_PIXEL: f64 = 0.001;
 const KEY_PIXELS: f64 = 500.0;
 const RADIANS_PER_PIXEL: f64 = 0.005;
 const MAX_TILT: f64 = 1.5;
+/// It stops a thousandth of the radius over a surface, but no more metres than this.
+const MAX_MARGIN: f64 = 2.0;
 
 #[derive(Default)]
 pub(super) struct Globe(Option<View>);
@@ -50,8 +52,16 @@ impl Globe {
         let mut position = view.ground * DVec3::Z * radius + rotation * DVec3::Z * view.distance;
         // Whatever stands on the globe is found from above, and the camera stays over it.
         if let Some(up) = position.try_normalize().filter(|_| fields.flag("checkCollisions")) {
-            let (margin, height) = (radius * 1e-3, radius.max(view.distance));
-            position += up * (height + margin - clearance(position + up * height, -up, height + margin));
+            let margin = (radius * 1e-3).min(MAX_MARGIN);
+            // A ray as long as a planet is good to a metre. A short one then finds the ground itself.
+            let lift = |from: f64, depth: f64| {
+                let free = clearance(position + up * from, -up, from + depth);
+                (free < from + depth).then_some(from + margin - free)
+            };
+            let slack = radius * 1e-6;
+            if let Some(rough) = lift(radius.max(view.distance), margin + slack) {
+                position += up * lift(rough + slack, margin).unwrap_or(rough).max(0.0);
+            }
         }
         Placement { position, rotation }
     }

@@ -45,7 +45,7 @@ pub(super) struct Body {
     pub(super) due: Option<f64>,
     /// The mod that made it or one of its rows, and pays for its contacts.
     pub(super) maker: Option<crate::PackageId>,
-    starts_asleep: bool,
+    pub(super) starts_asleep: bool,
 }
 
 impl Body {
@@ -230,6 +230,9 @@ impl Physics<'_> {
     fn review_one(&mut self, entity: Entity) {
         let Some(body) = self.space.bodies.get(&entity) else { return };
         let is_wanted = !body.settings.is_suspended && self.world.is_active(entity);
+        if is_wanted && self.space.outskirts.waiting.contains_key(&entity) {
+            return self.withdraw(entity);
+        }
         let (carrier, kind) = self.role(entity, body);
         let is_as_wanted =
             body.carrier == carrier && self.space.live(entity).is_some_and(|it| it.body_type() == kind);
@@ -329,6 +332,7 @@ impl Physics<'_> {
             space.link(id);
         }
         self.lay_map(entity);
+        self.note_arrival(entity);
     }
 
     /// Takes the body out of the solver, and its joints with it.

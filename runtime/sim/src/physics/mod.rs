@@ -11,6 +11,7 @@ mod character;
 mod colliders;
 mod contacts;
 mod dynamics;
+mod fixtures;
 mod geometry;
 mod hull;
 mod impacts;
@@ -18,6 +19,7 @@ mod joint_settings;
 mod joints;
 mod layers;
 mod masonry;
+mod origin;
 mod outlines;
 mod poses;
 mod queries;
@@ -37,6 +39,7 @@ use self::bodies::Body;
 pub use self::character::Character;
 pub use self::colliders::{Collider, ColliderId};
 pub(crate) use self::contacts::{Contact, Phase, Touch};
+pub(crate) use self::fixtures::{Fixture, Imprint};
 pub(crate) use self::geometry::is_owned;
 pub use self::joint_settings::{JointKind, JointSettings, Spring};
 pub use self::joints::{Joint, JointId};
@@ -61,6 +64,7 @@ pub(crate) struct Space {
     solver: PhysicsWorld,
     /// The point of the world that is at the solver's origin.
     origin: DVec3,
+    outskirts: origin::Outskirts,
     bodies: BTreeMap<Entity, Body>,
     colliders: Slots<Collider>,
     joints: Slots<Joint>,
@@ -112,6 +116,7 @@ impl Space {
         colliders.clear();
         joints.clear();
         *self = Self { colliders, joints, now, layers: Layers::new(level), ..Self::default() };
+        self.read_world_size(level);
         self.solver.gravity = level.scene.fields.vector("gravity");
         self.solver.integration_parameters.normalized_max_linear_velocity = MAX_SPEED;
     }

@@ -5,15 +5,13 @@ use moonlet_level::Pose;
 use rapier3d::math::Pose as SolverPose;
 use rapier3d::prelude::RigidBodyType;
 
+use super::Physics;
 use super::bodies::Body;
-use super::{Physics, entity_in};
 use crate::fields::bounded;
 use crate::{Entity, Fault};
 
 /// An axis that is scaled to nothing keeps this much, and so its direction.
 const MIN_STRETCH: f32 = 1e-6;
-/// In metres. The origin moves when the action is this far from it, where an `f32` is good to 0.1 mm.
-const MAX_ORIGIN_DISTANCE: f32 = 1024.0;
 
 /// How bodies take up a new pose of their entities.
 #[derive(Clone, Copy, PartialEq)]
@@ -121,7 +119,9 @@ impl Physics<'_> {
     }
 
     fn follow_one(&mut self, entity: Entity, arrival: Arrival) {
-        let Some(body) = self.space.bodies.get(&entity).filter(|body| body.handle.is_some()) else { return };
+        let Some(body) = self.space.bodies.get(&entity).filter(|body| body.handle.is_some()) else {
+            return self.note_arrival(entity);
+        };
         let (pose, stretch) = self.frame(entity, body);
         let space = &mut *self.space;
         let Some(body) = space.bodies.get_mut(&entity) else { return };
@@ -139,35 +139,7 @@ impl Physics<'_> {
         if body.stretch.is_some_and(|baked| differ(baked, stretch)) {
             self.rebuild(entity);
         }
-    }
-
-    /// Puts the origin at the first body, unless that is near the world's own.
-    pub(super) fn start_near(&mut self, entity: Entity) {
-        let position = self.world.world_pose(entity).map_or(DVec3::ZERO, |pose| pose.position);
-        let is_far = position.is_finite() && position.length() > f64::from(MAX_ORIGIN_DISTANCE);
-        self.space.origin = if is_far { position.round() } else { DVec3::ZERO };
-    }
-
-    /// Moves the origin to the moving body that is nearest the camera, if that is far from it.
-    pub(super) fn recenter(&mut self) {
-        let eye = self.world.active_camera().and_then(|camera| self.world.world_pose(camera).ok());
-        let eye = eye.map_or(Vec3::ZERO, |pose| self.space.to_solver(pose.position));
-        let awake = self.space.solver.active_bodies().map(|(_, body)| body.translation());
-        let nearest = awake.min_by(|a, b| a.distance_squared(eye).total_cmp(&b.distance_squared(eye)));
-        let Some(shift) = nearest.filter(|point| point.length() > MAX_ORIGIN_DISTANCE).map(Vec3::round)
-        else {
-            return;
-        };
-        self.space.origin += shift.as_dvec3();
-        let live = Vec::from_iter(self.space.solver.bodies.iter().map(|(_, body)| entity_in(body.user_data)));
-        for entity in live {
-            let Some(body) = self.space.bodies.get(&entity) else { continue };
-            // The world has the more exact position, except of a body that is on its way there.
-            let exact = body.due.is_none().then(|| self.frame(entity, body).0.translation);
-            if let Some(live) = self.space.live_mut(entity) {
-                live.set_translation(exact.unwrap_or(bounded(live.translation() - shift)), false);
-            }
-        }
+        self.note_arrival(entity);
     }
 }
 

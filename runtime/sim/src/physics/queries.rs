@@ -202,7 +202,7 @@ impl Physics<'_> {
         })
     }
 
-    fn query<T>(
+    pub(super) fn query<T>(
         &mut self,
         filter: &Filter,
         test: impl Fn(ColliderHandle, &SolverCollider, Option<Firmness>) -> bool,

@@ -18,8 +18,6 @@ use super::{JointId, Physics, Touch, entity_in};
 use crate::{Entity, FIXED_STEP, PackageId};
 
 pub(super) const STEP: f32 = FIXED_STEP as f32;
-/// How many steps pass between looks at whether the origin should move.
-const RECENTER_INTERVAL: u64 = 32;
 
 /// What scripts should hear of a step.
 #[derive(Default)]
@@ -34,7 +32,10 @@ pub(crate) struct Outcome {
 impl Physics<'_> {
     /// Runs the step that ends at `space.now`, with at most this many contacts for each mod.
     pub(crate) fn step(&mut self, most_contacts: u32) -> Outcome {
-        if self.space.solver.bodies.is_empty() && self.space.touching.is_empty() {
+        if self.space.solver.bodies.is_empty()
+            && self.space.touching.is_empty()
+            && self.space.outskirts.waiting.is_empty()
+        {
             self.space.newcomers.clear();
             return Outcome::default();
         }
@@ -45,9 +46,7 @@ impl Physics<'_> {
                 self.detach(entity);
             }
         }
-        if self.space.steps % RECENTER_INTERVAL == 1 {
-            self.recenter();
-        }
+        self.keep_origin_near();
         self.space.steps += 1;
         self.drive_kinematic_bodies();
         self.space.keep_motors_awake();

@@ -25,6 +25,7 @@ mod media;
 mod messages;
 mod models;
 mod packages;
+mod paths;
 mod prefabs;
 mod primitives;
 mod reexport;
@@ -142,6 +143,7 @@ pub struct Simulation {
     /// The milliseconds that a call gets, which are more while loading.
     call_budget: Cell<u32>,
     meter: Arc<Meter>,
+    tiles: RefCell<crate::navigation::Cache>,
     stops: RefCell<stops::Stops>,
     changes: RefCell<changes::Changes>,
     inners: RefCell<wrappers::Inners>,
@@ -195,6 +197,7 @@ impl Simulation {
             mounted: RefCell::new(Rc::new(setup.project.clone())),
             found: RefCell::new(setup.project),
             meter: meter.clone(),
+            tiles: RefCell::default(),
             stops: RefCell::default(),
             changes: RefCell::default(),
             inners: RefCell::default(),

@@ -65,6 +65,7 @@ impl Simulation {
             self.input_mut().captures_cursor = captures_cursor;
             self.declare_actions();
         }
+        self.space.borrow_mut().read_world_size(level);
         if differs("gravity") {
             self.physics(|physics| physics.set_gravity(level.scene.fields.vector("gravity")));
         }

@@ -13,7 +13,8 @@ use crate::value::fault;
 use crate::{Fault, PackageId};
 
 /// These have homes of their own in the script API.
-const NOT_GRAPHICS: [&str; 4] = ["inputActions", "defaultInputMap", "gravity", "collisionLayers"];
+const NOT_GRAPHICS: [&str; 5] =
+    ["inputActions", "defaultInputMap", "gravity", "collisionLayers", "navigation"];
 /// Begins a name that a script gave, which is then from the project's folder and not from the manifest's.
 const FROM_PROJECT: &str = "/";
 const MAX_SETTINGS_BYTES: usize = 1 << 16;
