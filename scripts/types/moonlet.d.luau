@@ -56,12 +56,16 @@ declare extern type Entity with
     precisePosition: { x: number, y: number, z: number }
     --- In metres from the world's origin.
     worldPosition: Vec3
+    --- `worldPosition` in [double precision](large-worlds.md).
+    preciseWorldPosition: { x: number, y: number, z: number }
     --- Relative to the world.
     worldRotation: Quat
     --- With its ancestors' scales.
     worldScale: Vec3
     --- Where it is drawn in the world. What moves in fixed steps glides up to one step behind.
     drawnPosition: Vec3
+    --- The same in double precision.
+    preciseDrawnPosition: { x: number, y: number, z: number }
     --- Its −Z axis in the world.
     forward: Vec3
     --- Its +X axis in the world.
@@ -109,11 +113,11 @@ declare extern type Entity with
     --- The box in its own space around its mesh and all those below it, or nil if there is none.
     function GetLocalBounds(self): { min: Vec3, max: Vec3, center: Vec3, size: Vec3 }?
     --- Turns its −Z to a point in the world. `up` is +Y by default.
-    function LookAt(self, point: Vec3, up: Vec3?): ()
+    function LookAt(self, point: (Vec3 | { x: number, y: number, z: number }), up: Vec3?): ()
     --- A point of its own space, in the world.
     function LocalToWorld(self, point: Vec3): Vec3
     --- A point of the world, in its own space.
-    function WorldToLocal(self, point: Vec3): Vec3
+    function WorldToLocal(self, point: (Vec3 | { x: number, y: number, z: number })): Vec3
     --- A direction of its own space, in the world. The length stays.
     function LocalToWorldDirection(self, direction: Vec3): Vec3
     --- A direction of the world, in its own space. The length stays.
@@ -205,7 +209,7 @@ declare extern type Level with
     --- Makes one entity that draws [copies of a model](terrain.md#scattering), from the fields of a SCATTER. A place is a `vec3`, or a table with `position`, `rotation` and `scale`.
     function Scatter(self, fields: any?, places: { any }?): Entity
     --- Lays a [decal](block-maps.md#decals) on the first mesh along a ray, as a child of its entity. Gives that child, or nil.
-    function SpawnDecal(self, origin: Vec3, direction: Vec3, maxDistance: number, options: { texture: string?, size: number?, angle: number?, color: Color?, lifetime: number?, exclude: any? }?): Entity?
+    function SpawnDecal(self, origin: (Vec3 | { x: number, y: number, z: number }), direction: Vec3, maxDistance: number, options: { texture: string?, size: number?, angle: number?, color: Color?, lifetime: number?, exclude: any? }?): Entity?
     --- The entity with that id.
     function ById(self, id: string): Entity?
     --- The oldest entity of that name. It warns if the level's file has several.
@@ -213,7 +217,7 @@ declare extern type Level with
     --- A new list of the entities with that tag, oldest first.
     function ByTag(self, tag: string): { Entity }
     --- Copies an entity and all below it, runs the copy's `OnStart`, and gives its root. References inside the copy lead to its own parts. The template is then hidden. It may also be the path of a [prefab](mods.md#prefabs) or a model.
-    function Spawn(self, template: (Entity | string), options: { position: Vec3?, rotation: Quat?, scale: Vec3?, parent: any?, name: string?, vars: { [string]: any }?, keepTemplate: boolean? }?): Entity
+    function Spawn(self, template: (Entity | string), options: { position: (Vec3 | { x: number, y: number, z: number })?, rotation: Quat?, scale: Vec3?, parent: any?, name: string?, vars: { [string]: any }?, keepTemplate: boolean? }?): Entity
     --- Gives that behavior to each entity that matches all of the options, now and later, while the calling behavior lasts.
     function Attach(self, script: string, options: { tag: string?, name: string?, id: string?, beside: string?, block: string?, vars: { [string]: any }? }?): Timer
     --- Makes it invisible and inactive. Its copies are neither.
@@ -227,19 +231,19 @@ declare extern type Level with
     --- Ends the game when this frame ends.
     function Quit(self): ()
     --- Makes a `"box"`, `"sphere"` or `"cylinder"` that is 1 m each way, or a `"capsule"` that is 2 m high, with a body.
-    function SpawnPrimitive(self, shape: string, options: { position: Vec3?, rotation: Quat?, scale: Vec3?, parent: Entity?, name: string?, tag: string?, color: Color?, motion: any?, trigger: boolean?, mass: number?, friction: number?, restitution: number?, velocity: Vec3?, angularVelocity: Vec3?, suspended: boolean? }?): Entity
+    function SpawnPrimitive(self, shape: string, options: { position: (Vec3 | { x: number, y: number, z: number })?, rotation: Quat?, scale: Vec3?, parent: Entity?, name: string?, tag: string?, color: Color?, motion: any?, trigger: boolean?, mass: number?, friction: number?, restitution: number?, velocity: Vec3?, angularVelocity: Vec3?, suspended: boolean? }?): Entity
     --- Makes an entity with nothing on it.
-    function SpawnEmpty(self, options: { position: Vec3?, rotation: Quat?, scale: Vec3?, parent: Entity?, name: string?, tag: string? }?): Entity
+    function SpawnEmpty(self, options: { position: (Vec3 | { x: number, y: number, z: number })?, rotation: Quat?, scale: Vec3?, parent: Entity?, name: string?, tag: string? }?): Entity
     --- Makes an entity with a camera, to be the `activeCamera`.
-    function SpawnCamera(self, options: { position: Vec3?, rotation: Quat?, scale: Vec3?, parent: Entity?, name: string?, tag: string? }?): Entity
+    function SpawnCamera(self, options: { position: (Vec3 | { x: number, y: number, z: number })?, rotation: Quat?, scale: Vec3?, parent: Entity?, name: string?, tag: string? }?): Entity
     --- Makes an entity with a white `"point"`, `"spot"` or `"sun"` lamp, to set through its `light`.
-    function SpawnLight(self, kind: string, options: { position: Vec3?, rotation: Quat?, scale: Vec3?, parent: Entity?, name: string?, tag: string? }?): Entity
+    function SpawnLight(self, kind: string, options: { position: (Vec3 | { x: number, y: number, z: number })?, rotation: Quat?, scale: Vec3?, parent: Entity?, name: string?, tag: string? }?): Entity
     --- Draws a line over the game, in this frame or for some scaled seconds. It is white by default.
-    function DrawLine(self, from: Vec3, to: Vec3, color: Color?, seconds: number?): ()
+    function DrawLine(self, from: (Vec3 | { x: number, y: number, z: number }), to: (Vec3 | { x: number, y: number, z: number }), color: Color?, seconds: number?): ()
     --- Outlines the colliders, joints and centre of mass of one entity or, as the C key does, of all.
     function ShowColliders(self, show: boolean, entity: Entity?): ()
     --- Sets off an [effect](particles.md) with the fields of a PARTICLE, and no entity. It is gone with its last particle.
-    function SpawnParticles(self, fields: any?, position: Vec3, rotation: Quat?): Particles
+    function SpawnParticles(self, fields: any?, position: (Vec3 | { x: number, y: number, z: number }), rotation: Quat?): Particles
 end
 
 --- The game's clock. It runs on across levels.
@@ -321,7 +325,7 @@ declare extern type Input with
     --- In pixels from the window's top left corner.
     pointer: Vec2
     --- What the pointer points at, or with a captured cursor the middle of the picture. It needs an `activeCamera`.
-    pointerRay: { origin: Vec3, direction: Vec3 }?
+    pointerRay: { origin: Vec3, direction: Vec3, preciseOrigin: { x: number, y: number, z: number } }?
     --- In pixels. With `--frames`, `--input` or `--headless` it is `--size`.
     windowSize: Vec2
     --- Pixels moved in this frame, right and up.
@@ -397,19 +401,31 @@ declare extern type Physics with
     --- Adds a layer that touches all others, unless it exists. There can be 32.
     function AddLayer(self, name: string): ()
     --- The first shape along a ray. A shape that it starts inside is passed over, and so are ladders and `verysoft` blocks.
-    function Raycast(self, origin: Vec3, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number, map: BlockMap?, cell: Vec3?, block: string? }?
+    function Raycast(self, origin: (Vec3 | { x: number, y: number, z: number }), direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number, map: BlockMap?, cell: Vec3?, block: string? }?
     --- The first shape that a moving sphere runs into. `distance` is how far its middle got.
-    function SphereCast(self, origin: Vec3, radius: number, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number, map: BlockMap?, cell: Vec3?, block: string? }?
+    function SphereCast(self, origin: (Vec3 | { x: number, y: number, z: number }), radius: number, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number, map: BlockMap?, cell: Vec3?, block: string? }?
     --- The same with a box of these side lengths.
-    function BoxCast(self, origin: Vec3, size: Vec3, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number, map: BlockMap?, cell: Vec3?, block: string? }?
+    function BoxCast(self, origin: (Vec3 | { x: number, y: number, z: number }), size: Vec3, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number, map: BlockMap?, cell: Vec3?, block: string? }?
     --- The same with a capsule along Y.
-    function CapsuleCast(self, origin: Vec3, radius: number, height: number, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number, map: BlockMap?, cell: Vec3?, block: string? }?
+    function CapsuleCast(self, origin: (Vec3 | { x: number, y: number, z: number }), radius: number, height: number, direction: Vec3, maxDistance: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { entity: Entity, collider: Collider, point: Vec3, normal: Vec3, distance: number, map: BlockMap?, cell: Vec3?, block: string? }?
     --- The entities with a shape in a sphere, oldest first.
-    function OverlapSphere(self, center: Vec3, radius: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { Entity }
+    function OverlapSphere(self, center: (Vec3 | { x: number, y: number, z: number }), radius: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { Entity }
     --- The same in a box.
-    function OverlapBox(self, center: Vec3, size: Vec3, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { Entity }
+    function OverlapBox(self, center: (Vec3 | { x: number, y: number, z: number }), size: Vec3, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { Entity }
     --- The same in a capsule along Y.
-    function OverlapCapsule(self, center: Vec3, radius: number, height: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { Entity }
+    function OverlapCapsule(self, center: (Vec3 | { x: number, y: number, z: number }), radius: number, height: number, options: { layers: { string }?, exclude: any?, triggers: boolean?, rotation: Quat? }?): { Entity }
+end
+
+--- [Pathfinding](pathfinding.md) over static colliders. It sees each change at once.
+declare extern type Nav with
+    --- The start, the corners and the end of a way over the ground, or nil if none is found.
+    function FindPath(self, from: (Vec3 | { x: number, y: number, z: number }), to: (Vec3 | { x: number, y: number, z: number }), options: { radius: number?, height: number?, stepHeight: number?, maxSlope: number? }?): { Vec3 }?
+    --- The same, but one that falls short is `partial`, and ends as near as it got. Nil if `from` is far from any ground.
+    function FindRoute(self, from: (Vec3 | { x: number, y: number, z: number }), to: (Vec3 | { x: number, y: number, z: number }), options: { radius: number?, height: number?, stepHeight: number?, maxSlope: number? }?): { points: { Vec3 }, precisePoints: { { x: number, y: number, z: number } }, length: number, partial: boolean }?
+    --- The nearest place to stand, or nil if there is none within 12 radii to the side.
+    function NearestPoint(self, point: (Vec3 | { x: number, y: number, z: number }), options: { radius: number?, height: number?, stepHeight: number?, maxSlope: number? }?): Vec3?
+    --- Shows the mesh around a point as lines, in this frame and for `seconds`.
+    function DrawMesh(self, around: (Vec3 | { x: number, y: number, z: number }), seconds: number?, options: { radius: number?, height: number?, stepHeight: number?, maxSlope: number? }?): ()
 end
 
 --- An entity's body. Vectors and points are in the world. [Physics](physics.md) has the rules.
@@ -455,15 +471,15 @@ declare extern type Body with
     --- A new list of the joints that it is an end of.
     joints: { Joint }
     --- Adds momentum at once, in newton seconds, at a point or else at the centre of mass.
-    function ApplyImpulse(self, impulse: Vec3, point: Vec3?): ()
+    function ApplyImpulse(self, impulse: Vec3, point: (Vec3 | { x: number, y: number, z: number })?): ()
     --- Pushes for the next step, in newtons. For a steady push, call it in each `OnFixedUpdate`.
-    function ApplyForce(self, force: Vec3, point: Vec3?): ()
+    function ApplyForce(self, force: Vec3, point: (Vec3 | { x: number, y: number, z: number })?): ()
     --- Adds spin at once, in newton metre seconds.
     function ApplyAngularImpulse(self, impulse: Vec3): ()
     --- Twists for the next step, in newton metres.
     function ApplyTorque(self, torque: Vec3): ()
     --- Puts it at a place in the world. Even a kinematic body then pushes and carries nothing.
-    function Teleport(self, position: Vec3, rotation: Quat?): ()
+    function Teleport(self, position: (Vec3 | { x: number, y: number, z: number }), rotation: Quat?): ()
     --- Joins it to another entity's body where both now stand, with a `"fixed"`, `"ball"`, `"hinge"`, `"slider"`, `"spring"`, `"distance"` or `"rope"` joint.
     function AddJoint(self, type: string, target: Entity, options: { pivot: Vec3?, axis: Vec3?, targetPivot: Vec3?, length: number?, min: number?, max: number?, stiffness: number?, damping: number?, motorSpeed: number?, motorMaxForce: number?, breakForce: number?, collision: boolean?, name: string? }?): Joint?
 end
@@ -534,6 +550,8 @@ declare extern type Character with
     ladder: { map: BlockMap, cell: Vec3, name: string, theme: string, collider: string, softness: string, rx: number, ry: number, rz: number, entity: Entity? }?
     --- The middle of its capsule, in the world.
     center: Vec3
+    --- The same in double precision.
+    preciseCenter: { x: number, y: number, z: number }
     --- In metres in the world.
     radius: number
     --- In metres in the world. Its feet stay put, so lowering it is a crouch. It rises only as far as there is room.
@@ -583,13 +601,15 @@ declare extern type BlockMap with
     --- Sets a key at the top of its file to plain data, or with nil removes it.
     function SetKey(self, key: string, value: any??): ()
     --- The cell around a point of the world.
-    function CellAt(self, point: Vec3): Vec3
+    function CellAt(self, point: (Vec3 | { x: number, y: number, z: number })): Vec3
     --- The middle of a cell, in the world.
     function CenterOf(self, cell: Vec3): Vec3
+    --- The same in double precision.
+    function PreciseCenterOf(self, cell: Vec3): { x: number, y: number, z: number }
     --- The rotation in the world of a block with those turns.
     function RotationOf(self, turns: { [string]: any }): Quat
     --- The first cell along a ray that holds any block, whatever its shape, after the one that it starts in. `before` is the cell that the ray came from.
-    function Pick(self, origin: Vec3, direction: Vec3, maxDistance: number): { cell: Vec3, before: Vec3 }?
+    function Pick(self, origin: (Vec3 | { x: number, y: number, z: number }), direction: Vec3, maxDistance: number): { cell: Vec3, before: Vec3 }?
     --- Makes an entity that only looks like that block.
     function SpawnModel(self, name: string): Entity
     --- [Writes it](block-maps.md#saving) to its file, or to a path from the project's folder. Gives where it went.
@@ -629,9 +649,9 @@ declare extern type Camera with
     --- Whether it draws what it sees over the active camera's picture.
     overlay: boolean
     --- The pixel that shows a point, or nil if that is behind it.
-    function WorldToScreen(self, point: Vec3): Vec2?
+    function WorldToScreen(self, point: (Vec3 | { x: number, y: number, z: number })): Vec2?
     --- The ray that a pixel shows.
-    function ScreenToRay(self, pixel: Vec2): { origin: Vec3, direction: Vec3 }
+    function ScreenToRay(self, pixel: Vec2): { origin: Vec3, direction: Vec3, preciseOrigin: { x: number, y: number, z: number } }
 end
 
 --- A lamp, in Blender's units. It shines along its entity's −Z, and is off while that is hidden.
@@ -749,7 +769,7 @@ declare extern type Audio with
     --- `master`, `music`, `effects`, and each other that a sound has named.
     buses: { string }
     --- Plays a WAV, Ogg or MP3 file, named as a prefab is. It is heard everywhere unless it is given a place.
-    function Play(self, file: string, options: { volume: number?, pitch: number?, loop: boolean?, bus: string?, position: Vec3?, entity: Entity?, maxDistance: number?, fade: number?, persist: boolean?, onDone: (string | ((...any) -> ...any) | ((...any) -> ()))? }?): Sound
+    function Play(self, file: string, options: { volume: number?, pitch: number?, loop: boolean?, bus: string?, position: (Vec3 | { x: number, y: number, z: number })?, entity: Entity?, maxDistance: number?, fade: number?, persist: boolean?, onDone: (string | ((...any) -> ...any) | ((...any) -> ()))? }?): Sound
     --- 1 unless it was set.
     function GetVolume(self, bus: string): number
     --- Multiplies the volume of all its sounds, in this and later levels. `master` has them all.
@@ -1389,6 +1409,9 @@ declare input: Input
 --- The level's physics. Queries are in the world, and see each write at once.
 declare physics: Physics
 
+--- [Pathfinding](pathfinding.md) over static colliders. It sees each change at once.
+declare nav: Nav
+
 --- The level's [settings](settings.md#scene) for its picture. Each level starts with its own.
 declare graphics: Graphics
 
@@ -1590,4 +1613,16 @@ declare ease: {
     inBounce: (share: number) -> number,
     outBounce: (share: number) -> number,
     inOutBounce: (share: number) -> number,
+}
+
+--- Sums on [precise points](large-worlds.md): tables of `x`, `y` and `z`. A `vec3` serves as one too.
+declare precise: {
+    --- The point that is `offset` away.
+    Add: (point: (Vec3 | { x: number, y: number, z: number }), offset: Vec3) -> { x: number, y: number, z: number },
+    --- The vector from one point to another.
+    Offset: (from: (Vec3 | { x: number, y: number, z: number }), to: (Vec3 | { x: number, y: number, z: number })) -> Vec3,
+    --- In metres.
+    Distance: (from: (Vec3 | { x: number, y: number, z: number }), to: (Vec3 | { x: number, y: number, z: number })) -> number,
+    --- The point that share of the way along.
+    Lerp: (from: (Vec3 | { x: number, y: number, z: number }), to: (Vec3 | { x: number, y: number, z: number }), share: number) -> { x: number, y: number, z: number },
 }

@@ -106,6 +106,12 @@ fn get worldPosition(owner: Entity) -> Vec3;
 /// In metres from the world's origin.
 fn set worldPosition(owner: Entity, value: Vec3) -> ();
 
+/// `worldPosition` in [double precision](large-worlds.md).
+fn get preciseWorldPosition(owner: Entity) -> Map;
+
+/// `worldPosition` in [double precision](large-worlds.md).
+fn set preciseWorldPosition(owner: Entity, value: Map) -> ();
+
 /// Relative to the world.
 fn get worldRotation(owner: Entity) -> Quat;
 
@@ -117,6 +123,9 @@ fn get worldScale(owner: Entity) -> Vec3;
 
 /// Where it is drawn in the world. What moves in fixed steps glides up to one step behind.
 fn get drawnPosition(owner: Entity) -> Vec3;
+
+/// The same in double precision.
+fn get preciseDrawnPosition(owner: Entity) -> Map;
 
 /// Its −Z axis in the world.
 fn get forward(owner: Entity) -> Vec3;
@@ -197,16 +206,16 @@ fn Rotate(self: Entity, axis: Vec3, angle: float) -> ();
 fn GetLocalBounds(self: Entity) -> Map;
 
 /// Turns its −Z to a point in the world. `up` is +Y by default.
-fn LookAt(self: Entity, point: Vec3) -> ();
+fn LookAt(self: Entity, point: ?) -> ();
 
 /// Turns its −Z to a point in the world. `up` is +Y by default.
-fn LookAt(self: Entity, point: Vec3, up: Vec3) -> ();
+fn LookAt(self: Entity, point: ?, up: Vec3) -> ();
 
 /// A point of its own space, in the world.
 fn LocalToWorld(self: Entity, point: Vec3) -> Vec3;
 
 /// A point of the world, in its own space.
-fn WorldToLocal(self: Entity, point: Vec3) -> Vec3;
+fn WorldToLocal(self: Entity, point: ?) -> Vec3;
 
 /// A direction of its own space, in the world. The length stays.
 fn LocalToWorldDirection(self: Entity, direction: Vec3) -> Vec3;
@@ -371,10 +380,10 @@ fn Scatter(self: Level, fields: ?) -> Entity;
 fn Scatter(self: Level, fields: ?, places: Array) -> Entity;
 
 /// Lays a [decal](block-maps.md#decals) on the first mesh along a ray, as a child of its entity. Gives that child, or nil.
-fn SpawnDecal(self: Level, origin: Vec3, direction: Vec3, maxDistance: float) -> Entity;
+fn SpawnDecal(self: Level, origin: ?, direction: Vec3, maxDistance: float) -> Entity;
 
 /// Lays a [decal](block-maps.md#decals) on the first mesh along a ray, as a child of its entity. Gives that child, or nil.
-fn SpawnDecal(self: Level, origin: Vec3, direction: Vec3, maxDistance: float, options: Map) -> Entity;
+fn SpawnDecal(self: Level, origin: ?, direction: Vec3, maxDistance: float, options: Map) -> Entity;
 
 /// The entity with that id.
 fn ById(self: Level, id: String) -> Entity;
@@ -437,13 +446,13 @@ fn SpawnLight(self: Level, kind: String) -> Entity;
 fn SpawnLight(self: Level, kind: String, options: Map) -> Entity;
 
 /// Draws a line over the game, in this frame or for some scaled seconds. It is white by default.
-fn DrawLine(self: Level, from: Vec3, to: Vec3) -> ();
+fn DrawLine(self: Level, from: ?, to: ?) -> ();
 
 /// Draws a line over the game, in this frame or for some scaled seconds. It is white by default.
-fn DrawLine(self: Level, from: Vec3, to: Vec3, color: Color) -> ();
+fn DrawLine(self: Level, from: ?, to: ?, color: Color) -> ();
 
 /// Draws a line over the game, in this frame or for some scaled seconds. It is white by default.
-fn DrawLine(self: Level, from: Vec3, to: Vec3, color: Color, seconds: float) -> ();
+fn DrawLine(self: Level, from: ?, to: ?, color: Color, seconds: float) -> ();
 
 /// Outlines the colliders, joints and centre of mass of one entity or, as the C key does, of all.
 fn ShowColliders(self: Level, show: bool) -> ();
@@ -452,10 +461,10 @@ fn ShowColliders(self: Level, show: bool) -> ();
 fn ShowColliders(self: Level, show: bool, entity: Entity) -> ();
 
 /// Sets off an [effect](particles.md) with the fields of a PARTICLE, and no entity. It is gone with its last particle.
-fn SpawnParticles(self: Level, fields: ?, position: Vec3) -> Particles;
+fn SpawnParticles(self: Level, fields: ?, position: ?) -> Particles;
 
 /// Sets off an [effect](particles.md) with the fields of a PARTICLE, and no entity. It is gone with its last particle.
-fn SpawnParticles(self: Level, fields: ?, position: Vec3, rotation: Quat) -> Particles;
+fn SpawnParticles(self: Level, fields: ?, position: ?, rotation: Quat) -> Particles;
 
 /// The running level.
 const level: Level;
@@ -701,49 +710,79 @@ fn get layers(owner: Physics) -> Array;
 fn AddLayer(self: Physics, name: String) -> ();
 
 /// The first shape along a ray. A shape that it starts inside is passed over, and so are ladders and `verysoft` blocks.
-fn Raycast(self: Physics, origin: Vec3, direction: Vec3, maxDistance: float) -> Map;
+fn Raycast(self: Physics, origin: ?, direction: Vec3, maxDistance: float) -> Map;
 
 /// The first shape along a ray. A shape that it starts inside is passed over, and so are ladders and `verysoft` blocks.
-fn Raycast(self: Physics, origin: Vec3, direction: Vec3, maxDistance: float, options: Map) -> Map;
+fn Raycast(self: Physics, origin: ?, direction: Vec3, maxDistance: float, options: Map) -> Map;
 
 /// The first shape that a moving sphere runs into. `distance` is how far its middle got.
-fn SphereCast(self: Physics, origin: Vec3, radius: float, direction: Vec3, maxDistance: float) -> Map;
+fn SphereCast(self: Physics, origin: ?, radius: float, direction: Vec3, maxDistance: float) -> Map;
 
 /// The first shape that a moving sphere runs into. `distance` is how far its middle got.
-fn SphereCast(self: Physics, origin: Vec3, radius: float, direction: Vec3, maxDistance: float, options: Map) -> Map;
+fn SphereCast(self: Physics, origin: ?, radius: float, direction: Vec3, maxDistance: float, options: Map) -> Map;
 
 /// The same with a box of these side lengths.
-fn BoxCast(self: Physics, origin: Vec3, size: Vec3, direction: Vec3, maxDistance: float) -> Map;
+fn BoxCast(self: Physics, origin: ?, size: Vec3, direction: Vec3, maxDistance: float) -> Map;
 
 /// The same with a box of these side lengths.
-fn BoxCast(self: Physics, origin: Vec3, size: Vec3, direction: Vec3, maxDistance: float, options: Map) -> Map;
+fn BoxCast(self: Physics, origin: ?, size: Vec3, direction: Vec3, maxDistance: float, options: Map) -> Map;
 
 /// The same with a capsule along Y.
-fn CapsuleCast(self: Physics, origin: Vec3, radius: float, height: float, direction: Vec3, maxDistance: float) -> Map;
+fn CapsuleCast(self: Physics, origin: ?, radius: float, height: float, direction: Vec3, maxDistance: float) -> Map;
 
 /// The same with a capsule along Y.
-fn CapsuleCast(self: Physics, origin: Vec3, radius: float, height: float, direction: Vec3, maxDistance: float, options: Map) -> Map;
+fn CapsuleCast(self: Physics, origin: ?, radius: float, height: float, direction: Vec3, maxDistance: float, options: Map) -> Map;
 
 /// The entities with a shape in a sphere, oldest first.
-fn OverlapSphere(self: Physics, center: Vec3, radius: float) -> Array;
+fn OverlapSphere(self: Physics, center: ?, radius: float) -> Array;
 
 /// The entities with a shape in a sphere, oldest first.
-fn OverlapSphere(self: Physics, center: Vec3, radius: float, options: Map) -> Array;
+fn OverlapSphere(self: Physics, center: ?, radius: float, options: Map) -> Array;
 
 /// The same in a box.
-fn OverlapBox(self: Physics, center: Vec3, size: Vec3) -> Array;
+fn OverlapBox(self: Physics, center: ?, size: Vec3) -> Array;
 
 /// The same in a box.
-fn OverlapBox(self: Physics, center: Vec3, size: Vec3, options: Map) -> Array;
+fn OverlapBox(self: Physics, center: ?, size: Vec3, options: Map) -> Array;
 
 /// The same in a capsule along Y.
-fn OverlapCapsule(self: Physics, center: Vec3, radius: float, height: float) -> Array;
+fn OverlapCapsule(self: Physics, center: ?, radius: float, height: float) -> Array;
 
 /// The same in a capsule along Y.
-fn OverlapCapsule(self: Physics, center: Vec3, radius: float, height: float, options: Map) -> Array;
+fn OverlapCapsule(self: Physics, center: ?, radius: float, height: float, options: Map) -> Array;
 
 /// The level's physics. Queries are in the world, and see each write at once.
 const physics: Physics;
+
+/// The start, the corners and the end of a way over the ground, or nil if none is found.
+fn FindPath(self: Nav, from: ?, to: ?) -> Array;
+
+/// The start, the corners and the end of a way over the ground, or nil if none is found.
+fn FindPath(self: Nav, from: ?, to: ?, options: Map) -> Array;
+
+/// The same, but one that falls short is `partial`, and ends as near as it got. Nil if `from` is far from any ground.
+fn FindRoute(self: Nav, from: ?, to: ?) -> Map;
+
+/// The same, but one that falls short is `partial`, and ends as near as it got. Nil if `from` is far from any ground.
+fn FindRoute(self: Nav, from: ?, to: ?, options: Map) -> Map;
+
+/// The nearest place to stand, or nil if there is none within 12 radii to the side.
+fn NearestPoint(self: Nav, point: ?) -> Vec3;
+
+/// The nearest place to stand, or nil if there is none within 12 radii to the side.
+fn NearestPoint(self: Nav, point: ?, options: Map) -> Vec3;
+
+/// Shows the mesh around a point as lines, in this frame and for `seconds`.
+fn DrawMesh(self: Nav, around: ?) -> ();
+
+/// Shows the mesh around a point as lines, in this frame and for `seconds`.
+fn DrawMesh(self: Nav, around: ?, seconds: float) -> ();
+
+/// Shows the mesh around a point as lines, in this frame and for `seconds`.
+fn DrawMesh(self: Nav, around: ?, seconds: float, options: Map) -> ();
+
+/// [Pathfinding](pathfinding.md) over static colliders. It sees each change at once.
+const nav: Nav;
 
 /// Whose body it is.
 fn get entity(owner: Body) -> Entity;
@@ -860,13 +899,13 @@ fn get joints(owner: Body) -> Array;
 fn ApplyImpulse(self: Body, impulse: Vec3) -> ();
 
 /// Adds momentum at once, in newton seconds, at a point or else at the centre of mass.
-fn ApplyImpulse(self: Body, impulse: Vec3, point: Vec3) -> ();
+fn ApplyImpulse(self: Body, impulse: Vec3, point: ?) -> ();
 
 /// Pushes for the next step, in newtons. For a steady push, call it in each `OnFixedUpdate`.
 fn ApplyForce(self: Body, force: Vec3) -> ();
 
 /// Pushes for the next step, in newtons. For a steady push, call it in each `OnFixedUpdate`.
-fn ApplyForce(self: Body, force: Vec3, point: Vec3) -> ();
+fn ApplyForce(self: Body, force: Vec3, point: ?) -> ();
 
 /// Adds spin at once, in newton metre seconds.
 fn ApplyAngularImpulse(self: Body, impulse: Vec3) -> ();
@@ -875,10 +914,10 @@ fn ApplyAngularImpulse(self: Body, impulse: Vec3) -> ();
 fn ApplyTorque(self: Body, torque: Vec3) -> ();
 
 /// Puts it at a place in the world. Even a kinematic body then pushes and carries nothing.
-fn Teleport(self: Body, position: Vec3) -> ();
+fn Teleport(self: Body, position: ?) -> ();
 
 /// Puts it at a place in the world. Even a kinematic body then pushes and carries nothing.
-fn Teleport(self: Body, position: Vec3, rotation: Quat) -> ();
+fn Teleport(self: Body, position: ?, rotation: Quat) -> ();
 
 /// Joins it to another entity's body where both now stand, with a `"fixed"`, `"ball"`, `"hinge"`, `"slider"`, `"spring"`, `"distance"` or `"rope"` joint.
 fn AddJoint(self: Body, type: String, target: Entity) -> Joint;
@@ -1006,6 +1045,9 @@ fn get ladder(owner: Character) -> Map;
 /// The middle of its capsule, in the world.
 fn get center(owner: Character) -> Vec3;
 
+/// The same in double precision.
+fn get preciseCenter(owner: Character) -> Map;
+
 /// In metres in the world.
 fn get radius(owner: Character) -> float;
 
@@ -1109,16 +1151,19 @@ fn SetKey(self: BlockMap, key: String) -> ();
 fn SetKey(self: BlockMap, key: String, value: ?) -> ();
 
 /// The cell around a point of the world.
-fn CellAt(self: BlockMap, point: Vec3) -> Vec3;
+fn CellAt(self: BlockMap, point: ?) -> Vec3;
 
 /// The middle of a cell, in the world.
 fn CenterOf(self: BlockMap, cell: Vec3) -> Vec3;
+
+/// The same in double precision.
+fn PreciseCenterOf(self: BlockMap, cell: Vec3) -> Map;
 
 /// The rotation in the world of a block with those turns.
 fn RotationOf(self: BlockMap, turns: Map) -> Quat;
 
 /// The first cell along a ray that holds any block, whatever its shape, after the one that it starts in. `before` is the cell that the ray came from.
-fn Pick(self: BlockMap, origin: Vec3, direction: Vec3, maxDistance: float) -> Map;
+fn Pick(self: BlockMap, origin: ?, direction: Vec3, maxDistance: float) -> Map;
 
 /// Makes an entity that only looks like that block.
 fn SpawnModel(self: BlockMap, name: String) -> Entity;
@@ -1187,7 +1232,7 @@ fn get overlay(owner: Camera) -> bool;
 fn set overlay(owner: Camera, value: bool) -> ();
 
 /// The pixel that shows a point, or nil if that is behind it.
-fn WorldToScreen(self: Camera, point: Vec3) -> Vec2;
+fn WorldToScreen(self: Camera, point: ?) -> Vec2;
 
 /// The ray that a pixel shows.
 fn ScreenToRay(self: Camera, pixel: Vec2) -> Map;
@@ -3136,3 +3181,18 @@ fn inBounce(library: Ease, share: float) -> float;
 fn outBounce(library: Ease, share: float) -> float;
 
 fn inOutBounce(library: Ease, share: float) -> float;
+
+/// Sums on [precise points](large-worlds.md): tables of `x`, `y` and `z`. A `vec3` serves as one too.
+const precise: Precise;
+
+/// The point that is `offset` away.
+fn Add(library: Precise, point: ?, offset: Vec3) -> Map;
+
+/// The vector from one point to another.
+fn Offset(library: Precise, from: ?, to: ?) -> Vec3;
+
+/// In metres.
+fn Distance(library: Precise, from: ?, to: ?) -> float;
+
+/// The point that share of the way along.
+fn Lerp(library: Precise, from: ?, to: ?, share: float) -> Map;

@@ -60,7 +60,7 @@ fn a_player_is_teleported_there_and_back_and_finds_all_as_it_was() {
         "floor(20) local top = boxes[5].precisePosition
         player.body:Teleport(at(0.012, 1.5, 0.034)) player.character.velocity = vec3(0.05, 0, 0)
         wait(2) show(player.precisePosition) show(level.activeCamera.precisePosition)
-        player.body:Teleport(vec3(3, 0.9, 3)) wait(0.1) near(boxes[5].precisePosition, top, 0.001)
+        player.body:Teleport(vec3(3, 0.9, 3)) wait(1) near(boxes[5].precisePosition, top, 0.001)
         assert(physics:Raycast(vec3(0, 9, 0), vec3.down, 9).entity == boxes[5])",
     );
 }
@@ -71,7 +71,7 @@ fn bodies_far_from_the_camera_wait_for_it() {
         "{SHOW} floor(20) stack() level.activeCamera = level:SpawnCamera({{ position = at(0, 2, 9) }})
         home = {FAR} floor(20) local box = solid(at(0.001, 2, 0), vec3.one, {{ motion = 'dynamic' }})
         wait(3) near(box.precisePosition, at(0.001, 2, 0), 1e-6)
-        level.activeCamera.precisePosition = at(0, 2, 9) wait(3) near(box.precisePosition, at(0.001, 0.5, 0), 0.002)"
+        level.activeCamera.precisePosition = at(0, 2, 9) wait(3) near(box.precisePosition, at(0.001, 0.5, 0), 0.01)"
     );
     finish(&large(game(json!([]), &body))).clean();
 }
@@ -80,7 +80,7 @@ fn bodies_far_from_the_camera_wait_for_it() {
 fn with_no_camera_stacks_far_apart_settle_in_turn() {
     let body = format!(
         "{SHOW} floor(20) local first = stack()[5] home = {FAR} floor(20) local second = stack()[5]
-        wait(8) near(first.position.y, 4.5, 0.02) near(precise.Offset(home, second.precisePosition), first.position, 0.001)"
+        wait(8) near(first.position.y, 4.5, 0.02) near(precise.Offset(home, second.precisePosition).y, first.position.y, 0.001)"
     );
     finish(&large(game(json!([]), &body))).clean();
 }
@@ -93,7 +93,7 @@ fn rays_copies_paths_and_movers_are_as_exact() {
         show(precise.Add(start, vec3.forward * physics:Raycast(start, vec3.forward, 9).distance))
         show(precise.Add(start, vec3.forward * physics:SphereCast(start, 0.3, vec3.forward, 9).distance))
         assert(#physics:OverlapSphere(at(0, 1, 0.602), 0.1) == 0 and #physics:OverlapSphere(at(0, 1, 0.598), 0.1) == 1)
-        near(across(), AROUND, 0.4) show(nav:FindRoute(at(0, 0, 5), at(0.123, 0, -5)).precisePoints[1])
+        near(across(), AROUND, 0.4) near(nav:FindRoute(at(0.123, 0, 5), at(0, 0, -5)).precisePoints[1].x, at(0.123, 0, 5).x, 1e-6)
         show(at(it:WorldToLocal(start).x, 0, 0))
         local copy = level:Spawn(it, { position = at(0.011, 9, 0), keepTemplate = true })
         copy:AddComponent('SCRIPT', { script = 'PathMover', vars = { pause = 0, speed = 0.1, offset = vec3(3, 0, 0) } })

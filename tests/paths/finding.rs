@@ -146,9 +146,9 @@ fn rhai_finds_paths_and_holds_precise_points() {
     let source = r#"fn OnStart() {
         let far = #{ x: 1000000.001, y: 0.0, z: 0.0 };
         level.SpawnPrimitive("box", #{ position: far, scale: vec3(20, 2, 20), motion: "static" });
-        let goal = precise::Add(far, vec3(5, 1, 0));
+        let goal = precise.Add(far, vec3(5, 1, 0));
         let route = nav.FindRoute(far, goal);
-        print(`${nav.FindPath(goal, precise::Add(goal, vec3(0, 0, 3))).len()} ${precise::Distance(route.precisePoints[-1], goal) < 0.001}`);
+        print(`${nav.FindPath(goal, precise.Add(goal, vec3(0, 0, 3))).len()} ${precise.Distance(route.precisePoints[-1], goal) < 0.001}`);
     }"#;
     crate::Game::new(json!([])).file("main.rhai", source).play(0).clean().prints(&["2 true"]);
 }

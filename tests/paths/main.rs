@@ -17,6 +17,7 @@ mod limits;
 mod live;
 #[path = "../support/mod.rs"]
 mod support;
+mod terrain;
 
 use serde_json::{Value, json};
 use support::{Game, Outcome};
@@ -62,7 +63,8 @@ fn with_block_map(game: Game) -> Game {
     let stone = "test.stone.full";
     let map = files::Map::new().fill(stone, [0, 0, 0], [8, 0, 8]).fill(stone, [0, 2, 4], [8, 2, 4]);
     let map = map.fill(stone, [0, 1, 4], [6, 1, 4]).put(stone, [8, 1, 4]);
-    let palette = [stone, "test.rungs.ladder"].map(files::cube);
+    let ladder = "test.rungs.ladder";
+    let palette = [files::cube(stone), files::cube(ladder), files::proxy(ladder, [-0.5; 3], [0.5; 3])];
     game.file("levels/map.json", map.text()).file("blocks/test.babylon", files::babylon(&palette))
 }
 

@@ -39,7 +39,7 @@ end
 local AROUND = 15.2
 
 local function walker(position, script, vars, character)
-    local entity = solid(position, vec3(0.8, 1.8, 0.8), { motion = "kinematic" }, "capsule")
+    local entity = solid(position, vec3(0.8, 0.9, 0.8), { motion = "kinematic" }, "capsule")
     entity:AddComponent("CHARACTER", character)
     if script then
         entity:AddComponent("SCRIPT", { script = script, vars = vars })

@@ -23,7 +23,7 @@ fn a_lit_scene_with_bodies_labels_particles_and_lines_looks_the_same_1000_km_out
                 for _, entity in level.entities do entity.precisePosition = precise.Add(home, entity.position) end
                 level:SpawnPrimitive("box", {{ position = at(0, -2.5, 0), scale = vec3(6, 1, 2), motion = "static" }})
                 for index = 1, 3 do level:SpawnPrimitive("box", {{ position = at(index * 0.11, index * 1.05 - 2.5, 0) }}) end
-                level:SpawnParticles({{ preset = "fire" }}, at(2.5, -1.9, 0))
+                level:SpawnParticles({{ preset = "FIRE" }}, at(2.5, -1.9, 0))
                 level:DrawLine(at(-3, -1, 1), at(-1.02, 1.03, 1), color(0, 1, 0), 9)
             end"#
         ));

@@ -4,6 +4,7 @@ mod blocks;
 mod level;
 mod measure;
 mod media;
+mod paths;
 mod report;
 mod terrain;
 mod verify;
@@ -41,6 +42,9 @@ pub struct Options {
     /// Measures only terrain and scattering
     #[arg(long, conflicts_with_all = ["workloads", "link", "media", "blocks"])]
     terrain: bool,
+    /// Measures only pathfinding
+    #[arg(long, conflicts_with_all = ["workloads", "link", "media", "blocks"])]
+    paths: bool,
     /// How often to time each level. The best time counts
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
@@ -70,6 +74,10 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         let folders = (levels_folder(workspace).join("blocks"), workspace.root.join("xtask").join("bench"));
         blocks::run(&player, (&folders.0, &folders.1), options.rounds)
     };
+    if options.paths {
+        let scripts = workspace.root.join("xtask").join("bench");
+        return paths::run(&player, (&levels_folder(workspace).join("paths"), &scripts), options.rounds);
+    }
     if options.blocks {
         return measure_blocks();
     }

@@ -45,7 +45,7 @@ pub(super) struct Body {
     pub(super) due: Option<f64>,
     /// The mod that made it or one of its rows, and pays for its contacts.
     pub(super) maker: Option<crate::PackageId>,
-    pub(super) starts_asleep: bool,
+    starts_asleep: bool,
 }
 
 impl Body {

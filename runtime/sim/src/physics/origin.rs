@@ -21,6 +21,8 @@ const INTERVAL: u64 = 32;
 pub(super) struct Outskirts {
     /// Beyond this, bodies wait. Only a large world has one.
     radius: Option<f64>,
+    /// Where the camera was at the last look.
+    camera: Option<DVec3>,
     /// Those that were put down out there since the last step.
     strays: BTreeSet<Entity>,
     /// Those that are out of the solver until it comes near, and whether each was asleep.
@@ -62,7 +64,13 @@ impl Physics<'_> {
 
     /// Comes before each step.
     pub(super) fn keep_origin_near(&mut self) {
-        if self.space.steps % INTERVAL == 1 || !self.space.outskirts.strays.is_empty() {
+        let outskirts = &self.space.outskirts;
+        let has_camera_left =
+            || self.camera().zip(outskirts.camera).is_none_or(|(a, b)| a.distance(b) > MAX_DISTANCE);
+        if self.space.steps % INTERVAL == 1
+            || !outskirts.strays.is_empty()
+            || !outskirts.waiting.is_empty() && self.world.active_camera().is_some() && has_camera_left()
+        {
             self.recenter(None);
             self.space.outskirts.strays.clear();
         }
@@ -79,7 +87,8 @@ impl Physics<'_> {
         movers.extend(characters.iter().chain(&outskirts.strays).chain(outskirts.waiting.keys()));
         movers.retain(|entity| bodies.contains_key(entity));
 
-        let camera = self.world.active_camera().and_then(|camera| self.position_of(camera));
+        let camera = self.camera();
+        self.space.outskirts.camera = camera;
         let is_in_sight = |point: DVec3| camera.is_some_and(|eye| eye.distance(point) <= radius);
         let places = movers.iter().filter_map(|entity| {
             let is_asleep = self.space.outskirts.waiting.get(entity) == Some(&true);
@@ -97,7 +106,9 @@ impl Physics<'_> {
             self.move_origin(focus.round());
             movers = self.space.bodies.keys().copied().collect();
         }
-        movers.into_iter().for_each(|entity| self.wait_if_beyond(entity, radius));
+        // Taking one body out wakes its neighbours, so all are looked at first.
+        movers.retain(|&entity| self.note_side(entity, radius));
+        movers.into_iter().for_each(|entity| self.review(entity));
     }
 
     fn move_origin(&mut self, origin: DVec3) {
@@ -114,17 +125,24 @@ impl Physics<'_> {
         }
     }
 
-    fn wait_if_beyond(&mut self, entity: Entity, radius: f64) {
+    /// Has a body wait if it is beyond the radius, and gives whether it has changed sides.
+    fn note_side(&mut self, entity: Entity, radius: f64) -> bool {
         let is_beyond = self.space.bodies.get(&entity).is_some_and(|body| body.moves_itself())
             && self.position_of(entity).is_some_and(|it| it.distance(self.space.origin) > radius);
-        if !is_beyond && let Some(is_asleep) = self.space.outskirts.waiting.remove(&entity) {
-            self.space.bodies.entry(entity).and_modify(|body| body.starts_asleep = is_asleep);
-            self.review(entity);
-        } else if let Some(live) = self.space.live(entity).filter(|_| is_beyond) {
+        if !is_beyond {
+            // It comes back awake: a stack that enters the solver asleep has no contacts, and falls in.
+            self.space.outskirts.waiting.remove(&entity).is_some()
+        } else if let Some(live) = self.space.live(entity) {
             let is_asleep = live.is_dynamic() && live.is_sleeping();
             self.space.outskirts.waiting.insert(entity, is_asleep);
-            self.review(entity);
+            true
+        } else {
+            false
         }
+    }
+
+    fn camera(&self) -> Option<DVec3> {
+        self.position_of(self.world.active_camera()?)
     }
 
     fn position_of(&self, entity: Entity) -> Option<DVec3> {
