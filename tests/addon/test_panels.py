@@ -142,6 +142,7 @@ def test_every_operator_is_on_a_panel_in_some_state(project, monkeypatch):
     project.play()
     wait_until(lambda: session.problems)
     bpy.context.window_manager.moonlet_problem_index = 0
+    components.add(camera, "TERRAIN")
     draw_everything(layout)
     _, model = add_cart(project)
     model.shows_parts = model.shows_submeshes = True

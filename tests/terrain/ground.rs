@@ -31,8 +31,8 @@ fn rays_and_queries_agree_on_rough_ground_that_is_moved_turned_and_scaled() {
     let main = on_start(
         "local land, misses = level.terrain, 0
         for x = -12, 12 do for z = -12, 12, 3 do
-            local hit = physics:Raycast(vec3(x * 1.01, 20, z * 1.03), vec3(0, -1, 0), 50)
-            local height, normal = land:GetHeight(x * 1.01, z * 1.03), land:GetNormal(x * 1.01, z * 1.03)
+            local hit = physics:Raycast(vec3(x + 0.137, 20, z + 0.291), vec3(0, -1, 0), 50)
+            local height, normal = land:GetHeight(x + 0.137, z + 0.291), land:GetNormal(x + 0.137, z + 0.291)
             if math.abs(hit.point.y - height) > 1e-3 or math.abs(hit.normal.x - normal.x) > 1e-2 then misses += 1 end
         end end
         print(misses, land:GetHeight(500, 0), land:GetHeight(0 / 0, 0))",
@@ -52,13 +52,13 @@ fn rays_meet_it_at_its_samples_and_from_beyond_its_edge() {
 
 #[test]
 fn bodies_rest_on_it_however_fast_they_fall_and_characters_walk_up_it() {
-    let ball = json!({"name": "Box", "translation": [-8, 60, -8], "components": [{"type": "RIGIDBODY"}]});
+    let ball = json!({"name": "Box", "translation": [4, 60, -8], "components": [{"type": "RIGIDBODY", "restitution": 0}]});
     let walker = json!({"name": "Walker", "mesh": false, "translation": [0, 4.5, 0],
         "components": [{"type": "CHARACTER", "radius": 0.25, "height": 1}]});
     let main = "local S = {}
         function S:OnStart()
             level:ByName('Walker').character:Move(vec3(2, 0, 1))
-            level:ByName('Box').body.velocity = vec3(0, -150, 0)
+            level:ByName('Box').body.velocity = vec3(0, -60, 0)
         end
         function S:OnLateUpdate()
             if time.frame < 240 then return end

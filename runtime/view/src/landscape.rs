@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3, Vec3Swizzles};
-use moonlet_level::terrain::{Patch, Species, TUFT_SIZE, Terrain};
+use moonlet_level::terrain::{Patch, Species, Tufts};
 use moonlet_level::{Mesh, Shape};
 use moonlet_shading::NodeMaterial;
 use moonlet_sim::{Entity, Land, Paint, Style, World};
@@ -13,13 +13,21 @@ use moonlet_sim::{Entity, Land, Paint, Style, World};
 use crate::batches::Batch;
 use crate::dressing::{Dressing, Finish};
 
-/// Of all foliage together. Tiles beyond that stay bare.
-const MAX_PLANTS: usize = 2_000_000;
-/// Of one scatter or one terrain's foliage. The nearest are drawn until these are spent.
-const MAX_TRIANGLES: usize = 60_000_000;
+/// For all of a level. The oldest entities come first, so a mod cannot crowd out the game's.
+const ROOM: Room = Room { plants: 4_000_000, triangles: 60_000_000, plots: 1_000_000 };
 /// How far the camera goes before all is chosen again: in cells of a terrain, and as a share of a model's distance.
 const STRIDE_CELLS: f32 = 8.0;
 const STRIDE_SHARE: f32 = 0.05;
+
+/// What is left for a frame.
+struct Room {
+    /// Of foliage, where a tile also counts its model's triangles. Tiles beyond that stay bare.
+    plants: usize,
+    /// Of scattered copies that are drawn.
+    triangles: usize,
+    /// To try for plants. Tiles beyond that wait for the next frame.
+    plots: usize,
+}
 
 type Look = (DAffine3, Style, Paint);
 
@@ -36,13 +44,15 @@ struct DrawnLand {
     /// What the batches were made for: the camera's place in its space, and its look.
     chosen: Option<(Vec3, Look)>,
     batches: Vec<Batch>,
+    /// Of the copies in those.
+    triangles: usize,
 }
 
 impl Landscape {
     pub(crate) fn follow(&mut self, world: &World) {
         let camera = world.active_camera().and_then(|camera| world.drawn_transform(camera).ok());
         let mut former = std::mem::take(&mut self.0);
-        let mut room = MAX_PLANTS;
+        let mut room = ROOM;
         for (entity, land) in world.lands() {
             let key = match land {
                 Land::Terrain(terrain) => (entity, Rc::as_ptr(terrain).addr()),
@@ -60,13 +70,19 @@ impl Landscape {
             let eye = camera.map(|it| transform.inverse().transform_point3(it.translation).as_vec3());
             let eye = eye.filter(|it| it.is_finite()).unwrap_or_default();
             let look = (transform, world.style(entity), info.paint.as_deref().copied().unwrap_or_default());
-            if drawn.chosen.is_none_or(|(from, own)| own != look || from.distance(eye) > drawn.stride()) {
-                drawn.choose(eye, room);
-                drawn.batches = drawn.make_batches(entity, look, transform.transform_point3(eye.as_dvec3()));
-                drawn.chosen = Some((eye, look));
+            let is_stale = |(from, own): (Vec3, Look)| own != look || from.distance(eye) > drawn.stride();
+            if drawn.chosen.is_none_or(is_stale) || drawn.triangles > room.triangles {
+                drawn.chosen = drawn.choose(eye, &mut room).then_some((eye, look));
+                drawn.make_batches(
+                    (entity, look),
+                    transform.transform_point3(eye.as_dvec3()),
+                    room.triangles,
+                );
             }
+            room.triangles -= drawn.triangles;
             if matches!(land, Land::Terrain(_)) {
-                room = room.saturating_sub(drawn.tiles.values().map(|mesh| count_of(mesh)).sum());
+                room.plants =
+                    room.plants.saturating_sub(drawn.tiles.values().map(|mesh| count_of(mesh)).sum());
             }
         }
     }
@@ -97,6 +113,7 @@ impl DrawnLand {
             tiles,
             chosen: None,
             batches: Vec::new(),
+            triangles: 0,
         }
     }
 
@@ -109,10 +126,10 @@ impl DrawnLand {
         }
     }
 
-    /// Makes the patches and the tiles that it lacks, with `room` for that many plants.
-    fn choose(&mut self, eye: Vec3, mut room: usize) {
-        let Land::Terrain(terrain) = &self.land else { return };
-        let terrain: &Terrain = terrain;
+    /// Makes the patches and the tiles that it lacks. Gives whether it got through.
+    fn choose(&mut self, eye: Vec3, room: &mut Room) -> bool {
+        let Land::Terrain(terrain) = &self.land else { return true };
+        let (mut plants, mut is_done) = (room.plants, true);
         let (mut patches, mut tiles) = (std::mem::take(&mut self.patches), std::mem::take(&mut self.tiles));
         for patch in terrain.patches(eye) {
             self.patches
@@ -121,22 +138,31 @@ impl DrawnLand {
         for (row, foliage) in terrain.foliage.iter().enumerate() {
             let Species { model, distance, .. } = &foliage.species;
             for tile in foliage.tiles_around(terrain, eye.xz()) {
-                let grow = || Arc::new(model.scattered(foliage.plants_of(terrain, tile), *distance));
-                let Some(mesh) = tiles.remove(&(row, tile)).or_else(|| (room > 0).then(grow)) else {
-                    continue;
+                let grow = || {
+                    is_done &= room.plots > 0;
+                    room.plots = room.plots.saturating_sub(foliage.plots_per_tile());
+                    is_done.then(|| Arc::new(model.scattered(foliage.plants_of(terrain, tile), *distance)))
                 };
-                room = room.saturating_sub(count_of(&mesh));
-                self.tiles.insert((row, tile), mesh);
+                if let Some(mesh) = (plants > 0).then(|| tiles.remove(&(row, tile)).or_else(grow)).flatten() {
+                    plants = plants.saturating_sub(count_of(&mesh));
+                    self.tiles.insert((row, tile), mesh);
+                }
             }
         }
+        is_done
     }
 
-    fn make_batches(&self, entity: Entity, (transform, style, paint): Look, camera: DVec3) -> Vec<Batch> {
+    fn make_batches(
+        &mut self,
+        (entity, (transform, style, paint)): (Entity, Look),
+        camera: DVec3,
+        max_triangles: usize,
+    ) {
         let mut batches = Vec::from_iter(self.patches.values().map(|mesh| Batch {
             dressing: self.dressing.clone(),
             ..Batch::of_copies(Shape::from(mesh.clone()), (entity, style, paint), vec![transform])
         }));
-        let mut triangles_left = MAX_TRIANGLES;
+        let mut triangles_left = max_triangles;
         for (&(row, _), mesh) in &self.tiles {
             let (species, paint) = match &self.land {
                 Land::Terrain(terrain) => (&terrain.foliage[row].species, Paint::default()),
@@ -150,7 +176,7 @@ impl DrawnLand {
                 Some((outside.max(DVec3::ZERO).length(), index, frame)).filter(|it| it.0 <= reach)
             }));
             near.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-            let each = TUFT_SIZE * mesh.primitives.iter().map(|it| it.triangles.len()).sum::<usize>();
+            let each = mesh.tufts.as_ref().map_or(0, Tufts::size) * species.triangles();
             near.truncate(triangles_left / each.max(1));
             triangles_left -= near.len() * each;
             let mut style = style;
@@ -161,10 +187,11 @@ impl DrawnLand {
             batch.paints.iter_mut().zip(&near).for_each(|(rows, it)| rows[2][3] = -2.0 - it.1 as f32);
             batches.extend((!near.is_empty()).then_some(batch));
         }
-        batches
+        (self.batches, self.triangles) = (batches, max_triangles - triangles_left);
     }
 }
 
 fn count_of(mesh: &Mesh) -> usize {
     mesh.tufts.as_ref().map_or(0, |tufts| tufts.places.len())
+        + mesh.primitives.iter().map(|it| it.triangles.len()).sum::<usize>()
 }

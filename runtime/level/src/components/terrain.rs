@@ -77,7 +77,7 @@ fn copies(distance: f64) -> Vec<Field> {
         Field::file("model", "A model or a prefab, of which only the meshes count.")
             .when("preset", &["NONE"]),
         Field::optional("color", FieldKind::Color, "The colour of a stock model's leaves or stone."),
-        Field::float("scale", 1.0, "Multiplies the model's size.").between(0.001, 1000.0),
+        Field::float("scale", 1.0, "Multiplies the model's size.").between(0.01, 100.0),
         Field::float("scaleSpread", 0.3, "The share by which a random one is larger or smaller.")
             .between(0.0, 0.95),
         Field::int("seed", 0, "Another number gives other random places."),

@@ -73,6 +73,11 @@ impl Foliage {
             .collect()
     }
 
+    /// How many places a tile tries.
+    pub fn plots_per_tile(&self) -> usize {
+        self.tile_plots().pow(2) as usize
+    }
+
     fn tile_plots(&self) -> i32 {
         ((self.species.distance / self.spacing).ceil() as i32).max(1)
     }

@@ -91,6 +91,11 @@ impl Species {
         Some(Mesh::new(joined))
     }
 
+    /// Those of one copy.
+    pub fn triangles(&self) -> usize {
+        self.model.primitives.iter().map(|it| it.triangles.len()).sum()
+    }
+
     /// With a random heading and size.
     pub(super) fn at_random(&self, position: Vec3, tilt: Quat, chance: &mut Chance) -> Affine3A {
         let scale = Vec3::splat(self.scale * (1.0 + self.scale_spread * chance.signed()));

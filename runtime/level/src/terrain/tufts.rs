@@ -19,6 +19,13 @@ pub struct Tufts {
     pub distance: f32,
 }
 
+impl Tufts {
+    /// How many copies are drawn for each.
+    pub fn size(&self) -> usize {
+        self.places.len().clamp(1, TUFT_SIZE)
+    }
+}
+
 impl Mesh {
     /// A mesh that is drawn once for each of its tufts, and fills the cube from −1 to 1.
     pub fn scattered(&self, mut places: Vec<Affine3A>, distance: f32) -> Self {

@@ -180,7 +180,13 @@ impl Simulation {
                 self.physics(|physics| physics.read_rows(entity));
                 self.follow_block_map(entity);
             }
-            _ if is_landscape(type_name) => self.follow_landscape(entity),
+            _ if is_landscape(type_name) => {
+                self.follow_landscape(entity);
+                // A row whose map never read has made a body all the same.
+                if type_name == TERRAIN && self.world().terrain(entity).is_err() {
+                    self.physics(|physics| physics.read_rows(entity));
+                }
+            }
             _ if is_medium(type_name) => self.follow_media(entity),
             _ if TUNED_TYPES.contains(&type_name) => self.retune(entity, type_name, None),
             "COLLISION_LAYER" => self.physics(|physics| physics.inherit_layers(entity)),

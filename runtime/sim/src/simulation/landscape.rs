@@ -23,7 +23,7 @@ const MAX_SIDE: [u32; 2] = [8193, 4097];
 const MAX_CELLS: [usize; 2] = [8192 * 8192, 4096 * 4096];
 const MAX_TERRAINS: [usize; 2] = [64, 4];
 const MAX_COPIES: [usize; 2] = [2_000_000, 250_000];
-/// What a SCATTER counts as besides its copies, since it has a mesh of its own.
+/// What a SCATTER counts as at least, or else as its model's triangles, since it has a mesh of its own.
 const COPIES_PER_ROW: usize = 1000;
 
 #[derive(Default)]
@@ -138,7 +138,9 @@ impl Simulation {
                 Land::Terrain(it) => {
                     (terrains, cells) = (terrains + 1, cells + it.heights.cells().element_product() as usize);
                 }
-                Land::Scatter(it) => copies += it.places.len().max(COPIES_PER_ROW),
+                Land::Scatter(it) => {
+                    copies += it.places.len().max(COPIES_PER_ROW).max(it.species.triangles())
+                }
             }
         }
         [

@@ -16,6 +16,7 @@ use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
 use fyrox::graphics::gpu_texture::GpuTexture;
 use fyrox::graphics::server::SharedGraphicsServer;
 use glam::Vec3A;
+use moonlet_level::terrain::Tufts;
 use moonlet_level::{Bounds, Level, Material, Mesh, Primitive, Problem, Shape};
 
 pub(crate) use self::geometry::{
@@ -36,7 +37,7 @@ pub(crate) struct Part {
     pub(crate) center: Vec3A,
     /// Its joints and morphs, as `bending.glsl` reads them.
     pub(crate) bend_table: Option<GpuTexture>,
-    /// How many instances each copy stands for. With more than one, `bend_table` has their places.
+    /// How many instances each copy stands for. For a scattered mesh, `bend_table` has their places.
     pub(crate) repeats: usize,
     /// In this picture: its GUI, or its graph's inputs.
     pub(crate) own: Option<Rc<ResourceBinding>>,
@@ -97,10 +98,11 @@ impl Assets {
     }
 
     fn drop_unused(&mut self) {
-        let count = |assets: &Self| assets.meshes.len() + assets.materials.len();
+        let count = |assets: &Self| assets.meshes.len() + assets.materials.len() + assets.finished.len();
         let before = count(self);
         self.meshes.retain(|_, (mesh, _)| Arc::strong_count(mesh) > 1);
         self.materials.retain(|_, material| Rc::strong_count(material) > 1);
+        self.finished.retain(|_, (source, ..)| Arc::strong_count(source) > 1);
         if self.textures.drop_unused() || count(self) != before {
             // OpenGL reuses the names of what was just deleted, and Fyrox would take them as still bound.
             self.server.invalidate_resource_bindings_cache();
@@ -128,7 +130,14 @@ impl Assets {
             let rows = mesh.tufts.as_ref().map(geometry::tuft_rows);
             let tufts = rows.map(|rows| device.table(TABLE_WIDTH, rows)).transpose()?;
             let parts = drawn(mesh)
-                .map(|primitive| self.upload(device, primitive, tufts.clone(), problems))
+                .map(|primitive| {
+                    self.upload(
+                        device,
+                        primitive,
+                        tufts.clone().zip(mesh.tufts.as_ref().map(Tufts::size)),
+                        problems,
+                    )
+                })
                 .collect::<Result<_, _>>()?;
             self.meshes.insert(Arc::as_ptr(mesh), (mesh.clone(), parts));
         }
@@ -158,14 +167,14 @@ impl Assets {
         &mut self,
         device: &Device,
         primitive: &Primitive,
-        tufts: Option<GpuTexture>,
+        tufts: Option<(GpuTexture, usize)>,
         problems: &mut Vec<Problem>,
     ) -> Result<Part, FrameworkError> {
         let material = self.material(&primitive.material, problems)?;
         let bounds = Bounds::around(primitive.positions.iter().map(|position| position.as_dvec3()));
         let bend_rows = geometry::bends(primitive).then(|| geometry::bend_rows(primitive));
         let fits = |rows: &Vec<_>| rows.len() <= TABLE_WIDTH * device.max_side as usize;
-        let repeats = if tufts.is_some() { moonlet_level::terrain::TUFT_SIZE } else { 1 };
+        let (tufts, repeats) = tufts.map_or((None, 1), |(table, size)| (Some(table), size));
         Ok(Part {
             repeats,
             geometry: geometry::upload(&*self.server, primitive, repeats)?,
