@@ -51,18 +51,20 @@ fn rays_meet_it_at_its_samples_and_from_beyond_its_edge() {
 }
 
 #[test]
-fn bodies_rest_on_it_however_fast_they_fall_and_characters_walk_up_it() {
-    let ball = json!({"name": "Box", "translation": [4, 60, -8], "components": [{"type": "RIGIDBODY", "restitution": 0}]});
+fn bodies_rest_on_it_and_never_pass_through_and_characters_walk_up_it() {
+    let ball = json!({"name": "Box", "translation": [8, 8, -8], "components": [{"type": "RIGIDBODY", "restitution": 0}]});
     let walker = json!({"name": "Walker", "mesh": false, "translation": [0, 4.5, 0],
         "components": [{"type": "CHARACTER", "radius": 0.25, "height": 1}]});
     let main = "local S = {}
         function S:OnStart()
             level:ByName('Walker').character:Move(vec3(2, 0, 1))
-            level:ByName('Box').body.velocity = vec3(0, -60, 0)
+            self.shot = level:SpawnPrimitive('sphere', {position = vec3(10, 20, 12)})
+            self.shot.body.velocity = vec3(0, -150, 0)
         end
         function S:OnLateUpdate()
-            if time.frame < 240 then return end
             local function above(it) return it.position.y - level.terrain:GetHeight(it.position.x, it.position.z) end
+            if time.frame == 12 then print(above(self.shot) > 0) end
+            if time.frame < 240 then return end
             local walker, box = level:ByName('Walker'), level:ByName('Box')
             print(walker.character.grounded, walker.position.x > 6, math.abs(above(walker)) < 0.05)
             print(math.abs(above(box) - 0.515) < 0.03)
@@ -70,7 +72,7 @@ fn bodies_rest_on_it_however_fast_they_fall_and_characters_walk_up_it() {
         end
         return S";
     let game = ramp(json!([land(json!({})), ball, walker])).file("main.lua", main);
-    game.play(240).clean().prints(&["true\ttrue\ttrue", "true", "1\t0"]);
+    game.play(240).clean().prints(&["true", "true\ttrue\ttrue", "true", "1\t0"]);
 }
 
 #[test]

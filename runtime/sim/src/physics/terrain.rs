@@ -50,8 +50,11 @@ pub(super) fn cast_ray_on_field(collider: &Collider, ray: &Ray, reach: f32) -> O
     let mut cell = (start + way * from).as_ivec2().clamp(IVec2::ZERO, cells - 1);
     while cell.min_element() >= 0 && cell.cmplt(cells).all() {
         let (near, far) = field.triangles_at(cell.y as usize, cell.x as usize);
-        let hits = near.into_iter().chain(far).filter_map(|triangle| meet(&triangle, &ray));
-        if let Some((distance, normal)) = hits.min_by(|a, b| a.0.total_cmp(&b.0)) {
+        let nearest = |slack| {
+            let hits = near.iter().chain(&far).filter_map(|triangle| meet(triangle, &ray, slack));
+            hits.min_by(|a, b| a.0.total_cmp(&b.0))
+        };
+        if let Some((distance, normal)) = nearest(0.0).or_else(|| nearest(SLACK)) {
             let hit = RayIntersection::new(distance, pose.rotation * normal, FeatureId::Unknown);
             return (distance <= reach).then_some(hit);
         }
@@ -66,13 +69,13 @@ pub(super) fn cast_ray_on_field(collider: &Collider, ray: &Ray, reach: f32) -> O
 }
 
 /// How far, and the normal of the side that is met.
-fn meet(Triangle { a, b, c }: &Triangle, ray: &Ray) -> Option<(f32, Vec3)> {
+fn meet(Triangle { a, b, c }: &Triangle, ray: &Ray, slack: f32) -> Option<(f32, Vec3)> {
     let (u, v) = (*b - *a, *c - *a);
     let normal = u.cross(v).try_normalize()?;
     let distance = (*a - ray.origin).dot(normal) / ray.dir.dot(normal);
     let point = (ray.origin - *a + ray.dir * distance).xz();
     let shares = Vec2::new(point.perp_dot(v.xz()), u.xz().perp_dot(point)) / u.xz().perp_dot(v.xz());
-    let is_within = shares.min_element() >= -SLACK && shares.element_sum() <= 1.0 + SLACK;
+    let is_within = shares.min_element() >= -slack && shares.element_sum() <= 1.0 + slack;
     (distance >= 0.0 && distance.is_finite() && is_within)
         .then(|| (distance, normal * -ray.dir.dot(normal).signum()))
 }
