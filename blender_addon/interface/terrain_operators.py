@@ -49,7 +49,7 @@ def _heights(path: str, library: bpy.types.Library | None) -> Array:
         side = int((file.stat().st_size / 2) ** 0.5)
         if side < 2 or side * side * 2 != file.stat().st_size:
             raise MoonletError(f"{file.name} is no square of 16-bit samples")
-        return np.fromfile(file, "<u2").reshape(side, side)[::-1] / 65535
+        return np.asarray(np.fromfile(file, "<u2").reshape(side, side)[::-1] / 65535)
     image = bpy.data.images.load(str(file))
     try:
         image.colorspace_settings.is_data = True
