@@ -64,7 +64,7 @@ pub fn run(player: &Path, folder: &Path, rounds: u32) -> Result<()> {
 
     eprintln!("Measuring scattered copies");
     write(json!({"type": "SCATTER", "model": "Speck.gltf", "count": 100_000, "area": [300, 0, 300]}))?;
-    let calls = statistic(("pass", "solids"), 1)? / statistic(("pass", "solids"), 0)?;
+    let calls = statistic(("pass", "solids"), 1)?;
     let sync = least(&|| statistic(("system", "view sync"), 1))? / f64::from(FRAMES);
     println!("| Draw calls a pass for 100,000 scattered copies | {calls:.0} |");
     println!("| Following them in a frame, with the first one's grouping spread over all | {sync:.3} ms |");
