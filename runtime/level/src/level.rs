@@ -119,7 +119,7 @@ impl Base<'_> {
 }
 
 impl Level {
-    /// Loads what it can of a `.scene.json`, `.glb`, `.gltf` or block map, and lists the rest in `problems`.
+    /// Loads what it can of a `.scene.json`, model or block map, and lists the rest in `problems`.
     pub fn load(
         files: &Files,
         path: &AssetPath,
@@ -216,12 +216,13 @@ impl Level {
         registry: &ComponentRegistry,
         problems: &mut Vec<Problem>,
     ) -> Option<Self> {
-        if path.ends_with(".glb") || path.ends_with(".gltf") {
+        if Model::is_one(path) {
             Self::from_model(files, path, registry, problems)
         } else if path.ends_with(".json") {
             Self::from_manifest(files, path, None, registry, problems)
         } else {
-            let hint = "a level is a .scene.json, .glb or .gltf file, or a block map's .json".to_owned();
+            let hint =
+                "a level is a .scene.json, .glb, .gltf, .obj or .fbx file, or a block map's .json".to_owned();
             problems
                 .push(Problem::error("unknown-format", "this is not a level").in_file(path).with_hint(hint));
             None

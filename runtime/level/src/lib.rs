@@ -40,6 +40,7 @@ pub use geometry::{Bounds, Pose};
 pub use image::GrayImage;
 pub use level::{Level, LevelEntity, MAX_HIERARCHY_DEPTH};
 pub use light::{Light, LightKind, LightMask, ShadowStyle};
+pub use model::Conversion;
 pub use model::{
     AlphaMode, Channel, Clip, Deformation, Image, Influences, Joint, Material, Mesh, Moment, MorphOffset,
     Primitive, Shape, Solid, Texture, TextureFilter, TextureWrap, Timeline, Track,

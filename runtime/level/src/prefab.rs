@@ -29,7 +29,7 @@ pub(crate) fn row_fields() -> Vec<Field> {
         Field::vec3("scale", [1.0; 3], "Relative to its parent."),
         Field::optional("primitive", FieldKind::choice(&SOLIDS.map(|(name, _)| name)), "A simple mesh."),
         Field::color("color", Color::rgb(0.8, 0.8, 0.8), "The primitive's."),
-        Field::file("model", "A .glb or .gltf, whose nodes become its children."),
+        Field::file("model", "A .glb, .gltf, .obj or .fbx, whose nodes become its children."),
     ]
 }
 

@@ -50,6 +50,8 @@ enum Command {
     Test(commands::test::Arguments),
     /// Lists, enables and disables a project's mods
     Mods(commands::mods::Arguments),
+    /// Converts OBJ and FBX models again, whatever the cache holds
+    Convert(commands::convert::Arguments),
     /// Prints a script's @exposed variables as JSON
     Describe(commands::describe::Arguments),
     /// Prints a model's parts, bones and submeshes as JSON
@@ -66,6 +68,7 @@ fn main() -> ExitCode {
         Command::Test(arguments) => commands::test::execute(&arguments),
         Command::Mods(arguments) => commands::mods::execute(&arguments),
         Command::Model(arguments) => commands::model::execute(&arguments),
+        Command::Convert(arguments) => commands::convert::execute(&arguments),
         Command::Describe(arguments) => commands::describe::execute(&arguments),
     });
     ExitCode::from(status as u8)

@@ -9,9 +9,10 @@ use moonlet_sim::Simulation;
 
 use crate::sources::ModFolders;
 
-const WATCHED_EXTENSIONS: [&str; 25] = [
-    "3dl", "babylon", "bin", "cube", "env", "exr", "glb", "gltf", "hdr", "jpeg", "jpg", "json", "lua",
-    "luau", "material", "mp3", "ogg", "otf", "png", "rhai", "toml", "ttf", "wav", "webp", "zip",
+const WATCHED_EXTENSIONS: &[&str] = &[
+    "3dl", "babylon", "bin", "bmp", "cube", "dds", "env", "exr", "fbx", "gif", "glb", "gltf", "hdr", "jpeg",
+    "jpg", "json", "lua", "luau", "material", "mp3", "mtl", "obj", "ogg", "otf", "png", "rhai", "tga", "tif",
+    "tiff", "toml", "ttf", "wav", "webp", "zip",
 ];
 
 pub(crate) struct Reloader {

@@ -28,7 +28,7 @@ impl PaletteFile {
 
     /// Whether a file is a `.babylon`, or a model in a `blocks/`.
     pub fn is_one(path: &AssetPath) -> bool {
-        let is_model = path.ends_with(".glb") || path.ends_with(".gltf");
+        let is_model = Model::is_one(path);
         path.ends_with(".babylon") || (is_model && path.as_str().split('/').any(|name| name == FOLDER))
     }
 }

@@ -134,6 +134,20 @@ impl Files {
         place.ancestors().find_map(|it| it.canonicalize().ok())?.starts_with(root).then_some(place)
     }
 
+    /// The folder of the project or mod that holds a file, unless that is a zip.
+    pub(crate) fn root_of(&self, path: &AssetPath) -> Option<&Path> {
+        self.holder(path)?.layer.root()
+    }
+
+    /// Whether a file is a mod's, even of one that was opened with no game around it.
+    pub(crate) fn is_of_mod(&self, path: &AssetPath) -> bool {
+        let is_in_mod = |root: &Path| {
+            let folders = root.ancestors().take_while(|folder| !folder.join("moonlet.toml").is_file());
+            folders.into_iter().any(|folder| folder.join("mod.toml").is_file())
+        };
+        self.holder(path).is_none_or(|it| !it.prefix.is_empty() || it.layer.root().is_some_and(is_in_mod))
+    }
+
     /// A file's bytes.
     pub fn read(&self, path: &AssetPath) -> Result<Vec<u8>, Box<Problem>> {
         self.read_up_to(path, MAX_BINARY_BYTES)

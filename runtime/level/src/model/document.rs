@@ -10,7 +10,7 @@ use gltf::json;
 use serde::Deserialize;
 
 use super::materials::MaterialSource;
-use super::{At, Imported, KeptMaterials, lookup, refuse};
+use super::{At, Conversion, Imported, KeptMaterials, lookup, refuse};
 use crate::{AssetPath, Data, Files, Problem, Text, text};
 
 /// The most bytes that a file's geometry and images may take once unpacked. Every allocation is
@@ -100,7 +100,11 @@ pub(super) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub(super) fn open(files: &'a Files, path: &'a AssetPath) -> Imported<Self> {
-        let bytes = files.read(path)?;
+        let (bytes, warnings) = if Conversion::is_needed(path) {
+            Conversion::of(files, path).map(|it| (it.glb, it.warnings))?
+        } else {
+            (files.read(path)?, Vec::new())
+        };
         let (root, binary_chunk) = if bytes.starts_with(b"glTF") {
             let container = unpack(&bytes)?;
             (parse(&container.json)?, container.bin.map(Vec::from))
@@ -122,7 +126,7 @@ impl<'a> Document<'a> {
             missing_files: Cell::new(0),
             stored_bytes: Cell::new(bytes.len() as u64),
             unpacked_bytes: Cell::new(0),
-            warnings: RefCell::default(),
+            warnings: RefCell::new(warnings),
         })
     }
 

@@ -6,6 +6,7 @@
 mod accessor;
 mod clip;
 mod clips;
+mod convert;
 mod decal;
 mod deformation;
 mod document;
@@ -24,6 +25,7 @@ mod tangents;
 
 pub use self::image::Image;
 pub use clip::{Channel, Clip, Moment, Timeline, Track};
+pub use convert::Conversion;
 pub use deformation::{Deformation, Influences, Joint, MorphOffset};
 pub(crate) use document::decode_data_uri;
 pub use material::{AlphaMode, Material, Texture, TextureFilter, TextureWrap};
@@ -41,7 +43,7 @@ use crate::{AssetPath, Camera, Data, Files, Light, Pose, Problem, Text};
 /// Materials that have been imported already, by name.
 pub(crate) type KeptMaterials = HashMap<String, Arc<Material>>;
 
-/// The default scene of a `.glb` or `.gltf`.
+/// The default scene of a `.glb`, `.gltf`, `.obj` or `.fbx`.
 pub(crate) struct Model {
     pub(crate) path: AssetPath,
     /// Depth first, so a node's descendants follow it without a gap.
@@ -71,6 +73,11 @@ pub(crate) fn joints_of(shape: &mut Option<Shape>) -> impl Iterator<Item = &mut 
 }
 
 impl Model {
+    /// Whether a file's name is that of a model.
+    pub(crate) fn is_one(path: &AssetPath) -> bool {
+        path.ends_with(".glb") || path.ends_with(".gltf") || Conversion::is_needed(path)
+    }
+
     /// Broken structure or geometry refuses the whole file. A broken image only warns.
     pub(crate) fn load(files: &Files, path: &AssetPath, problems: &mut Vec<Problem>) -> Option<Self> {
         Self::load_keeping(files, path, None, problems)

@@ -194,9 +194,23 @@ fn locate(file: &Path) -> Result<(PathBuf, AssetPath), Box<Problem>> {
 
 /// Whether a mod's file stands in for the game's of the same path. What every package has does not.
 fn is_replaceable(path: &AssetPath) -> bool {
-    let is_asset = [".json", ".glb", ".gltf", ".bin", ".png", ".jpg", ".jpeg", ".webp", ".material"]
-        .iter()
-        .any(|it| path.ends_with(it));
+    let is_asset = [
+        ".json",
+        ".glb",
+        ".gltf",
+        ".bin",
+        ".obj",
+        ".mtl",
+        ".fbx",
+        ".tga",
+        ".png",
+        ".jpg",
+        ".jpeg",
+        ".webp",
+        ".material",
+    ]
+    .iter()
+    .any(|it| path.ends_with(it));
     (is_asset || path.as_str().contains('/'))
         && ["tests", "types", "scripts", "locale"].iter().all(|folder| path.below(folder).is_none())
         && !(PaletteFile::is_one(path) && path.as_str().contains("blocks/"))

@@ -1,6 +1,7 @@
 //! One file for each command.
 
 pub(crate) mod check;
+pub(crate) mod convert;
 pub(crate) mod describe;
 pub(crate) mod model;
 pub(crate) mod mods;

@@ -27,7 +27,7 @@ const MAX_SIDE: u32 = 16_384;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A project folder, a .scene.json, a .glb or .gltf, or a block map's .json
+    /// A project folder, a .scene.json, a .glb, .gltf, .obj or .fbx, or a block map's .json
     #[arg(default_value = ".")]
     path: PathBuf,
     /// Runs with no window: as fast as it can with --frames, and else in real time
