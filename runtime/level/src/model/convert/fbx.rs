@@ -65,22 +65,27 @@ pub(super) fn parse(source: &[u8], library: Option<&str>, progress: &Progress) -
         progress.step([0.0, PARSED], state.bytes_read as usize, source.len());
         ufbx::ProgressResult::Continue
     };
-    let load = |index_error_handling| {
+    let load = |ignore_geometry| {
         let options = LoadOpts {
             temp_allocator: allocator(limit),
             result_allocator: allocator(limit),
             node_depth_limit: MAX_HIERARCHY_DEPTH as u32,
-            index_error_handling,
+            ignore_geometry,
+            index_error_handling: ufbx::IndexErrorHandling::NoIndex,
             generate_missing_normals: true,
             progress_cb: ufbx::ProgressCb::Ref(&report),
             ..library.map_or_else(|| fbx_options(source), obj_options)
         };
         ufbx::load_memory(source, options).map_err(|error| (error.type_, cause(&error)))
     };
-    // A corner may go without a UV or a normal. One without a vertex fails, and `ufbx` does not say why.
-    load(ufbx::IndexErrorHandling::NoIndex).map_err(|(kind, cause)| {
-        let is_of_index = kind == ErrorType::Unknown && load(ufbx::IndexErrorHandling::Clamp).is_ok();
-        refuse(if is_of_index { "one of its faces names a vertex that is out of range" } else { &cause })
+    // `ufbx` seldom says what is wrong, but trying without the meshes tells whether it is in those.
+    load(false).map_err(|(kind, cause)| {
+        let is_of_mesh = kind == ErrorType::Unknown && load(true).is_ok();
+        refuse(if is_of_mesh {
+            "one of its meshes is malformed, as by an index that is out of range"
+        } else {
+            &cause
+        })
     })
 }
 
@@ -129,7 +134,7 @@ fn check_text(text: &[u8]) -> Imported<()> {
     if !holds(text, b"FBXHeaderExtension") && !holds(text, b"Objects:") {
         return Err(refuse("this is not an FBX file: it is empty or truncated, or lacks an FBX header"));
     }
-    let (mut depth, mut closer) = (0_i64, None);
+    let (mut depth, mut closer, mut last) = (0_i64, None, 0);
     for &byte in text {
         match (closer, byte) {
             (Some(awaited), _) if byte == awaited => closer = None,
@@ -139,8 +144,11 @@ fn check_text(text: &[u8]) -> Imported<()> {
             (None, b'}') => depth -= 1,
             _ => {}
         }
+        if closer.is_none() && byte.is_ascii_graphic() {
+            last = byte;
+        }
     }
-    if depth > 0 || !holds(text, b"Connections:") {
+    if depth > 0 || last != b'}' || !holds(text, b"Connections:") {
         return Err(refuse("the file is truncated: it ends inside a block, or before its connections"));
     }
     Ok(())
