@@ -17,15 +17,14 @@ fn a_rig_rests_and_moves_as_in_blender() {
 }
 
 #[test]
-fn names_materials_lamps_and_cameras_come_through_and_only_what_moves_has_keys() {
+fn names_and_materials_come_through_and_only_what_moves_has_keys() {
     let mut live = Live::start(playing("rig.fbx", RIG));
     assert_eq!(
         live.ask("level:ByName('Column').morphs[1], level:ByName('Rig').animation.clips[1]"),
         "Swell Scene"
     );
-    assert_eq!(live.ask("level.activeCamera.name, level.activeCamera.forward.z < -0.99"), "Camera true");
-    assert_eq!(live.ask("level:ByName('Sun').forward.y < -0.99"), "true");
     let glb = Glb::converted(&live.game, "rig.fbx");
+    assert!(glb.json["cameras"].is_null() && glb.json["extensions"].is_null());
     assert_eq!(glb.json["materials"][0]["name"], "Red paint");
     assert_near(&glb.surface()["baseColorFactor"], &[1.0, 0.0, 0.0, 0.5], 1e-5);
     assert_near(

@@ -26,6 +26,17 @@ fn scripts_prefabs_and_palettes_take_them() {
 }
 
 #[test]
+fn a_model_component_takes_them() {
+    let row = |file| json!({"name": "Holder", "components": [{"type": "MODEL", "file": file}]});
+    for (file, model, part, triangles) in
+        [("a.fbx", RIG, "Column", 12), ("a.obj", TRIANGLE.as_bytes(), "a", 1)]
+    {
+        let game = Game::new(json!([row(file)])).file(&format!("levels/{file}"), model);
+        assert_eq!(game.play(1).clean().entity(part)["triangles"], triangles);
+    }
+}
+
+#[test]
 fn a_mod_converts_in_its_own_folder_or_from_a_zip() {
     let files = [
         ("mod.toml", MOD.into()),

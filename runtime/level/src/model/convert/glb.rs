@@ -111,15 +111,13 @@ impl Glb {
         self.push("bufferViews", json!({"buffer": 0, "byteOffset": offset, "byteLength": bytes.len()}))
     }
 
-    pub(super) fn finish(mut self) -> Imported<Vec<u8>> {
-        let lights = self.lists.remove("lights");
+    pub(super) fn finish(self) -> Imported<Vec<u8>> {
         let mut root = json!({
             "asset": {"version": "2.0", "generator": "Moonlet"},
             "scene": 0,
             "buffers": (!self.binary.is_empty()).then(|| json!([{"byteLength": self.binary.len()}])),
-            "extensions": lights.map(|lights| json!({"KHR_lights_punctual": {"lights": lights}})),
             "extensionsUsed": [
-                "KHR_lights_punctual", "KHR_materials_emissive_strength", "KHR_node_visibility", "KHR_texture_transform"
+                "KHR_materials_emissive_strength", "KHR_node_visibility", "KHR_texture_transform"
             ],
         });
         drop_nulls(&mut root);

@@ -1,20 +1,12 @@
-//! Writes the hierarchy, with its lamps and cameras.
-
-use std::f64::consts::PI;
+//! Writes the hierarchy, in which lamps and cameras are empty nodes: mostly they are an artist's leftovers.
 
 use serde_json::json;
-use ufbx::{LightType, Node, Scene};
+use ufbx::{Node, Scene};
 
 use super::clips::Starts;
 use super::glb::Glb;
 use super::meshes::Meshes;
 use super::{Imported, refuse, rotation, vector};
-
-/// glTF lamps are in lux and candela. Blender reads an FBX lamp's intensity as watts, and converts at this rate.
-const LUMENS_PER_WATT: f64 = 683.0;
-/// Exporters disagree on the unit of a camera's own planes.
-const NEAR: f64 = 0.1;
-const FAR: f64 = 10_000.0;
 
 /// A node with no name gets `default_name`.
 pub(super) fn write(
@@ -60,8 +52,6 @@ fn write_node(
         return Err(refuse("its transform is NaN or infinite"));
     }
     let (mesh, skin) = meshes.of_node(node, glb)?;
-    let camera = node.camera.as_ref().map(|it| glb.push("cameras", camera(it))).transpose()?;
-    let light = node.light.as_ref().map(|it| glb.push("lights", light(it))).transpose()?;
     let node = json!({
         "name": name,
         "children": Some(children(node)).filter(|it| !it.is_empty()),
@@ -70,40 +60,11 @@ fn write_node(
         "scale": scale,
         "mesh": mesh,
         "skin": skin,
-        "camera": camera,
         "extensions": {
-            "KHR_lights_punctual": {"light": light},
             "KHR_node_visibility": {"visible": (!node.visible).then_some(false)},
         },
     });
     glb.push("nodes", node)
-}
-
-fn camera(camera: &ufbx::Camera) -> serde_json::Value {
-    if camera.projection_mode == ufbx::ProjectionMode::Orthographic {
-        let size = camera.orthographic_size;
-        let [width, height] = [size.x, size.y].map(|it| within(it / 2.0, 1e-3, 1e9));
-        let lens = json!({"xmag": width, "ymag": height, "znear": NEAR, "zfar": FAR});
-        return json!({"type": "orthographic", "orthographic": lens});
-    }
-    let angle = within(camera.field_of_view_deg.y, 1.0, 179.0).to_radians();
-    json!({"type": "perspective", "perspective": {"yfov": angle, "znear": NEAR, "zfar": FAR}})
-}
-
-fn light(light: &ufbx::Light) -> serde_json::Value {
-    let (kind, spread) = match light.type_ {
-        LightType::Directional => ("directional", 1.0),
-        LightType::Spot => ("spot", 4.0 * PI),
-        _ => ("point", 4.0 * PI),
-    };
-    let [inner, outer] =
-        [light.inner_angle, light.outer_angle].map(|it| within(it, 0.0, 180.0).to_radians() / 2.0);
-    json!({
-        "type": kind,
-        "color": vector(light.color).to_array().map(|it| within(it, 0.0, 1.0)),
-        "intensity": within(light.intensity, 0.0, 1e12) * LUMENS_PER_WATT / spread,
-        "spot": (kind == "spot").then(|| json!({"innerConeAngle": inner, "outerConeAngle": outer})),
-    })
 }
 
 /// Unlike `clamp`, this gives no NaN.
