@@ -72,6 +72,14 @@ fn roughness_is_packed_with_metalness() {
 }
 
 #[test]
+fn the_mtl_that_blender_writes_keeps_its_surface() {
+    let game = with_maps("Ns 250\nmap_refl m.png").file("m.png", greys(ImageFormat::Png, &[200]));
+    let glb = Glb::converted(&game, "a.obj");
+    assert_eq!([&glb.surface()["roughnessFactor"], &glb.surface()["metallicFactor"]], [0.5, 1.0]);
+    assert_eq!(glb.pixels(&glb.surface()["metallicRoughnessTexture"]), [[255, 255, 200, 255]]);
+}
+
+#[test]
 fn an_image_that_cannot_be_read_only_warns() {
     with_maps("map_Kd c.png")
         .file("c.png", &png(1)[..40])

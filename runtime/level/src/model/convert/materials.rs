@@ -65,8 +65,7 @@ impl<'a, 'b> Materials<'a, 'b> {
         let tint =
             if has_color_texture { DVec3::ONE } else { rgb(&pbr.base_color, DEFAULT_GREY).min(DVec3::ONE) };
         let alpha = if has_opacity_map { 1.0 } else { within(opacity(material), 0.0, 1.0) };
-        let share =
-            |is_mapped, map, default| if is_mapped { 1.0 } else { within(number(map, default), 0.0, 1.0) };
+        let share = |is_mapped, value| if is_mapped { 1.0 } else { within(value, 0.0, 1.0) };
         let emission = if glow.used[0] { DVec3::ONE } else { rgb(&pbr.emission_color, 0.0) };
         let emission = emission * within(number(&pbr.emission_factor, 1.0), 0.0, 1e6);
         let strength = emission.max_element().max(1.0);
@@ -82,8 +81,8 @@ impl<'a, 'b> Materials<'a, 'b> {
             "pbrMetallicRoughness": {
                 "baseColorFactor": tint.extend(alpha),
                 "baseColorTexture": color.reference,
-                "roughnessFactor": share(surface.used[0], &pbr.roughness, DEFAULT_ROUGHNESS),
-                "metallicFactor": share(surface.used[1], &pbr.metalness, 0.0),
+                "roughnessFactor": share(surface.used[0], roughness(material)),
+                "metallicFactor": share(surface.used[1], number(&pbr.metalness, 0.0)),
                 "metallicRoughnessTexture": surface.reference,
             },
             "normalTexture": normal.reference,
@@ -94,6 +93,14 @@ impl<'a, 'b> Materials<'a, 'b> {
         });
         Ok(Written { index: glb.push("materials", written)?, has_color_texture })
     }
+}
+
+fn roughness(material: &Material) -> f64 {
+    // `ufbx` takes any shininess to end at 100, as an FBX's does. An MTL's ends at 1000.
+    let property = |name| ufbx::find_prop(&material.element.props, name).map(|it| it.value_vec4.x);
+    let shininess = property("Ns").filter(|_| property("Pr").is_none());
+    shininess
+        .map_or(number(&material.pbr.roughness, DEFAULT_ROUGHNESS), |it| 1.0 - (it.max(0.0) / 1000.0).sqrt())
 }
 
 fn opacity(material: &Material) -> f64 {

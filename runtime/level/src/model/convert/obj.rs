@@ -128,7 +128,8 @@ fn library(bytes: &[u8], bytes_before: usize) -> Result<String, String> {
     let mut tidy = String::new();
     for (number, line) in statements(&decode(bytes)) {
         let (keyword, rest) = split(&line);
-        let lowercase = keyword.to_ascii_lowercase();
+        // Blender writes its metalness map as a reflection map.
+        let lowercase = keyword.to_ascii_lowercase().replace("map_refl", "map_pm");
         let known = ["newmtl", "Kd", "Ke", "Ns", "d", "Tr", "Pr", "Pm", "bump", "norm"];
         let name = lowercase.strip_prefix("map_").unwrap_or(&lowercase);
         let Some(name) = known.iter().find(|it| it.eq_ignore_ascii_case(name)) else { continue };
