@@ -97,12 +97,12 @@ end
 -- The level velocity towards the next corner.
 function Chaser:Steer(dt: number): Vec3
     local character = self.entity.character
-    while self.corner <= #self.corners do
-        local way = precise.Offset(character.preciseCenter, self.corners[self.corner]):WithY(0)
+    for index = self.corner, #self.corners do
+        local way = precise.Offset(character.preciseCenter, self.corners[index]):WithY(0)
         if way:Length() > character.radius * CORNER_REACH then
             return way:Normalized() * math.min(self.speed, way:Length() / dt)
         end
-        self.corner += 1
+        self.corner = index + 1
     end
     return vec3.zero
 end

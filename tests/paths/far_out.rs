@@ -112,3 +112,11 @@ fn an_authored_block_map_is_spawned_on_and_picked_alike() {
         .map(|place| finish(&large(with_block_map(game(json!([block_map(place)]), body)))).clean().stdout);
     assert_eq!(near, far);
 }
+
+#[test]
+fn a_globes_camera_comes_down_to_2_m_over_a_plateau() {
+    let row = json!({"type": "CAMERA", "cameraType": "GEOSPATIAL", "planetRadius": 6_371_000, "checkCollisions": true});
+    let camera = json!({"name": "Eye", "mesh": false, "translation": [0, 6_371_010, 0], "camera": {"active": true}, "components": [row]});
+    let body = "home = vec3(0, 6371300, 0) floor(500) wait(0.2) near(level.activeCamera.precisePosition, at(0, 2, 0), 0.001)";
+    finish(&large(game(json!([camera]), body))).clean();
+}

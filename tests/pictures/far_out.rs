@@ -79,7 +79,7 @@ fn a_sphere_just_inside_the_globe_never_shows_and_a_craft_before_the_camera_does
 
 #[test]
 fn the_navigation_mesh_is_shown_as_lines() {
-    let mut scene = Scene::new().without_smoothing();
+    let scene = Scene::new().without_smoothing();
     scene.script(
         "function Main:OnStart()
             level:SpawnPrimitive('box', { position = vec3(0, 0.5, 0), scale = vec3(4, 1, 4), motion = 'static' }).visible = false
