@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 mod first_mod;
+mod island;
 mod playground;
 mod route;
 mod script_tests;

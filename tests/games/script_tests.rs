@@ -39,6 +39,11 @@ fn the_arena_passes_its_tests() {
 }
 
 #[test]
+fn the_island_passes_its_tests() {
+    assert_passes(&["examples/island"], 7);
+}
+
+#[test]
 fn in_the_playground_the_example_mods_give_two_jumps_of_twice_the_height() {
     // A rise of 2.4 m takes 42 frames.
     let input =

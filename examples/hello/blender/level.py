@@ -34,6 +34,9 @@ def script(name: str, **variables: object) -> Component:
 
 
 class Level:
+    def __init__(self, project: Path) -> None:
+        self.project = project
+
     def add(
         self,
         name: str,
@@ -83,7 +86,7 @@ def build(example: Path, build_scene: Callable[[Level], None]) -> None:
     bpy.context.scene.view_settings.view_transform = "Standard"
     # That is where the scripts are, whose variables the rows set.
     remember_level(bpy.context.scene, example / level)
-    build_scene(Level())
+    build_scene(Level(arguments.project.resolve()))
     bpy.context.scene.moonlet.level = ""
     bpy.ops.moonlet.export_level(filepath=str(arguments.project.resolve() / level))
     if arguments.blend:

@@ -71,6 +71,16 @@ class Shape:
                         self._faces.append(face)
                         self._face_materials.append(material)
 
+    def loft(self, material: bpy.types.Material, lines: Sequence[Sequence[Triple]]) -> None:
+        """Spans faces between equally long lines. From outside, each runs right and lies above the last."""
+        first, count = len(self._vertices), len(lines[0])
+        self._vertices += [Vector(point) for line in lines for point in line]
+        self._uvs += [(0, 0)] * count * len(lines)
+        for row, column in itertools.product(range(len(lines) - 1), range(count - 1)):
+            corner = first + row * count + column
+            self._faces.append([corner, corner + 1, corner + count + 1, corner + count])
+            self._face_materials.append(material)
+
     def drum(
         self, material: bpy.types.Material, radius: float, span: Pair, sides: int, place: Matrix | None = None
     ) -> None:
