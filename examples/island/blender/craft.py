@@ -60,11 +60,11 @@ def _strake(width: float, z: float) -> list[Triple]:
 def cabin(paint: Paints) -> bpy.types.Mesh:
     shape = Shape("Cabin")
     shape.box(paint.cream, (1.2, 1.3, 1.4), (0, 0.35, 1.05))
-    shape.box(paint.navy, (1.45, 1.65, 0.1), (0, 0.35, 1.8))
+    shape.box(paint.coral, (1.45, 1.65, 0.1), (0, 0.35, 1.8))
     shape.box(paint.wood, (0.45, 0.04, 1.1), (-0.25, -0.31, 0.95))
     shape.box(paint.cream, (0.8, 0.7, 0.35), (0, 1.3, 0.6))
     shape.drum(paint.amber, 0.19, (1.8, 2.4), 8, pose((0, 0.3, 0)))
-    shape.drum(paint.navy, 0.21, (2.4, 2.55), 8, pose((0, 0.3, 0)))
+    shape.drum(paint.cream, 0.21, (2.4, 2.55), 8, pose((0, 0.3, 0)))
     shape.box(paint.wood, (0.5, 0.5, 0.42), (0.42, -0.85, 0.58))
     shape.lathe(paint.amber, [(0.18, 0.36), (0.23, 0.62), (0.18, 0.88), (0, 0.88)], 8, pose((-0.5, -1.4, 0)))
     ring = [(0.17, 0), (0.22, -0.06), (0.3, 0), (0.22, 0.06), (0.17, 0)]

@@ -13,7 +13,8 @@ let boat = ();
 fn OnStart() {
     this.anchor = this.entity.position;
     this.boat = level.ByTag("Player")[0];
-    this.lamp.AddLight("point");
+    let light = this.lamp.AddLight("point");
+    light.energy = 20.0;
     this.Shine(false);
     events.On("new lap", "Reset");
 }
@@ -35,9 +36,9 @@ fn Reset(payload, sender) {
 
 // It waits in red, so that it can be found in the dark.
 fn Shine(lit) {
-    let tint = if lit { color(0.15, 1.0, 0.3) } else { color(1.0, 0.08, 0.04) };
+    let tint = if lit { color(0.03, 1.0, 0.1) } else { color(1.0, 0.03, 0.02) };
     this.lit = lit;
-    this.lamp.material.emission = tint * 3.0;
+    this.lamp.material.color = tint;
+    this.lamp.material.emission = tint * 0.3;
     this.lamp.light.color = tint;
-    this.lamp.light.energy = 30.0;
 }

@@ -8,7 +8,7 @@ ChaseCamera.target = nil
 ChaseCamera.distance = 11
 
 ---@exposed(min = 1, max = 50)
-ChaseCamera.height = 3.8
+ChaseCamera.height = 4.4
 
 function ChaseCamera:OnStart()
     self.yaw = self.target.rotation:ToEuler().y

@@ -26,7 +26,7 @@ local LATITUDE = math.rad(40)
 local POLE = vec3(0, math.sin(LATITUDE), -math.cos(LATITUDE))
 local NOON = vec3(0, math.cos(LATITUDE), math.sin(LATITUDE))
 -- The moon keeps low in the north-west, where its light glitters on the sea.
-local MOONRISE, MOONSET = vec3(-0.66, 0.2, -0.72), vec3(-0.95, 0.3, 0)
+local MOONRISE, MOONSET = vec3(-0.75, 0.19, -0.63), vec3(-0.95, 0.3, 0)
 local MOONLIGHT = color(0.5, 0.68, 1)
 
 local function ramp(value, zero, one)
