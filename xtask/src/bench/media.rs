@@ -38,11 +38,8 @@ pub fn run(player: &Path, folder: &Path, rounds: u32) -> Result<()> {
             let total = |system: &&str| {
                 cell(&table, ("system", system), 1).with_context(|| format!("no \"{system}\" in:\n{table}"))
             };
-            let calls = cell(&table, ("pass", pass.0), 1).zip(cell(&table, ("pass", pass.0), 0));
-            ensure!(
-                calls.is_some_and(|(calls, pictures)| calls / pictures <= pass.1),
-                "{name}: too many calls, or none:\n{table}"
-            );
+            let calls = cell(&table, ("pass", pass.0), 1);
+            ensure!(calls.is_some_and(|calls| calls <= pass.1), "{name}: too many calls, or none:\n{table}");
             let frames = if systems == ["load"] { 1.0 } else { f64::from(FRAMES) };
             best = best.min(systems.iter().map(total).sum::<Result<f64>>()? / frames);
         }
