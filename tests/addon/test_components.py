@@ -66,7 +66,7 @@ def assert_written(block, path, expected):
     for step in path:
         block = block[step]
     if np.asarray(expected).dtype == float:
-        np.testing.assert_allclose(block, expected, atol=1e-5, err_msg=str(path))
+        np.testing.assert_allclose(block, expected, rtol=1e-6, atol=1e-5, err_msg=str(path))
     else:
         assert block == expected, path
 

@@ -74,9 +74,12 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         let folders = (levels_folder(workspace).join("blocks"), workspace.root.join("xtask").join("bench"));
         blocks::run(&player, (&folders.0, &folders.1), options.rounds)
     };
-    if options.paths {
+    let measure_paths = || {
         let scripts = workspace.root.join("xtask").join("bench");
-        return paths::run(&player, (&levels_folder(workspace).join("paths"), &scripts), options.rounds);
+        paths::run(&player, (&levels_folder(workspace).join("paths"), &scripts), options.rounds)
+    };
+    if options.paths {
+        return measure_paths();
     }
     if options.blocks {
         return measure_blocks();
@@ -105,6 +108,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     if options.workloads.is_empty() {
         measure_media()?;
         measure_terrain()?;
+        measure_paths()?;
         measure_blocks()?;
     }
     eprintln!("The levels are in {}", levels_folder(workspace).display());

@@ -52,7 +52,7 @@ impl Foliage {
             ((place - self.species.distance).max(-half), (place + self.species.distance).min(half));
         let [first, last] = [low, high].map(|corner| ((corner + half) / side).floor().as_ivec2());
         let is_any = low.cmple(high).all();
-        is_any.then(|| grid(first, last + 1).take(9).map(Into::into).collect()).unwrap_or_default()
+        if is_any { grid(first, last + 1).take(9).map(Into::into).collect() } else { Vec::new() }
     }
 
     /// The plants of a tile, in the terrain's space.

@@ -64,12 +64,14 @@ struct Picture {
     pixels: RgbaImage,
 }
 
+/// What the model calls the two sources of a texture.
+type StoredPaths = [Option<Vec<String>>; 2];
+
 pub(super) struct Textures<'a, 'b> {
     search: &'a mut Search<'b>,
     /// The files that the model holds itself, by name. Exporters do not always link them to their textures.
     embedded: HashMap<&'a str, &'a [u8]>,
-    /// By the stored paths of their sources.
-    made: HashMap<(Recipe, [Option<Vec<String>>; 2]), Made>,
+    made: HashMap<(Recipe, StoredPaths), Made>,
     pixels: u64,
 }
 

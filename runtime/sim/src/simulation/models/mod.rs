@@ -27,12 +27,15 @@ const VERTICES_PER_ITEM: usize = 1000;
 /// Of all models together.
 const MAX_COPIED_VERTICES: usize = 32_000_000;
 
+/// The addresses of the files that an assembly is made from, and its row.
+type Ingredients = (Vec<usize>, String);
+
 #[derive(Default)]
 pub(super) struct Models {
     files: Shelf<ModelFile>,
     materials: Shelf<Pins>,
     /// By all that they are made from, so that entities with the same row share their meshes.
-    assembled: RefCell<BTreeMap<(Vec<usize>, String), Weak<Assembled>>>,
+    assembled: RefCell<BTreeMap<Ingredients, Weak<Assembled>>>,
 }
 
 struct Assembled {
