@@ -54,7 +54,7 @@ fn a_cache_that_is_damaged_or_of_another_version_is_not_used() {
     let (glb, record) = (cached(&game, "glb"), cached(&game, "json"));
     let whole = fs::read(&glb).unwrap();
     let mut newer = read_json(&record);
-    assert_eq!(std::mem::replace(&mut newer["format"], json!(2)), 1);
+    assert_eq!(std::mem::replace(&mut newer["format"], json!(3)), 2);
     let flipped =
         Vec::from_iter(whole.iter().enumerate().map(|(at, it)| it ^ u8::from(at == whole.len() - 20)));
     for (file, bytes) in

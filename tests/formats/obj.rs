@@ -65,6 +65,49 @@ fn a_missing_or_broken_library_warns_and_materials_keep_their_names() {
 }
 
 #[test]
+fn a_hash_is_part_of_a_name() {
+    let model = format!(
+        "mtllib #1.mtl # mine\no Part #1\nusemtl Material #25\n{TRIANGLE}o Part #2\nusemtl Material #26\nf 3 2 1"
+    );
+    let library =
+        "newmtl Material #25\nmap_Kd -s 2 2 Map #1.png # oak\nnewmtl Material #26\nKd 0 0 1 # blue\n";
+    let game = playing("a.obj", model).file("#1.mtl", library).file("Map #1.png", png(7));
+    let outcome = game.play(0).clean();
+    let glb = Glb::converted(&game, "a.obj");
+    for (index, part, material) in [(0, "Part #1", "Material #25"), (1, "Part #2", "Material #26")] {
+        assert_eq!(outcome.entity(part)["triangles"], 1);
+        assert_eq!(glb.json["materials"][index]["name"], material);
+    }
+    assert_eq!(glb.red(), Some(7));
+    let blue = &glb.json["materials"][1]["pbrMetallicRoughness"]["baseColorFactor"];
+    assert_near(blue, &[0.0, 0.0, 1.0, 1.0], 0.0);
+}
+
+#[test]
+fn a_material_that_no_library_has_warns() {
+    let model = format!("mtllib a.mtl\nusemtl Oak\n{TRIANGLE}usemtl Tin\nf 3 2 1\nusemtl (null)\nf 2 1 3");
+    let game = playing("a.obj", model).file("a.mtl", "");
+    game.play(0).exits(0).reports(1).says(&["warning[missing-material]: a.obj", "\"Oak\" and 1 more"]);
+    let game = game.file("a.mtl", "newmtl Oak");
+    game.moonlet(&["check", "a.obj"]).says(&["warning[missing-material]: a.obj", "\"Tin\""]);
+    game.file("a.mtl", "newmtl Oak\nnewmtl Tin").play(0).clean();
+}
+
+#[test]
+fn no_break_spaces_are_spaces_and_a_halo_is_an_opacity() {
+    let model = format!("mtllib a.mtl\nusemtl Old glass\n{TRIANGLE}");
+    for (space, opacity) in [("\u{a0}", "d 0.5"), ("\u{202f}", "d 0.5"), (" ", "d -halo 0.5")] {
+        let spaced = |text: &str| text.replace(' ', space);
+        let library = spaced(&format!("newmtl Old glass\n{opacity}\nmap_Kd a b.png"));
+        let game = playing("a.obj", spaced(&model)).file("a.mtl", library).file(&spaced("a b.png"), png(7));
+        game.play(0).clean();
+        let glb = Glb::converted(&game, "a.obj");
+        assert_eq!((glb.json["materials"][0]["name"].as_str(), glb.red()), (Some("Old glass"), Some(7)));
+        assert_near(&glb.surface()["baseColorFactor"], &[1.0, 1.0, 1.0, 0.5], 0.0);
+    }
+}
+
+#[test]
 fn a_broken_file_is_refused_with_its_line() {
     for (ending, cause) in [
         ("v 1 2", "too few numbers"),

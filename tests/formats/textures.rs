@@ -45,6 +45,29 @@ fn with_maps(lines: &str) -> Game {
         .file("a.mtl", format!("newmtl M\n{lines}"))
 }
 
+#[test]
+fn a_name_in_another_case_is_found_unless_an_exact_one_is() {
+    let game = with_maps("map_Kd C:\\Users\\a\\T.PNG").file("t.png", png(1));
+    game.play(0).clean();
+    assert_eq!(Glb::converted(&game, "a.obj").red(), Some(1));
+    assert_eq!(Glb::converted(&game.file("tex/T.PNG", png(2)), "a.obj").red(), Some(2));
+}
+
+/// Other systems cannot hold both files.
+#[cfg(target_os = "linux")]
+#[test]
+fn two_names_in_other_cases_are_only_suggested() {
+    let game = with_maps("map_Kd T.PNG").file("t.png", png(1)).file("T.png", png(2));
+    game.play(0).exits(0).says(&["missing-texture", "there is \"T.png\"; spell it the same"]);
+}
+
+#[test]
+fn the_hint_tells_where_else_a_texture_is_even_from_the_cache() {
+    let game = playing("fbx/a.fbx", textured("a.png"));
+    game.play(0).exits(0).says(&["missing-texture", "put it beside the model"]);
+    game.file("obj/a.png", png(1)).play(0).exits(0).says(&["there is \"obj/a.png\"; put it beside"]);
+}
+
 fn greys(format: ImageFormat, levels: &[u8]) -> Vec<u8> {
     encoded(format, levels.len() as u32, &Vec::from_iter(levels.iter().map(|&it| [it, it, it, 255])))
 }

@@ -13,7 +13,7 @@ use super::search::{Input, Search};
 use crate::{AssetPath, Files};
 
 /// Raise it whenever the same files would convert to something else.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const FOLDER: &str = ".moonlet/cache";
 /// Beyond this much in the folder, conversions are not kept.
 const MAX_BYTES: u64 = 8 << 30;

@@ -9,6 +9,7 @@ use ufbx::{Material, MaterialMap, Mesh, Scene, ShaderType, Texture};
 use super::Imported;
 use super::glb::Glb;
 use super::nodes::within;
+use super::obj::unescaped;
 use super::search::Search;
 use super::textures::{Coverage, Recipe, Textures};
 
@@ -70,7 +71,7 @@ impl<'a, 'b> Materials<'a, 'b> {
         let emission = emission * within(number(&pbr.emission_factor, 1.0), 0.0, 1e6);
         let strength = emission.max_element().max(1.0);
         let written = json!({
-            "name": &*material.element.name,
+            "name": unescaped(&material.element.name),
             "doubleSided": true,
             "alphaMode": match color.coverage {
                 _ if alpha < 1.0 => "BLEND",

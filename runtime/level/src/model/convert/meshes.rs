@@ -9,6 +9,7 @@ use ufbx::{BlendChannel, Mesh, Node, Scene, SkinDeformer};
 use super::glb::Glb;
 use super::materials::{Materials, Written};
 use super::nodes::{index_of, within};
+use super::obj::unescaped;
 use super::progress::{BAKED, Progress, SHAPED};
 use super::{Imported, refuse, vector};
 use crate::model::deformation::MAX_INFLUENCES;
@@ -77,7 +78,7 @@ impl<'a, 'b> Meshes<'a, 'b> {
         let names = Vec::from_iter(morphs_of(mesh).map(|it| &*it.element.name));
         let weights = Vec::from_iter(morphs_of(mesh).map(|it| within(it.weight, -1e3, 1e3)));
         let has_faces = !primitives.is_empty();
-        let mut written = json!({"name": &*mesh.element.name, "primitives": primitives});
+        let mut written = json!({"name": unescaped(&mesh.element.name), "primitives": primitives});
         if !names.is_empty() {
             (written["weights"], written["extras"]) = (json!(weights), json!({"targetNames": names}));
         }

@@ -4,6 +4,7 @@ mod cache;
 mod clips;
 mod fbx;
 mod glb;
+mod listing;
 mod materials;
 mod meshes;
 mod nodes;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use self::cache::Cache;
 use self::glb::Glb;
+use self::listing::Listing;
 use self::materials::Materials;
 use self::meshes::Meshes;
 use self::progress::Progress;
@@ -65,7 +67,9 @@ impl Conversion {
                 (glb, search.omissions)
             }
         };
-        Ok(Self { glb, warnings: omissions.into_iter().map(|it| it.into_warning().in_file(&name)).collect() })
+        let listing = Listing::new(files);
+        let warnings = omissions.into_iter().map(|it| it.into_warning(files, &listing).in_file(&name));
+        Ok(Self { glb, warnings: warnings.collect() })
     }
 }
 
@@ -87,19 +91,32 @@ fn convert(source: &[u8], path: &AssetPath, search: &mut Search, progress: &Prog
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 enum Omission {
     Library { name: String, cause: String },
+    Materials { first: String, others: usize },
     Texture { name: String },
     Image { name: String, cause: String },
 }
 
 impl Omission {
-    fn into_warning(self) -> Problem {
+    /// Hints are not cached: they tell of files that the conversion does not depend on.
+    fn into_warning(self, files: &Files, listing: &Listing) -> Problem {
         match self {
             Self::Library { name, cause } => {
                 Problem::warning("missing-file", format!("the materials of \"{name}\" are left out: {cause}"))
             }
+            Self::Materials { first, others } => {
+                let more = if others == 0 { String::new() } else { format!(" and {others} more") };
+                let message = format!("its MTL files lack the material \"{first}\"{more}");
+                Problem::warning("missing-material", message)
+                    .with_hint(format!("add \"newmtl {first}\" to one, or export the model again"))
+            }
             Self::Texture { name } => {
+                let advice = "put it beside the model, or in a textures folder there";
+                let hint = listing.named(&name).next().map_or(advice.to_owned(), |path| {
+                    let rename = if path.file_name() == name { "" } else { "spell it the same, and " };
+                    format!("there is \"{}\"; {rename}{advice}", files.name_of(path))
+                });
                 Problem::warning("missing-texture", format!("the texture \"{name}\" is not found"))
-                    .with_hint("put it beside the model, or in a textures folder there".to_owned())
+                    .with_hint(hint)
             }
             Self::Image { name, cause } => Problem::warning(
                 "bad-image",

@@ -6,6 +6,7 @@ use ufbx::{Node, Scene};
 use super::clips::Starts;
 use super::glb::Glb;
 use super::meshes::Meshes;
+use super::obj::unescaped;
 use super::{Imported, refuse, rotation, vector};
 
 /// A node with no name gets `default_name`.
@@ -17,7 +18,8 @@ pub(super) fn write(
     glb: &mut Glb,
 ) -> Imported<()> {
     for node in scene.nodes.iter().skip(1) {
-        let name = Some(&*node.element.name).filter(|name| !name.is_empty()).or(default_name);
+        let own = unescaped(&node.element.name);
+        let name = Some(&*own).filter(|name| !name.is_empty()).or(default_name);
         write_node(node, name, starts, &mut meshes, glb).map_err(|mut problem| {
             problem.entity = name.map(str::to_owned);
             problem

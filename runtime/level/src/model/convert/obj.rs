@@ -1,18 +1,22 @@
 //! Checks an OBJ file line by line, so that a refusal can name the line, and parses it with its MTL files.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use ufbx::SceneRoot;
 
 use super::progress::Progress;
-use super::search::Search;
+use super::search::{Search, is_image};
 use super::{Imported, Omission, fbx, refuse};
 use crate::problem::excerpt;
 use crate::text;
 
 pub(super) const MAX_LIBRARIES: usize = 16;
-/// Stands for a space in a texture's name while `ufbx` has it.
-pub(super) const SPACE_IN_NAME: &str = "\u{e020}";
+/// Text that went through a web page or a word processor has these for its spaces.
+pub(super) const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
+/// These stand for a space in a texture's name, and a `#` in any name, while `ufbx` has it.
+const SPACE_IN_NAME: &str = "\u{e020}";
+const HASH_IN_NAME: &str = "\u{e023}";
 const MAX_LIBRARY_BYTES: usize = 16 << 20;
 /// What each index of a face's corner counts.
 const LISTS: [&str; 3] = ["vertex", "texture coordinate", "normal"];
@@ -22,6 +26,8 @@ pub(super) fn read(source: &[u8], search: &mut Search, progress: &Progress) -> I
     let (mut survey, mut tidy) = (Survey::default(), String::with_capacity(text.len()));
     for (number, line) in statements(&text) {
         let addition = survey.check(&line, number).map_err(|cause| refuse(cause).at_line(number, &text))?;
+        let is_name = ["o", "g", "usemtl", "mtllib"].contains(&split(&line).0);
+        let line = if is_name { line.replace('#', HASH_IN_NAME).into() } else { line };
         tidy.extend([line.trim(), addition, "\n"]);
     }
     for (list, (index, number)) in survey.highest.into_iter().enumerate() {
@@ -34,7 +40,22 @@ pub(super) fn read(source: &[u8], search: &mut Search, progress: &Progress) -> I
     if !survey.has_faces {
         return Err(refuse("it has no faces: it is truncated, or not an OBJ file"));
     }
-    fbx::parse(tidy.as_bytes(), Some(&libraries(&survey.libraries, search)), progress)
+    let library = libraries(&survey.libraries, search);
+    // A library that is left out has had its warning, and a model that names none wants no materials.
+    if !survey.libraries.is_empty() && search.omissions.is_empty() {
+        for name in library.lines().filter_map(|line| line.strip_prefix("newmtl ")) {
+            survey.materials.remove(&unescaped(name));
+        }
+        if let Some(first) = survey.materials.pop_first() {
+            search.omit(Omission::Materials { first: excerpt(&first), others: survey.materials.len() });
+        }
+    }
+    fbx::parse(tidy.as_bytes(), Some(&library), progress)
+}
+
+/// A name from `ufbx`, as its file has it.
+pub(super) fn unescaped(name: &str) -> String {
+    name.replace(SPACE_IN_NAME, " ").replace(HASH_IN_NAME, "#")
 }
 
 #[derive(Default)]
@@ -44,6 +65,7 @@ struct Survey {
     highest: [(i64, u32); 3],
     has_faces: bool,
     libraries: Vec<String>,
+    materials: BTreeSet<String>,
 }
 
 impl Survey {
@@ -67,6 +89,10 @@ impl Survey {
                 return Err("this face has fewer than 3 corners; the file may be truncated".to_owned());
             }
             "f" | "l" | "p" => words.into_iter().try_for_each(|corner| self.check_corner(corner, number))?,
+            // Blender writes "(null)" for faces that have no material.
+            "usemtl" if !["", "(null)"].contains(&rest) => {
+                self.materials.insert(rest.to_owned());
+            }
             "mtllib" if rest.is_empty() => return Ok(" none"),
             "mtllib"
                 if self.libraries.len() < MAX_LIBRARIES && !self.libraries.iter().any(|it| it == rest) =>
@@ -103,7 +129,7 @@ fn libraries(lines: &[String], search: &mut Search) -> String {
     let model = search.model.file_name();
     let namesake = format!("{}.mtl", model.rsplit_once('.').map_or(model, |(stem, _)| stem));
     let mut all = String::new();
-    for line in lines {
+    for line in lines.iter().map(|line| without_comment(line)) {
         let words = Vec::from_iter(line.split_ascii_whitespace());
         let is_list =
             words.len() <= MAX_LIBRARIES && words.iter().all(|it| it.to_lowercase().ends_with(".mtl"));
@@ -133,15 +159,39 @@ fn library(bytes: &[u8], bytes_before: usize) -> Result<String, String> {
         let known = ["newmtl", "Kd", "Ke", "Ns", "d", "Tr", "Pr", "Pm", "bump", "norm"];
         let name = lowercase.strip_prefix("map_").unwrap_or(&lowercase);
         let Some(name) = known.iter().find(|it| it.eq_ignore_ascii_case(name)) else { continue };
+        // A halo's opacity depends on the view, and this is the least of it.
+        let rest = rest.strip_prefix("-halo").map_or(rest, str::trim_start);
         if rest.is_empty() {
             return Err(format!("its line {number} has no value; it may be truncated"));
         }
         let is_map = lowercase.starts_with("map_");
-        let rest =
-            if is_map || ["bump", "norm"].contains(name) { &with_name_as_one_word(rest) } else { rest };
+        let rest = if is_map || ["bump", "norm"].contains(name) {
+            &with_name_as_one_word(without_comment(rest)).replace('#', HASH_IN_NAME)
+        } else if *name == "newmtl" {
+            &rest.replace('#', HASH_IN_NAME)
+        } else {
+            rest
+        };
         tidy.extend([if is_map { "map_" } else { "" }, name, " ", rest, "\n"]);
     }
     Ok(tidy)
+}
+
+/// A `#` is part of a file's name, unless it follows the extension and a space.
+fn without_comment(line: &str) -> &str {
+    let ends_name = |word: &str| {
+        let word = word.trim_end_matches('"');
+        is_image(word) || word.to_ascii_lowercase().ends_with(".mtl")
+    };
+    let mut end = 0;
+    for part in line.split('#') {
+        end += part.len();
+        if part.ends_with([' ', '\t']) && ends_name(part.trim_end()) {
+            return line[..end].trim_end();
+        }
+        end += 1;
+    }
+    line
 }
 
 /// A texture's options and its file's name. After an option, `ufbx` takes only the last word for the name.
@@ -161,7 +211,8 @@ fn with_name_as_one_word(line: &str) -> String {
 /// Old exporters write names in their system's code page, which is most often like Latin-1.
 fn decode(bytes: &[u8]) -> String {
     let latin = || String::from_iter(bytes.iter().map(|&byte| char::from(byte)));
-    text::decode(bytes).unwrap_or_else(|_| latin().replace("\r\n", "\n").replace('\r', "\n"))
+    let text = text::decode(bytes).unwrap_or_else(|_| latin().replace("\r\n", "\n").replace('\r', "\n"));
+    if text.is_ascii() { text } else { text.replace(NO_BREAK_SPACES, " ") }
 }
 
 /// The lines with their numbers. One that ends in a backslash goes on in the next, unless it ends in a name.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Omission;
 use super::cache::{Digest, digest};
+use super::listing::Listing;
 use crate::{AssetPath, Files};
 
 const FOLDERS: [&str; 11] =
@@ -35,6 +36,7 @@ enum Place {
 
 pub(super) struct Search<'a> {
     files: &'a Files,
+    listing: Listing<'a>,
     pub(super) model: &'a AssetPath,
     /// The model and its MTL files. Relative paths start beside any of them.
     authors: Vec<AssetPath>,
@@ -49,6 +51,7 @@ impl<'a> Search<'a> {
     pub(super) fn new(files: &'a Files, model: &'a AssetPath) -> Self {
         Self {
             files,
+            listing: Listing::new(files),
             model,
             authors: vec![model.clone()],
             may_leave: !files.is_of_mod(model),
@@ -92,7 +95,9 @@ impl<'a> Search<'a> {
         let stored = Vec::from_iter(stored.iter().map(|path| path.replace('\\', "/")));
         let as_stored = stored.iter().flat_map(|path| self.inside(path));
         let by_name = stored.iter().flat_map(|path| self.usual_places(file_name(path)));
-        let inside = as_stored.chain(by_name).find(|path| self.files.contains(path));
+        let places = Vec::from_iter(as_stored.chain(by_name));
+        let exact = places.iter().find(|path| self.files.contains(path)).cloned();
+        let inside = exact.or_else(|| places.iter().find_map(|path| self.listing.only_match(path)));
         let outside = || stored.iter().filter(|path| is_image(path)).find_map(|path| self.on_disk(path));
         inside.map(Place::Inside).or_else(|| outside().map(Place::Outside))
     }
@@ -140,7 +145,7 @@ impl<'a> Search<'a> {
     }
 }
 
-fn is_image(path: &str) -> bool {
+pub(super) fn is_image(path: &str) -> bool {
     let path = path.to_ascii_lowercase();
     IMAGE_EXTENSIONS.iter().any(|extension| path.ends_with(extension))
 }

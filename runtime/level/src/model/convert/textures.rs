@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use ufbx::{Mesh, Scene, Texture, WrapMode};
 
 use super::glb::Glb;
-use super::obj::SPACE_IN_NAME;
+use super::obj::unescaped;
 use super::search::{Search, file_name};
 use super::{Imported, Omission, refuse};
 use crate::pictures::image_reader;
@@ -144,8 +144,8 @@ impl<'a, 'b> Textures<'a, 'b> {
 
 /// The relative path first. A texture that is only embedded goes by its own name.
 fn stored_paths(texture: &Texture) -> Vec<String> {
-    let paths = [&texture.relative_filename, &texture.absolute_filename]
-        .map(|it| it.trim_matches('"').replace(SPACE_IN_NAME, " "));
+    let paths =
+        [&texture.relative_filename, &texture.absolute_filename].map(|it| unescaped(it.trim_matches('"')));
     let mut paths = Vec::from_iter(paths.into_iter().filter(|path| !path.is_empty()));
     paths.dedup();
     if paths.is_empty() && !texture.content.is_empty() {
