@@ -80,7 +80,23 @@ class Finder:
             if rank is None:
                 return at if at in namesakes else namesakes[0]
             return namesakes[rank] if rank < len(namesakes) else None
-        return at if at is not None and at < len(self._now) and self._now[at] not in self._known else None
+        return at if at is not None and self._is_renamed(at) else None
+
+    def name_of(self, name: str) -> str:
+        """What the node of that name is called now."""
+        if name in self._now or name not in self._former:
+            return name
+        at = self._former.index(name)
+        return self._now[at] if self._is_renamed(at) else name
+
+    def _is_renamed(self, at: int) -> bool:
+        """Whether the name at an index is new, and the nearest nodes that kept their names have not moved."""
+        if at >= len(self._now) or self._now[at] in self._known:
+            return False
+        now = set(self._now)
+        kept = [place for place, name in enumerate(self._former) if name in now]
+        nearest = [it for it in kept if it < at][-1:] + [it for it in kept if it > at][:1]
+        return all(self._now[it : it + 1] == [self._former[it]] for it in nearest)
 
 
 def is_fixed(node: Json) -> bool:
@@ -157,6 +173,8 @@ def refresh(fields: Any) -> Outline:
             setattr(row, name, names[found])
             setattr(row, index, found)
         setattr(row, f"use_{index}", found is not None)
+    for row in fields.overrides:
+        row.node = finder.name_of(row.node)
     fields.madeFor = fields.file
     fields.nodes.clear()
     for name in names:

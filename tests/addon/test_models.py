@@ -39,6 +39,10 @@ def test_an_attached_object_stays_where_it_stood_and_follows_a_renamed_node(proj
     cart, fields = add_cart(project)
     select(add_cube("Flag", (10, 3, 2)), cart)
     bpy.ops.moonlet.attach_to_part(item=index_of(fields, "Wheel"))
+    fields.overrides.add().node = "Wheel"
+    fields.overrides[0].material = next(
+        it["material"] for it in models.outline_of(fields).root["submeshes"] if it["node"] == "Wheel"
+    )
     for wheel in ("Wheel", "Whirl"):
         export_cart(project, wheel)
         rows = by_name(project.run())
@@ -46,7 +50,7 @@ def test_an_attached_object_stays_where_it_stood_and_follows_a_renamed_node(proj
         np.testing.assert_allclose(rows["Flag"]["position"], in_game((10, 3, 2)), atol=1e-4)
     select(cart)
     bpy.ops.moonlet.refresh_model()
-    assert fields.attachments[0].node == "Whirl"
+    assert fields.attachments[0].node == fields.overrides[0].node == "Whirl"
 
 
 def test_a_different_file_starts_fresh(project):

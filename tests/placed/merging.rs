@@ -49,3 +49,33 @@ fn it_is_refused_with_the_reason() {
     let cues = cues().at(1, "this.cart.GetPart(\"Door\").SetParent(this.cart)");
     cues.refuses(2, "this.cart.MergeStatic()", "\"Door\" is rearranged").passes(&game(json!({}), &cart()));
 }
+
+#[test]
+fn it_does_not_bring_back_what_a_script_hid_or_destroyed() {
+    for (change, reason) in
+        [("visible = false", "\"Seat\" was hidden"), ("Destroy()", "\"Seat\" was destroyed")]
+    {
+        let cues =
+            cues().at(1, "this.seat = this.cart.GetPart(\"Seat\")").at(2, &format!("this.seat.{change}"));
+        cues.refuses(3, "this.cart.MergeStatic()", reason).passes(&game(json!({}), &cart()));
+    }
+}
+
+#[test]
+fn unmerging_puts_a_scripts_attachments_back() {
+    let cues = cues()
+        .at(1, "level.ByName(\"Flag\").SetParent(this.cart.GetPart(\"Door\"), false)")
+        .at(2, "this.cart.MergeStatic()")
+        .see(2, "level.ByName(\"Flag\").parent.name", "Cart")
+        .at(3, "this.cart.Override(\"Wheel\", \"Rubber\", #{roughness: 0.1})")
+        .at(4, "this.cart.Unmerge()");
+    for outcome in cues.passes(&game(json!({}), &cart())) {
+        outcome.has("Flag", "Door", [11.0, 6.0, 0.0]);
+    }
+}
+
+#[test]
+fn a_spawned_file_is_told_how_to_get_a_model() {
+    let game = game(json!({}), &cart()).file("x.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    cues().refuses(1, "level.Spawn(\"x.obj\").MergeStatic()", "AddComponent").passes(&game);
+}

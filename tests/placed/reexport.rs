@@ -176,3 +176,70 @@ fn a_broken_model_leaves_the_last_good_one() {
     live.save(FILE, gltf(&changed("Wheel", "at", json!([4, 0, 0]))));
     live.reaches("Flag.worldPosition.x", "14");
 }
+
+/// These nodes, each with a 2 after its name if it is among `names`.
+fn renamed(mut nodes: Vec<Value>, names: &[&str]) -> Vec<Value> {
+    for node in &mut nodes {
+        for key in ["name", "parent"] {
+            if let Some(name) = names.iter().find(|name| node[key] == **name) {
+                node[key] = json!(format!("{name}2"));
+            }
+        }
+    }
+    nodes
+}
+
+const ALL: [&str; 5] = ["Body", "Door", "Wheel", "Lamp", "Seat"];
+
+#[test]
+fn a_running_game_follows_nodes_from_one_export_to_the_next() {
+    let mut row = edits();
+    row["overrides"] = json!([{"node": "Wheel", "material": "Rubber", "metallic": 1}]);
+    let renaming_first = [renamed(cart(), &ALL), renamed(reordered(), &ALL)];
+    for exports in [renaming_first, [reordered(), renamed(reordered(), &ALL)]] {
+        let mut live = start(row.clone());
+        live.enter("Cart:Override('Door', 'Paint', {metallic = 0.5})");
+        live.reaches("Door.material.metallic", "0.5");
+        for (step, mut nodes) in exports.into_iter().enumerate() {
+            nodes.iter_mut().for_each(|node| node["roughness"] = json!(step));
+            live.save(FILE, gltf(&nodes));
+            live.reaches("Body.material.roughness", &step.to_string());
+            live.reaches("Lamp.parent == Door, Flag.parent == Wheel, Seat.visible", "true true false");
+            live.reaches("Wheel.material.metallic, Door.material.metallic", "1 0.5");
+        }
+        live.enter("Cart:ClearOverride('Door2', 'Paint')");
+        live.reaches("Door.name, Door.material.metallic", "Door2 0");
+        assert_eq!(live.errors(), "");
+    }
+}
+
+#[test]
+fn an_index_leads_nowhere_when_the_nodes_around_it_have_moved() {
+    let mut nodes = renamed(cart(), &["Wheel"]);
+    nodes.insert(2, json!({"name": "Roof", "at": [0, 1, 0], "materials": ["Paint"]}));
+    for row in [edits(), json!({"parts": edits()["parts"], "attachments": edits()["attachments"]})] {
+        game(row, &nodes).play(0).reports(1).says(&["lost-attachment"]).has("Flag", "Cart", [10.0, 5.0, 0.0]);
+    }
+}
+
+#[test]
+fn an_override_follows_a_renamed_node_at_a_start() {
+    let mut row = edits();
+    row["overrides"] = json!([{"node": "Body", "material": "Paint", "metallic": 1}]);
+    let game = game(row, &renamed(cart(), &["Body"]));
+    game.moonlet(&["check"]).exits(0).reports(0);
+    crate::cues().see(1, "this.cart.GetPart(\"Body2\").material.metallic", "1").passes(&game);
+}
+
+#[test]
+fn a_part_that_a_script_moved_stays_when_its_node_moves() {
+    let mut live = start(json!({}));
+    live.enter("Seat.position = vec3(0, 9, 0)");
+    live.reaches("Seat.position.y", "9");
+    for x in [4, 5] {
+        let mut nodes = cart();
+        nodes.iter_mut().for_each(|node| node["at"] = json!([x, 0, 0]));
+        live.save(FILE, gltf(&nodes));
+        live.reaches("Wheel.position.x, Seat.position.x, Seat.position.y", &format!("{x} 0 9"));
+    }
+}

@@ -45,7 +45,9 @@ pub use model::{
     AlphaMode, Channel, Clip, Deformation, Image, Influences, Joint, Material, Mesh, Moment, MorphOffset,
     Primitive, Shape, Solid, Texture, TextureFilter, TextureWrap, Timeline, Track,
 };
-pub use model::{Assembly, Drawing, ModelFile, Override, Part, Pins, Seat, Topology, follow_nodes};
+pub use model::{
+    Assembly, Drawing, LastVersion, ModelFile, Override, Part, Pins, Renames, Seat, Topology, follow_nodes,
+};
 pub use pictures::{ColorTable, read_mask, read_panorama};
 pub use problem::{Problem, Severity};
 pub use project::{

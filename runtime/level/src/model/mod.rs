@@ -31,7 +31,7 @@ pub(crate) use document::decode_data_uri;
 pub use material::{AlphaMode, Material, Texture, TextureFilter, TextureWrap};
 pub use material::{Drawing, Topology};
 pub use mesh::{Mesh, Primitive, Shape};
-pub use placed::{Assembly, ModelFile, Override, Part, Pins, Seat, follow_nodes};
+pub use placed::{Assembly, LastVersion, ModelFile, Override, Part, Pins, Renames, Seat, follow_nodes};
 pub(crate) use placed::{link_materials, material_files, pin_fields};
 pub use solids::Solid;
 

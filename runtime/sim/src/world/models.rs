@@ -20,11 +20,15 @@ pub(crate) struct Parts {
     pub(crate) leftovers: Vec<(Text, Entity)>,
     /// Each attached entity, with the parent and the pose that it was given.
     pub(crate) seated: Vec<(Entity, Entity, Option<Pose>)>,
+    /// While it is merged, what scripts had put on parts, with the index of each one's node.
+    pub(crate) riders: Vec<(Entity, usize)>,
 }
 
 /// What is left to do once the parts are in their places.
 #[derive(Default)]
 pub(crate) struct Refitting {
+    /// Whether it is the file that has changed.
+    pub(crate) is_new_export: bool,
     pub(crate) moved: Vec<Entity>,
     pub(crate) doomed: Vec<Entity>,
     pub(crate) warnings: Vec<Problem>,
@@ -40,6 +44,7 @@ impl Parts {
         let copy = |entity: &Entity| copies.get(entity).copied();
         self.entities.iter_mut().for_each(|entity| *entity = entity.as_ref().and_then(copy));
         self.leftovers.retain_mut(|(_, entity)| copy(entity).map(|copy| *entity = copy).is_some());
+        self.riders.retain_mut(|(entity, _)| copy(entity).map(|copy| *entity = copy).is_some());
         // What was not copied counts as seated, so that the copy does not take it from the original.
         self.seated.iter_mut().for_each(|(entity, parent, _)| {
             (*entity, *parent) = (copy(entity).unwrap_or(*entity), copy(parent).unwrap_or(*parent));
@@ -56,6 +61,19 @@ impl Parts {
         parts.into_iter().find(is_moved).map(|(_, entity)| entity)
     }
 
+    /// Tells of the first part that a script has destroyed, hidden or shown, which merging would undo.
+    pub(crate) fn first_altered(&self, world: &World) -> Option<String> {
+        self.assembly.parts.iter().zip(&self.entities).find_map(|(part, entity)| {
+            let change = match entity.and_then(|entity| world.info(entity).ok()).map(|info| info.visible) {
+                None => "destroyed",
+                Some(visible) if visible == part.entity.visible => return None,
+                Some(false) => "hidden",
+                Some(true) => "shown",
+            };
+            Some(format!("\"{}\" was {change} by a script", part.entity.name))
+        })
+    }
+
     fn parent_of(&self, holder: Entity, index: usize) -> Option<Entity> {
         self.assembly.parts[index].entity.parent.map_or(Some(holder), |parent| self.entities[parent])
     }
@@ -65,12 +83,17 @@ impl Parts {
         info.is_some_and(|info| info.parent != self.parent_of(holder, index))
     }
 
-    /// For each part of another assembly, the index of the one here that it is.
-    fn counterparts(&self, now: &Self) -> Vec<Option<usize>> {
+    /// The index that each of the file's nodes has in a version with these names.
+    pub(crate) fn follow_nodes(&self, now: &[Text]) -> Vec<Option<usize>> {
         // A node that comes back under its name is no other node renamed.
         let nodeless = self.assembly.parts.iter().filter(|it| it.node.is_none()).map(|it| &it.entity.name);
         let names = self.names.iter().chain(nodeless).chain(self.leftovers.iter().map(|(name, _)| name));
-        let followed = follow_nodes(&Vec::from_iter(names.cloned()), &now.names);
+        follow_nodes(&Vec::from_iter(names.cloned()), now)
+    }
+
+    /// For each part of another assembly, the index of the one here that it is.
+    fn counterparts(&self, now: &Self) -> Vec<Option<usize>> {
+        let followed = self.follow_nodes(&now.names);
         let (mut by_node, mut by_name) = (HashMap::new(), HashMap::<&Text, Vec<usize>>::new());
         for (index, part) in self.assembly.parts.iter().enumerate().rev() {
             match part.node.and_then(|node| followed[node]) {
@@ -136,10 +159,14 @@ impl World {
                 let message = format!("\"{}\" {reason}, so it goes back to where the file has it", own.name);
                 refitting.warnings.push(Problem::warning("fixed-part", message));
             }
-            // What a script has done to a part stands, unless the part's place has been edited since.
+            // What a script has done to a part stands, unless the row has placed it anew since.
             let is_edited = before.is_none_or(|(above, it)| above != parent || it.entity.pose != own.pose);
             if is_newly_fixed.is_some() || (is_edited && !is_reparented) {
-                self.seat(entity, parent.unwrap_or(holder), Some(own.pose), refitting);
+                let is_free =
+                    part.fixture().is_none() && before.is_some_and(|(_, it)| it.fixture().is_none());
+                let is_kept = refitting.is_new_export && is_moved && is_free;
+                let pose = if is_kept { self.pose(entity)? } else { own.pose };
+                self.seat(entity, parent.unwrap_or(holder), Some(pose), refitting);
             }
         }
         let ids = level
@@ -151,8 +178,35 @@ impl World {
         for &entity in now.entities.iter().flatten() {
             self.info_mut(entity).into_iter().for_each(|info| info.copies = Some(ids.clone()));
         }
-        former.into_iter().for_each(|former| self.retire_parts(holder, (former, now), refitting));
+        if let Some(former) = former {
+            self.retire_parts(holder, (former, now), refitting);
+            self.return_riders(holder, (former, now), refitting);
+        }
         Ok(())
+    }
+
+    /// Puts what merging took off the parts back on them, once there are parts again.
+    fn return_riders(
+        &mut self,
+        holder: Entity,
+        (former, now): (&Parts, &mut Parts),
+        refitting: &mut Refitting,
+    ) {
+        if former.riders.is_empty() {
+            return;
+        }
+        let followed = former.follow_nodes(&now.names);
+        let parts = now.assembly.parts.iter().zip(&now.entities);
+        let by_node = HashMap::<_, _>::from_iter(parts.filter_map(|(part, entity)| part.node.zip(*entity)));
+        for &(rider, node) in &former.riders {
+            let is_waiting = self.info(rider).is_ok_and(|info| info.parent == Some(holder));
+            let Some(node) = followed[node].filter(|_| is_waiting) else { continue };
+            if now.assembly.is_merged {
+                now.riders.push((rider, node));
+            } else if let Some(&part) = by_node.get(&node) {
+                self.seat(rider, part, None, refitting);
+            }
+        }
     }
 
     /// Deals with the parts that the new assembly lacks.
@@ -166,6 +220,8 @@ impl World {
         let parts = now.assembly.parts.iter().zip(&now.entities);
         let nodeless =
             HashSet::<_>::from_iter(parts.filter(|(it, _)| it.node.is_none()).filter_map(|(_, it)| *it));
+        let followed = if now.assembly.is_merged { former.follow_nodes(&now.names) } else { Vec::new() };
+        let seated = HashSet::<_>::from_iter(former.seated.iter().map(|(entity, ..)| *entity));
         let parts = former.assembly.parts.iter().zip(&former.entities);
         for (part, entity) in parts.filter_map(|(part, entity)| Some((part, (*entity)?))) {
             // An edited part whose node is gone is still in the assembly, which warns of it.
@@ -177,11 +233,14 @@ impl World {
                 Vec::from_iter(self.children(entity).filter(|it| !own.contains(it) || kept.contains(it)));
             riders.iter().for_each(|&rider| self.seat(rider, holder, None, refitting));
             if !is_kept && (part.node.is_none() || now.assembly.is_merged) {
+                let node = part.node.and_then(|node| *followed.get(node)?);
+                let of_scripts = riders.iter().filter(|it| !own.contains(it) && !seated.contains(it));
+                now.riders.extend(of_scripts.filter_map(|&rider| Some((rider, node?))));
                 refitting.doomed.push(entity);
                 continue;
             }
             let name = &part.entity.name;
-            if riders.iter().any(|rider| former.seated.iter().all(|(seated, ..)| seated != rider)) {
+            if riders.iter().any(|rider| !seated.contains(rider)) {
                 let message = format!(
                     "the node \"{name}\" is gone, so what was attached to it moves to the model's root"
                 );

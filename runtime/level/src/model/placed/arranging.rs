@@ -1,11 +1,9 @@
 //! A row's `parts` and `attachments`.
 
-use super::matching::Finder;
+use super::matching::{Finder, NODE, PARENT};
 use super::{ModelFile, Part, Seat, flag, text};
 use crate::problem::excerpt;
 use crate::{Data, Pose, Problem, Text};
-
-const NODE: [&str; 2] = ["node", "index"];
 
 /// Edits the parts, which may leave parents after their children. Gives the name of one that has moved.
 pub(super) fn apply(
@@ -20,7 +18,7 @@ pub(super) fn apply(
             let message =
                 format!("the node \"{name}\" is gone from the model, so its part is a plain entity");
             warnings.push(Problem::warning("lost-part", message));
-            parts.push(Part::plain(text(edit, "node").into()));
+            parts.push(Part::plain(finder.name(edit, NODE)));
             parts.len() - 1
         });
         let part = &mut parts[index];
@@ -50,7 +48,7 @@ pub(super) fn apply(
         moves.extend(has_parent.then_some((index, edit, name)));
     }
     for (index, edit, name) in moves {
-        let (parent, wanted) = (finder.find(edit, ["parent", "parentIndex"]), excerpt(text(edit, "parent")));
+        let (parent, wanted) = (finder.find(edit, PARENT), excerpt(text(edit, "parent")));
         let is_loop = std::iter::successors(parent, |&at| parts[at].entity.parent).any(|at| at == index);
         if parent.is_some() && !is_loop {
             parts[index].entity.parent = parent;

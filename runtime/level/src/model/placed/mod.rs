@@ -12,7 +12,7 @@ use std::collections::HashMap;
 
 pub(crate) use self::links::{link_materials, material_files};
 use self::matching::Finder;
-pub use self::matching::follow_nodes;
+pub use self::matching::{LastVersion, Renames, follow_nodes};
 pub use self::overrides::Override;
 pub use self::pins::Pins;
 pub(crate) use self::pins::pin_fields;
@@ -123,10 +123,10 @@ impl ModelFile {
     }
 
     /// Applies a MODEL row, whose overrides have been read apart since they name files.
-    pub fn assemble(&self, row: &Data, overrides: &[Override]) -> Assembly {
+    pub fn assemble(&self, row: &Data, overrides: &[Override], renames: &Renames) -> Assembly {
         let (mut parts, mut warnings) = (self.nodes.clone(), Vec::new());
-        let finder = Finder::new(self.names(), row);
-        let mut copied_vertices = overrides::apply(self, &mut parts, overrides, &mut warnings);
+        let finder = Finder::new(&self.names(), row, renames);
+        let mut copied_vertices = overrides::apply(self, &mut parts, (overrides, renames), &mut warnings);
         let rearranged = arranging::apply(&mut parts, (row, &finder), &mut warnings);
         let mut seats = arranging::seats((row, &finder), &mut warnings);
         let mut parts = arranging::parents_first(parts, &mut seats);

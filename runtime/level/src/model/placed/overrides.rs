@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::merging::{MAX_VERTICES, vertex_count};
-use super::{ModelFile, Part, Pins};
+use super::{ModelFile, Part, Pins, Renames};
 use crate::model::tangents;
 use crate::problem::excerpt;
 use crate::{Material, Mesh, Primitive, Problem, Shape, Text};
@@ -68,13 +68,13 @@ impl ModelFile {
 pub(super) fn apply(
     file: &ModelFile,
     parts: &mut [Part],
-    overrides: &[Override],
+    (overrides, renames): (&[Override], &Renames),
     warnings: &mut Vec<Problem>,
 ) -> usize {
     let all = if overrides.is_empty() { Submeshes::new() } else { file.primitives() };
     let mut layers: BTreeMap<usize, BTreeMap<usize, Vec<&Override>>> = BTreeMap::new();
     for layer in overrides {
-        match file.matches(&all, [&layer.submesh[0], &layer.submesh[1]]) {
+        match file.matches(&all, [renames.name_of(&layer.submesh[0]), &layer.submesh[1]]) {
             Ok(found) => found.into_iter().for_each(|[node, index]| {
                 layers.entry(node).or_default().entry(index).or_default().push(layer);
             }),

@@ -38,7 +38,8 @@ pub fn check_models(level: &Level, files: &Files, problems: &mut Vec<Problem>) {
         for problem in found {
             problems.extend((!problems.contains(&problem)).then_some(problem));
         }
-        let warnings = model.iter().flat_map(|model| model.assemble(&row.fields, &overrides).warnings);
+        let assemble = |it: &ModelFile| it.assemble(&row.fields, &overrides, &it.renames(&row.fields, None));
+        let warnings = model.iter().flat_map(|model| assemble(model).warnings);
         Place::Component(place)
             .visit(&mut level.reader(problems), entity, |reader| warnings.for_each(|it| reader.report(it)));
     }

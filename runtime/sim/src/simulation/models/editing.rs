@@ -1,5 +1,6 @@
 //! What scripts ask and change of a model. Their changes lie over the row, and go with their package.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use moonlet_level::{Data, Text};
@@ -21,6 +22,16 @@ pub(super) struct Edits {
 impl Edits {
     pub(super) fn overrides(&self) -> impl Iterator<Item = (&Origin, &Data)> {
         self.overrides.iter().map(|(origin, fields)| (origin, fields))
+    }
+
+    /// Has the overrides follow their nodes to the names that those have now.
+    pub(super) fn rename(&mut self, names: &HashMap<&str, &Text>) {
+        for (_, fields) in &mut self.overrides {
+            let node = fields.text("node");
+            if let Some(&now) = names.get(node).filter(|now| !node.is_empty() && now[..] != *node) {
+                *fields = fields.with_field("node", Data::Text(now.clone()));
+            }
+        }
     }
 
     pub(super) fn is_merged(&self) -> Option<bool> {
@@ -104,7 +115,9 @@ impl Simulation {
             let world = self.world();
             let moved =
                 || Some(format!("\"{}\" is rearranged", world.name(parts.first_moved(&world, entity)?)));
-            if let Some(reason) = parts.assembly.merge_refusal.clone().or_else(moved) {
+            if let Some(reason) =
+                parts.assembly.merge_refusal.clone().or_else(moved).or_else(|| parts.first_altered(&world))
+            {
                 return Err(fault(
                     "not-merged",
                     format!("\"{}\" cannot be merged: {reason}", world.name(entity)),
@@ -140,9 +153,15 @@ impl Simulation {
 
     fn required_model(&self, entity: Entity) -> Result<Rc<Placed>, Fault> {
         let world = self.world();
-        let lack =
-            || fault("bad-argument", format!("\"{}\" has no MODEL that could be read", world.name(entity)));
-        world.info(entity)?.model.clone().ok_or_else(lack)
+        let info = world.info(entity)?;
+        info.model.clone().ok_or_else(|| {
+            let name = world.name(entity);
+            if info.rows(MODEL).next().is_some() {
+                return fault("bad-argument", format!("\"{name}\" has no MODEL that could be read"));
+            }
+            let hint = "a spawned file has none, so place the file with AddComponent(\"MODEL\", {file = …})";
+            fault("bad-argument", format!("\"{name}\" has no MODEL: {hint}"))
+        })
     }
 }
 

@@ -7,7 +7,9 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet};
 use std::rc::{Rc, Weak};
 
-use moonlet_level::{Assembly, Component, Data, ModelFile, Override, Pins, Problem, Text};
+use moonlet_level::{
+    Assembly, Component, Data, LastVersion, ModelFile, Override, Pins, Problem, Renames, Text,
+};
 
 pub use self::checking::check_models;
 use self::editing::Edits;
@@ -52,12 +54,31 @@ pub(crate) struct Placed {
     pub(crate) parts: Parts,
     assembled: Rc<Assembled>,
     row: Data,
+    renames: Rc<Renames>,
     edits: Edits,
     /// The package whose script last had its meshes copied.
     payer: PackageId,
 }
 
 impl Placed {
+    /// Follows the names in a row and in scripts' edits from this version of the file into another.
+    fn follow_into(&self, file: &Rc<ModelFile>, row: &Data, edits: &mut Edits) -> Rc<Renames> {
+        if Rc::ptr_eq(&self.assembled.file, file) && self.row == *row {
+            return self.renames.clone();
+        }
+        let (names, now) = (&*self.parts.names, file.names());
+        let followed = self.parts.follow_nodes(&now);
+        edits.rename(
+            &names
+                .iter()
+                .zip(&followed)
+                .filter_map(|(name, at)| Some((&**name, &now[(*at)?])))
+                .rev()
+                .collect(),
+        );
+        Rc::new(file.renames(row, Some(LastVersion { names, followed: &followed, renames: &self.renames })))
+    }
+
     /// How many entities its own meshes count as for a package.
     pub(super) fn weight_for(&self, package: PackageId) -> usize {
         if self.payer == package { self.parts.assembly.copied_vertices / VERTICES_PER_ITEM } else { 0 }
@@ -141,9 +162,18 @@ impl Simulation {
         }
         let Some(row) = row else { return Ok(refitting) };
         let is_edited = edits.is_some();
-        let edits = edits.or_else(|| Some(former.as_ref()?.edits.clone())).unwrap_or_default();
+        let mut edits = edits.or_else(|| Some(former.as_ref()?.edits.clone())).unwrap_or_default();
         let origin = self.origin_of(entity, &row);
-        let Some(assembled) = self.assemble(&origin, &row.fields, &edits) else { return Ok(refitting) };
+        let Some(file) = self.model_file(&origin, &row.fields) else { return Ok(refitting) };
+        let renames = match &former {
+            Some(former) => former.follow_into(&file, &row.fields, &mut edits),
+            None => Rc::new(file.renames(&row.fields, None)),
+        };
+        let Some(assembled) = self.assemble((&origin, &row.fields), (file, &renames), &edits) else {
+            return Ok(refitting);
+        };
+        refitting.is_new_export =
+            former.as_ref().is_some_and(|it| !Rc::ptr_eq(&it.assembled.file, &assembled.file));
         let is_same = |it: &Rc<Placed>| Rc::ptr_eq(&it.assembled, &assembled) && it.row == row.fields;
         if !is_edited && former.as_ref().is_some_and(is_same) {
             return Ok(refitting);
@@ -160,17 +190,23 @@ impl Simulation {
             })?;
         }
         refitting.warnings.extend(assembly.warnings.iter().cloned());
-        let mut parts =
-            Parts { assembly, names, entities: Vec::new(), leftovers: Vec::new(), seated: Vec::new() };
+        let mut parts = Parts {
+            assembly,
+            names,
+            entities: Vec::new(),
+            leftovers: Vec::new(),
+            seated: Vec::new(),
+            riders: Vec::new(),
+        };
         let (world, former) = (&mut *self.world_mut(), former.as_ref().map(|former| &former.parts));
         world.fit_parts((entity, package, &origin.manifest), former, &mut parts, &mut refitting)?;
         world.seat_attachments((entity, row.fields.rows("attachments")), &seated, &mut parts, &mut refitting);
         world.info_mut(entity)?.model =
-            Some(Rc::new(Placed { parts, assembled, row: row.fields, edits, payer }));
+            Some(Rc::new(Placed { parts, assembled, row: row.fields, renames, edits, payer }));
         Ok(refitting)
     }
 
-    fn settle_model(&self, holder: Entity, Refitting { moved, doomed, warnings }: Refitting) {
+    fn settle_model(&self, holder: Entity, Refitting { moved, doomed, warnings, .. }: Refitting) {
         let mut problems = Vec::new();
         if let Ok(info) = self.world().info(holder) {
             let place =
@@ -195,10 +231,18 @@ impl Simulation {
         doomed.into_iter().for_each(|entity| drop(self.destroy(entity)));
     }
 
-    fn assemble(&self, origin: &Origin, row: &Data, edits: &Edits) -> Option<Rc<Assembled>> {
+    fn model_file(&self, origin: &Origin, row: &Data) -> Option<Rc<ModelFile>> {
         let path = self.path_from(origin, row.text("file"))?;
         let read = |files: &_, problems: &mut _| ModelFile::read(files, &path, problems);
-        let file = self.models.files.get(self, (origin, path.as_str()), read)?;
+        self.models.files.get(self, (origin, path.as_str()), read)
+    }
+
+    fn assemble(
+        &self,
+        (origin, row): (&Origin, &Data),
+        (file, renames): (Rc<ModelFile>, &Renames),
+        edits: &Edits,
+    ) -> Option<Rc<Assembled>> {
         let own = ModelFile::edits(row, "overrides").iter().map(|fields| (origin, fields));
         let overrides =
             Vec::from_iter(own.chain(edits.overrides()).filter_map(|(at, it)| self.read_override(at, it)));
@@ -212,18 +256,19 @@ impl Simulation {
             [link, Rc::as_ptr(&it.pins).addr()]
         });
         let submeshes = Vec::from_iter(overrides.iter().map(|it| &it.submesh));
-        let key = (addresses.chain([Rc::as_ptr(&file).addr()]).collect(), format!("{row}{submeshes:?}"));
+        let key =
+            (addresses.chain([Rc::as_ptr(&file).addr()]).collect(), format!("{row}{submeshes:?}{renames:?}"));
         let known = &mut *self.models.assembled.borrow_mut();
         known.get(&key).and_then(Weak::upgrade).or_else(|| {
             let copied = known.values().filter_map(Weak::upgrade).map(|it| it.assembly.copied_vertices);
             let copies = !overrides.is_empty() || row.flag("mergeStatic");
             let assembly = if copies && copied.sum::<usize>() > MAX_COPIED_VERTICES {
-                let mut plain = file.assemble(&row.with_field("mergeStatic", Data::Nil), &[]);
+                let mut plain = file.assemble(&row.with_field("mergeStatic", Data::Nil), &[], renames);
                 let message = format!("it is neither overridden nor merged: models have copied over {MAX_COPIED_VERTICES} vertices");
                 plain.warnings.push(Problem::warning("limit", message));
                 plain
             } else {
-                file.assemble(&row, &overrides)
+                file.assemble(&row, &overrides, renames)
             };
             let (assembly, names) = (Rc::new(assembly), file.names().into());
             let assembled = Rc::new(Assembled { assembly, file, names, _overrides: overrides });
