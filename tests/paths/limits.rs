@@ -8,7 +8,7 @@ use crate::{behavior, finish, game, trial};
 #[test]
 fn a_search_on_an_endless_floor_ends_and_can_be_taken_up_again() {
     trial(
-        "floor(1e6) local here, goal, searches = vec3.zero, vec3(4000, 0, 300), 0
+        "floor(1e6) local here, goal, searches = vec3.zero, vec3(12000, 0, 300), 0
         repeat
             local route = nav:FindRoute(here, goal)
             here, searches = route.points[#route.points], searches + 1
@@ -60,4 +60,14 @@ fn a_mod_that_keeps_baking_is_stopped_and_the_game_goes_on() {
         .file("mods/greedy/mod.toml", "name = \"greedy\"\nversion = \"1.0.0\"\n")
         .file("mods/greedy/main.lua", behavior(greedy));
     finish(&game).says(&["greedy", "stopped"]);
+}
+
+#[test]
+fn a_search_gets_round_a_wall_of_1100_radii_and_not_round_a_much_longer_one() {
+    trial(
+        "floor(2000) local long = solid(at(0, 1.5, 0), vec3(440, 3, 1))
+        near(across(), 441, 5)
+        long.scale = vec3(110, 3, 1) near(across({ radius = 0.1 }), 111.5, 2)
+        long.scale = vec3(700, 3, 1) assert(not across())",
+    );
 }

@@ -140,3 +140,26 @@ fn a_hundred_thousand_copies_take_one_draw_call() {
     let [left, bottom, right, top] = scene.screenshot().extent(RED);
     assert!([left + 1.0, bottom + 1.0, right - 3.0, top - 1.0].iter().all(|it| it.abs() < 0.1));
 }
+
+#[test]
+fn a_mod_has_only_its_share_of_the_triangles() {
+    let mut scene = Scene::new().in_blender_units().without_smoothing();
+    scene.set_ambient(WHITE);
+    // The first are behind the camera, and use up the mod's share.
+    let main = "local S = {}
+        local function trees(count, color, place)
+            local fields = {preset = 'TREE', count = count, area = {1, 1, 1}, scale = 0.1, distance = 500}
+            fields.color = color
+            level:Scatter(fields, {}).position = place
+        end
+        function S:OnStart() TREES end
+        return S";
+    let greedy = "trees(50000, {1, 0, 0}, vec3(0, 0, 100)) trees(640, {1, 0, 0}, vec3(-2, 0, 0))";
+    for (name, trees) in [("greedy", greedy), ("modest", "trees(640, {0, 1, 0}, vec3(2, 0, 0))")] {
+        scene.file(&format!("mods/{name}/mod.toml"), format!("name = \"{name}\"\nversion = \"1.0.0\"\n"));
+        scene.file(&format!("mods/{name}/main.lua"), main.replace("TREES", trees));
+    }
+    scene.project = "[budgets]\ncall_ms = 60000\n".into();
+    let picture = hues(&scene, 2);
+    assert!(picture.places(RED).is_empty() && !picture.places(GREEN).is_empty());
+}

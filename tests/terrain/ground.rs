@@ -123,3 +123,51 @@ fn a_saved_map_is_taken_in_and_a_broken_one_leaves_the_last_good_one() {
     live.save(MAP, maps::png([5, 5], |_, _| 0.25));
     live.reaches(heights, "2 2");
 }
+
+/// Flat land at 2 m with a box and a character on it, and a box that hangs under it.
+fn inhabited() -> Game {
+    let body =
+        |name: &str, place: [f64; 3], row| json!({"name": name, "translation": place, "components": [row]});
+    let entities = json!([
+        land(json!({})),
+        body("Box", [4.0, 2.5, 0.0], json!({"type": "RIGIDBODY"})),
+        body("Walker", [0.0, 2.5, 0.0], json!({"type": "CHARACTER"})),
+        body("Mole", [8.0, -3.0, 0.0], json!({"type": "RIGIDBODY", "gravityScale": 0})),
+    ]);
+    Game::new(entities).file(MAP, maps::png([5, 5], |_, _| 0.25))
+}
+
+const LEVELS: &str = "math.floor(level:ByName('Box').position.y), \
+    math.floor(level:ByName('Walker').position.y), math.round(level:ByName('Mole').position.y)";
+
+#[test]
+fn a_script_that_raises_it_lifts_what_was_on_it() {
+    let main = on_start(&format!(
+        "self:Wait(2) level.terrain.entity.position = vec3(0, 3, 0)
+        self:Wait(2) print({LEVELS}, level:ByName('Walker').character.grounded)"
+    ));
+    inhabited().file("main.lua", main).play(260).clean().prints(&["5\t5\t-3\ttrue"]);
+}
+
+#[test]
+fn a_higher_map_lifts_what_was_on_it() {
+    let mut live = Live::start(inhabited());
+    live.reaches("level:ByName('Walker').character.grounded", "true");
+    live.save(MAP, maps::png([9, 9], |_, _| 0.75));
+    live.reaches(LEVELS, "6 6 -3");
+}
+
+#[test]
+fn a_row_that_is_changed_to_a_bad_map_leaves_the_last_good_one() {
+    const MANIFEST: &str = "levels/Main.scene.json";
+    let height = "math.round(physics:Raycast(vec3(0, 20, 0), vec3(0, -1, 0), 50).point.y)";
+    let game = ramp(json!([land(json!({}))])).file("levels/bad.png", "no picture");
+    let manifest = std::fs::read_to_string(game.path(MANIFEST)).unwrap();
+    let mut live = Live::start(game);
+    live.reaches(height, "4");
+    live.save(MANIFEST, manifest.replace("land.png", "bad.png"));
+    live.says("the last good version stays in use");
+    live.reaches(&format!("math.round(level.terrain:GetHeight(0, 0)), {height}"), "4 4");
+    live.save("levels/bad.png", maps::png([5, 5], |_, _| 0.25));
+    live.reaches(height, "2");
+}

@@ -32,6 +32,11 @@ fn scripts_add_change_and_remove_each_component() {
         .at(2, "let made = this.it.AddComponent(\"MIRROR\", #{}); made.bounces = 5")
         .at(2, "let made = this.it.AddComponent(\"BUOYANCY\", #{}); made.drag = 0.5")
         .see(2, "level.water.waveHeight | this.it.mirror.bounces | this.it.buoyancy.drag", "2 5 0.5")
+        .see(
+            2,
+            "level.water.entity.name | this.it.mirror.entity.name | this.it.buoyancy.entity.name",
+            "It It It",
+        )
         .refuses(3, "this.sea.waveLength = -1", "waveLength")
         .refuses(3, "this.sea.reflection = \"RAYS\"", "RAYS")
         .refuses(3, "this.sea.GetHeight(0.0 / 0.0, 0)", "finite")

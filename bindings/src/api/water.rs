@@ -25,6 +25,7 @@ macro_rules! component {
             Kind::$kind,
             concat!("A [", $type_name, "](water.md) component. Its fields have the units of a manifest."),
         );
+        class.property("entity", "Whose it is.", |$handle(entity)| entity);
         let registry = ComponentRegistry::default();
         for (index, field) in registry.get($type_name).into_iter().flat_map(|it| &it.fields).enumerate() {
             class

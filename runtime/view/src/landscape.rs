@@ -15,6 +15,8 @@ use crate::dressing::{Dressing, Finish};
 
 /// For all of a level. The oldest entities come first, so a mod cannot crowd out the game's.
 const ROOM: Room = Room { plants: 4_000_000, triangles: 60_000_000, plots: 1_000_000 };
+/// How many of those triangles each mod may have.
+const MOD_TRIANGLES: usize = 5_000_000;
 /// How far the camera goes before all is chosen again: in cells of a terrain, and as a share of a model's distance.
 const STRIDE_CELLS: f32 = 8.0;
 const STRIDE_SHARE: f32 = 0.05;
@@ -52,8 +54,8 @@ impl Landscape {
     pub(crate) fn follow(&mut self, world: &World) {
         let camera = world.active_camera().and_then(|camera| world.drawn_transform(camera).ok());
         let mut former = std::mem::take(&mut self.0);
-        let mut room = ROOM;
-        for (entity, land) in world.lands() {
+        let (mut room, mut shares) = (ROOM, BTreeMap::new());
+        for (entity, land, payer) in world.lands() {
             let key = match land {
                 Land::Terrain(terrain) => (entity, Rc::as_ptr(terrain).addr()),
                 Land::Scatter(scatter) => (entity, Rc::as_ptr(scatter).addr()),
@@ -71,15 +73,15 @@ impl Landscape {
             let eye = eye.filter(|it| it.is_finite()).unwrap_or_default();
             let look = (transform, world.style(entity), info.paint.as_deref().copied().unwrap_or_default());
             let is_stale = |(from, own): (Vec3, Look)| own != look || from.distance(eye) > drawn.stride();
-            if drawn.chosen.is_none_or(is_stale) || drawn.triangles > room.triangles {
+            let share =
+                shares.entry(payer).or_insert(if payer.is_mod() { MOD_TRIANGLES } else { ROOM.triangles });
+            let max_triangles = room.triangles.min(*share);
+            if drawn.chosen.is_none_or(is_stale) || drawn.triangles > max_triangles {
                 drawn.chosen = drawn.choose(eye, &mut room).then_some((eye, look));
-                drawn.make_batches(
-                    (entity, look),
-                    transform.transform_point3(eye.as_dvec3()),
-                    room.triangles,
-                );
+                drawn.make_batches((entity, look), transform.transform_point3(eye.as_dvec3()), max_triangles);
             }
             room.triangles -= drawn.triangles;
+            *share -= drawn.triangles;
             if matches!(land, Land::Terrain(_)) {
                 room.plants =
                     room.plants.saturating_sub(drawn.tiles.values().map(|mesh| count_of(mesh)).sum());

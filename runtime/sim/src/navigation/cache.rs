@@ -16,7 +16,7 @@ use crate::{Meter, Physics};
 /// Beyond this, the half that was used longest ago goes.
 const MAX_BYTES: usize = 64 << 20;
 /// The work in a frame that is on no script's clock: the game's, and that of all mods together.
-const FREE_WORK: [u64; 2] = [16_000_000, 8_000_000];
+const FREE_WORK: [u64; 2] = [64_000_000, 8_000_000];
 
 #[derive(Default)]
 pub(crate) struct Cache {

@@ -8,8 +8,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::survey::{Portal, Spot, Survey};
 use super::tile::{Beyond, Edge, nearest_between};
 
-/// A search that has come to this many gives the best that it has.
-pub(super) const MAX_TILES: usize = 256;
+/// A search that has come to this many gives the best that it has: the game's, and a mod's.
+const MAX_TILES: [usize; 2] = [1024, 256];
 const MAX_POLYGONS: usize = 16_384;
 /// Of ways that are nearly as long, the one that has got farthest is tried first.
 const HASTE: f64 = 1.01;
@@ -73,6 +73,10 @@ impl Survey<'_, '_> {
         })
     }
 
+    pub(super) fn max_tiles(&self) -> usize {
+        MAX_TILES[usize::from(self.purse.meter.read().package().is_mod())]
+    }
+
     /// The portals to the goal, or to what is nearest to `aim`. The first is the start itself.
     fn corridor(&mut self, (into, start): (Spot, DVec3), goal: Option<Spot>, aim: DVec3) -> Vec<Portal> {
         let (mut frontier, mut visits, mut seen) =
@@ -84,8 +88,9 @@ impl Survey<'_, '_> {
             let place = crossing(visit.place, ends, target);
             (place, visit.walked + visit.place.distance(place))
         };
+        let max_tiles = self.max_tiles();
         while let Some(lead) = frontier.pop() {
-            if self.tile_count >= MAX_TILES || visits.len() >= MAX_POLYGONS || self.purse.meter.is_up() {
+            if self.tile_count >= max_tiles || visits.len() >= MAX_POLYGONS || self.purse.meter.is_up() {
                 break;
             }
             match lead {

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use glam::{DVec2, DVec3};
 
-use super::search::MAX_TILES;
 use super::survey::{Portal, Spot, Survey};
 
 /// What short cuts may look at, besides what the search has.
@@ -38,7 +37,7 @@ impl Survey<'_, '_> {
             if spot == last {
                 return true;
             }
-            if *spare == 0 || self.tile_count >= MAX_TILES + SPARE_TILES {
+            if *spare == 0 || self.tile_count >= self.max_tiles() + SPARE_TILES {
                 break;
             }
             *spare -= 1;

@@ -27,6 +27,7 @@ mod settings;
 mod shapes;
 mod step;
 mod terrain;
+mod upheaval;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -79,6 +80,7 @@ pub(crate) struct Space {
     driven: BTreeSet<Entity>,
     characters: BTreeSet<Entity>,
     afloat: buoyancy::Afloat,
+    surfaces: upheaval::Surfaces,
     /// Bodies with a force that the next step uses up.
     forced: Vec<Entity>,
     approaches: Vec<impacts::Approach>,

@@ -37,6 +37,7 @@ impl Physics<'_> {
             && self.space.outskirts.waiting.is_empty()
         {
             self.space.newcomers.clear();
+            self.space.surfaces.clear();
             return Outcome::default();
         }
         self.lay_stale_chunks();
@@ -46,6 +47,7 @@ impl Physics<'_> {
                 self.detach(entity);
             }
         }
+        self.lift_the_buried();
         self.keep_origin_near();
         self.space.steps += 1;
         self.drive_kinematic_bodies();

@@ -68,6 +68,7 @@ impl Simulation {
         for row in first_terrain.into_iter().chain(rows.iter().filter(|row| &*row.type_name == SCATTER)) {
             let mut problems = Vec::new();
             let made = self.make_land(entity, row, &former, &mut problems);
+            let made = made.or_else(|| last_good_terrain(row, &former, &mut problems));
             self.world_mut().landscapes.entry(entity).or_default().extend(made);
             warnings.extend(problems.into_iter().map(|problem| Warning {
                 entity,
@@ -151,6 +152,19 @@ impl Simulation {
         .into_iter()
         .find_map(|(count, most, noun)| (count > most).then(|| format!("{most} {noun}")))
     }
+}
+
+/// What stays when a reload gives the level a TERRAIN row that makes nothing.
+fn last_good_terrain(
+    row: &Component,
+    former: &[Landscape],
+    problems: &mut Vec<Problem>,
+) -> Option<Landscape> {
+    let is_authored_terrain = |row: &Component| &*row.type_name == TERRAIN && row.maker.is_none();
+    let last = former.first().filter(|it| is_authored_terrain(row) && is_authored_terrain(&it.row))?;
+    let message = "this terrain cannot be made, so the last good version stays in use";
+    problems.push(Problem::warning("bad-terrain", message));
+    Some(last.clone())
 }
 
 /// Whether two that come from the same fields have the same files too.

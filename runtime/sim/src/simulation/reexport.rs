@@ -267,9 +267,9 @@ impl Simulation {
         let Aftermath { mut reshaped, moved, retyped, new_rows, .. } = aftermath;
         self.reseat(&moved);
         for (entity, type_name) in retyped {
-            if BODY_TYPES.contains(&&*type_name) {
-                reshaped.insert(entity);
-            } else {
+            let is_body = BODY_TYPES.contains(&&*type_name);
+            reshaped.extend(is_body.then_some(entity));
+            if !is_body || &*type_name == super::landscape::TERRAIN {
                 self.follow_rows(entity, &type_name);
             }
         }

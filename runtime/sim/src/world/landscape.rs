@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 use moonlet_level::terrain::{Scatter, Terrain};
 use moonlet_level::{Component, Problem};
 
@@ -49,9 +49,11 @@ pub struct Ground {
 }
 
 impl World {
-    /// Every terrain and scatter, oldest first.
-    pub fn lands(&self) -> impl Iterator<Item = (Entity, &Land)> {
-        self.landscapes.iter().flat_map(|(&entity, own)| own.iter().map(move |it| (entity, &it.land)))
+    /// Every terrain and scatter, oldest first, and whose caps it counts against.
+    pub fn lands(&self) -> impl Iterator<Item = (Entity, &Land, PackageId)> {
+        self.landscapes
+            .iter()
+            .flat_map(|(&entity, own)| own.iter().map(move |it| (entity, &it.land, it.payer)))
     }
 
     /// Every terrain, oldest first.
@@ -70,22 +72,24 @@ impl World {
 
     /// Its surface at an X and a Z of the world, unless that is beyond its edge.
     pub fn ground_at(&self, entity: Entity, place: DVec2) -> Result<Option<Ground>, Fault> {
-        /// On a terrain that is tilted, each try gets nearer.
-        const MAX_TRIES: usize = 16;
-        let (terrain, transform) = (self.terrain(entity)?, self.world_transform(entity)?);
-        let (inverse, mut point) =
-            (transform.inverse(), DVec3::new(place.x, transform.translation.y, place.y));
-        for tries in 1.. {
-            let own = inverse.transform_point3(point).as_vec3().xz();
-            let Some((height, normal)) = terrain.surface_at(own) else { break };
-            let found = transform.transform_point3(Vec3::new(own.x, height, own.y).as_dvec3());
-            point.y = found.y;
-            if tries == MAX_TRIES || found.distance(point) < 1e-3 {
-                let normal =
-                    (inverse.matrix3.transpose() * normal.as_dvec3()).as_vec3().normalize_or(Vec3::Y);
-                return Ok(Some(Ground { point, normal, place: own }));
-            }
-        }
-        Ok(None)
+        Ok(ground_on(self.terrain(entity)?, self.world_transform(entity)?, place))
     }
+}
+
+/// The same, of a terrain that has this transform.
+pub(crate) fn ground_on(terrain: &Terrain, transform: DAffine3, place: DVec2) -> Option<Ground> {
+    /// On a terrain that is tilted, each try gets nearer.
+    const MAX_TRIES: usize = 16;
+    let (inverse, mut point) = (transform.inverse(), DVec3::new(place.x, transform.translation.y, place.y));
+    for tries in 1.. {
+        let own = inverse.transform_point3(point).as_vec3().xz();
+        let Some((height, normal)) = terrain.surface_at(own) else { break };
+        let found = transform.transform_point3(Vec3::new(own.x, height, own.y).as_dvec3());
+        point.y = found.y;
+        if tries == MAX_TRIES || found.distance(point) < 1e-3 {
+            let normal = (inverse.matrix3.transpose() * normal.as_dvec3()).as_vec3().normalize_or(Vec3::Y);
+            return Some(Ground { point, normal, place: own });
+        }
+    }
+    None
 }
