@@ -860,6 +860,8 @@ end
 
 --- A [WATER](water.md) component. Its fields have the units of a manifest.
 declare extern type Water with
+    --- Whose it is.
+    entity: Entity
     --- Out to the horizon, or a rectangle about the entity.
     shape: string
     --- A lake's side along the entity's X, in metres.
@@ -910,6 +912,8 @@ end
 
 --- A [BUOYANCY](water.md) component. Its fields have the units of a manifest.
 declare extern type Buoyancy with
+    --- Whose it is.
+    entity: Entity
     --- In kilograms a cubic metre; 0 is its mass over its colliders' volume.
     density: number
     --- How fast water stops it along its own X and Y, per second.
@@ -924,6 +928,8 @@ end
 
 --- A [MIRROR](water.md) component. Its fields have the units of a manifest.
 declare extern type Mirror with
+    --- Whose it is.
+    entity: Entity
     --- Multiplies the reflection.
     tint: Color
     --- Below 1, the mesh's own material shows through.

@@ -1636,6 +1636,9 @@ fn get letterSpacing(owner: Label) -> float;
 /// The room between letters, in font units.
 fn set letterSpacing(owner: Label, value: float) -> ();
 
+/// Whose it is.
+fn get entity(owner: Water) -> Entity;
+
 /// Out to the horizon, or a rectangle about the entity.
 fn get shape(owner: Water) -> String;
 
@@ -1768,6 +1771,9 @@ fn GetHeight(self: Water, x: float, z: float) -> float;
 /// The direction in which the waves face there, or nil beside a lake.
 fn GetNormal(self: Water, x: float, z: float) -> Vec3;
 
+/// Whose it is.
+fn get entity(owner: Buoyancy) -> Entity;
+
 /// In kilograms a cubic metre; 0 is its mass over its colliders' volume.
 fn get density(owner: Buoyancy) -> float;
 
@@ -1794,6 +1800,9 @@ fn set angularDrag(owner: Buoyancy, value: float) -> ();
 
 /// The share of the body's volume that is under water.
 fn get submerged(owner: Buoyancy) -> float;
+
+/// Whose it is.
+fn get entity(owner: Mirror) -> Entity;
 
 /// Multiplies the reflection.
 fn get tint(owner: Mirror) -> Color;
