@@ -88,6 +88,7 @@ fn the_player_acts_on_every_type_of_component() {
             "CONSTRAINT" => json!({"target": "COLLIDER"}),
             "GUI" => json!({"file": "hud.json"}),
             "MSDF_TEXT" => json!({"text": "Hello"}),
+            "SCATTER" => json!({"preset": "ROCK", "count": 3}),
             "SCRIPT" => json!({"script": "A"}),
             _ => json!({}),
         };
