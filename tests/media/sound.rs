@@ -95,6 +95,7 @@ fn a_sound_comes_from_its_side_of_the_active_camera() {
         .until(30);
     for heard in listen(cues, &with_tones(speaker(json!({"loop": true}))), &[]) {
         let side = |frame: usize| match heard.levels(frame + 1..frame + 5) {
+            [left, right] if left.max(right) > 1.0 => "louder than its file",
             [left, right] if left > 0.5 && right < 0.05 => "left",
             [left, right] if right > 0.5 && left < 0.05 => "right",
             [left, right] if left > 0.5 && (left - right).abs() < 0.01 => "ahead",
