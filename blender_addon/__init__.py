@@ -6,11 +6,11 @@ import bpy
 
 from . import handlers, preferences
 from .authoring import stored
-from .interface import CLASSES, block_panels, overlay, problem_list
+from .interface import CLASSES, block_panels, model_overlay, overlay, problem_list
 from .link.session import session
 
 _CLASSES = [preferences.Preferences, *stored.CLASSES, *CLASSES]
-_PARTS = [stored, problem_list, block_panels, overlay, handlers]
+_PARTS = [stored, problem_list, block_panels, model_overlay, overlay, handlers]
 
 
 def register() -> None:

@@ -27,6 +27,10 @@ def level_name(manifest: Path) -> str:
     return manifest.name.removesuffix(".glb").removesuffix(".json").removesuffix(".scene") or "Main"
 
 
+def glb_of(manifest: Path) -> Path:
+    return manifest.with_name(f"{level_name(manifest)}.glb")
+
+
 def project_around(path: Path) -> Path | None:
     return next((folder for folder in path.parents if (folder / "moonlet.toml").is_file()), None)
 

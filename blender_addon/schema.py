@@ -1,6 +1,7 @@
 """The runtime's own description of components and settings, which everything here is made from."""
 
 import json
+import os
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -41,6 +42,11 @@ class Field:
         return label_of(self.name)
 
     @property
+    def tooltip(self) -> str:
+        """Blender adds the full stop itself."""
+        return self.doc.replace("`", "").removesuffix(".")
+
+    @property
     def switch(self) -> str | None:
         """The property that says whether to write it, if no value of its own can mean "left out"."""
         # A binding has its parts exactly while it is a composite.
@@ -73,9 +79,23 @@ def _read(raw: Json) -> Field:
     return Field(**(raw | parts))
 
 
+def _added_components() -> list[Field]:
+    """Those of a game written in Rust. Blender needs every property before it opens a file."""
+    path = os.environ.get("MOONLET_COMPONENTS")
+    if not path:
+        return []
+    try:
+        raw = json.loads(Path(path).read_text(encoding="utf-8"))
+        if raw["format"] != 1:
+            raise ValueError("it needs a newer add-on")
+        return [_read(component) for component in raw["components"]]
+    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise ImportError(f"MOONLET_COMPONENTS names {path}, which cannot be used: {error}") from None
+
+
 _RAW = json.loads(Path(__file__).with_name("schema.json").read_text(encoding="utf-8"))
 
-COMPONENTS = {raw["name"]: _read(raw) for raw in _RAW["components"]}
+COMPONENTS = {it.name: it for it in [*map(_read, _RAW["components"]), *_added_components()]}
 ROW = _read({"name": "row", "kind": "record", "doc": "", "fields": _RAW["row"]})
 LEVEL = _read({"name": "level", "kind": "record", "doc": "", "fields": _RAW["level"]})
 BUILT_IN_INPUT: Json = _RAW["builtInInput"]

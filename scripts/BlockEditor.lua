@@ -33,6 +33,11 @@ function BlockEditor:OnStart()
     end
 end
 
+function BlockEditor:OnLoad()
+    self.screen = screen.New()
+    screen.Draw(self)
+end
+
 -- Late, so that it aims with the camera as this frame shows it.
 function BlockEditor:OnLateUpdate()
     screen.Fade(self)

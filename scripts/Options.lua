@@ -15,6 +15,10 @@ function Options:OnStart()
     self.wasCaptured = input.cursorCaptured
 end
 
+function Options:OnLoad()
+    options.Restore()
+end
+
 function Options:OnLateUpdate()
     if input.lastPressed == self.key or input.lastPressed == self.padButton then
         -- It does not open over another menu.

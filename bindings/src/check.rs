@@ -7,7 +7,7 @@ use std::rc::Rc;
 use moonlet_level::{AssetPath, Level, Package, Problem, Project, Text};
 use moonlet_sim::{PackageId, check_entities, check_level};
 
-use crate::api;
+use crate::Additions;
 use crate::source::{Library, ScriptFile};
 
 /// Collects the problems of a project's scripts, and of the levels that use them.
@@ -22,10 +22,10 @@ pub struct Checker {
 
 impl Checker {
     /// A checker for this game and its mods.
-    pub fn new(project: &Project) -> Self {
+    pub fn new(project: &Project, additions: &Additions) -> Self {
         let problems = Rc::new(RefCell::new(Vec::new()));
         let sink = problems.clone();
-        let library = Library::new(Rc::new(api::declare()), move |problem| sink.borrow_mut().push(problem));
+        let library = Library::new(Rc::new(additions.api()), move |problem| sink.borrow_mut().push(problem));
         let prefixes =
             Vec::from_iter(project.packages().map(|package| (package.prefix.clone(), package.name.clone())));
         library.mount(project, &Vec::from_iter((0..prefixes.len() as u16).map(PackageId)));

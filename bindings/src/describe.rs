@@ -7,7 +7,7 @@ use moonlet_sim::PackageId;
 use serde::Serialize;
 
 use crate::api;
-use crate::source::{Language, Library, ScriptFile, Source, Variable, type_name};
+use crate::source::{Language, Library, ScriptFile, Source, Variable, kind_name};
 
 /// What `moonlet describe` prints.
 #[derive(Serialize)]
@@ -102,9 +102,9 @@ fn describe_variable(variable: &Variable) -> VariableDescription {
     let field = &variable.field;
     VariableDescription {
         name: field.name.clone(),
-        r#type: type_name(&field.kind),
+        r#type: kind_name(&field.kind),
         default: field.default.clone(),
-        of: if let FieldKind::List(item) = &field.kind { Some(type_name(item)) } else { None },
+        of: if let FieldKind::List(item) = &field.kind { Some(kind_name(item)) } else { None },
         options: if let FieldKind::Enum(choices) = &field.kind { Some(choices.clone()) } else { None },
         min: field.min,
         max: field.max,

@@ -6,6 +6,10 @@ use std::fmt::Display;
 use moonlet_level::Problem;
 use moonlet_sim::{Fault, Script};
 
+use crate::declaration::shortened;
+
+const MAX_THROWN_CHARACTERS: usize = 2000;
+
 /// The fault that the engine raised last, with the string that stands for it.
 #[derive(Default)]
 pub(crate) struct Raised(RefCell<Option<(String, Fault)>>);
@@ -29,6 +33,11 @@ impl Raised {
 /// A failure of a script's own making.
 pub(crate) fn script_error(message: impl Into<String>) -> Fault {
     Box::new(Problem::error("script-error", message))
+}
+
+/// The same in a script's own words, which may be of any length.
+pub(crate) fn thrown_error(words: &str) -> Fault {
+    script_error(shortened(words, MAX_THROWN_CHARACTERS))
 }
 
 /// Adds the lines that led to a fault, innermost first, without repeats.
@@ -55,6 +64,10 @@ pub(crate) fn no_such_method(script: &Script, name: &str, hint: Option<String>) 
     Box::new(
         Problem::error("unknown-member", format!("{} has no method \"{name}\"", script.file)).with_hint(hint),
     )
+}
+
+pub(crate) fn game_has_ended() -> Fault {
+    script_error("the game has ended")
 }
 
 pub(crate) fn spawns_itself() -> Fault {

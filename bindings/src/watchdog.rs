@@ -20,13 +20,19 @@ pub(crate) struct Watchdog {
     /// Rhai looks at the meter by itself. Lua must be told to.
     bells: Mutex<Vec<Weak<Bell>>>,
     tick_ms: AtomicU32,
+    /// How many milliseconds count as one, while a debugger slows scripts down.
+    slowdown: AtomicU32,
 }
 
 impl Watchdog {
     /// Watches the calling thread.
     pub(crate) fn start(meter: Arc<Meter>) -> std::io::Result<Arc<Self>> {
-        let watchdog =
-            Arc::new(Self { meter: meter.clone(), bells: Mutex::default(), tick_ms: LONGEST_TICK_MS.into() });
+        let watchdog = Arc::new(Self {
+            meter: meter.clone(),
+            bells: Mutex::default(),
+            tick_ms: LONGEST_TICK_MS.into(),
+            slowdown: 1.into(),
+        });
         let (weak, clock) = (Arc::downgrade(&watchdog), BusyClock::of_this_thread());
         std::thread::Builder::new()
             .name("watchdog".to_owned())
@@ -36,6 +42,10 @@ impl Watchdog {
 
     pub(crate) fn set_shortest_budget(&self, milliseconds: u32) {
         self.tick_ms.store((milliseconds / TICKS_PER_BUDGET).clamp(1, LONGEST_TICK_MS), Ordering::Relaxed);
+    }
+
+    pub(crate) fn set_slowdown(&self, slowdown: u32) {
+        self.slowdown.store(slowdown.max(1), Ordering::Relaxed);
     }
 
     pub(crate) fn add(&self, bell: &Arc<Bell>) {
@@ -50,12 +60,14 @@ fn watch(watchdog: &Weak<Watchdog>, mut timekeeper: Timekeeper, mut clock: BusyC
     while let Some(tick) = watchdog.upgrade().map(|watchdog| watchdog.tick_ms.load(Ordering::Relaxed)) {
         let tick = Duration::from_millis(tick.into());
         std::thread::sleep(tick);
-        let now = clock.read();
+        let Some(watchdog) = watchdog.upgrade() else { return };
+        let (now, slowdown) = (clock.read(), watchdog.slowdown.load(Ordering::Relaxed));
         // If this thread was held up, nobody knows whose time that was.
-        owed += now.saturating_sub(std::mem::replace(&mut last, now)).min(4 * tick);
+        owed += now.saturating_sub(std::mem::replace(&mut last, now)).min(4 * tick) / slowdown;
         let milliseconds = owed.min(2 * tick).as_millis() as u16;
         owed = (owed - Duration::from_millis(milliseconds.into())).min(2 * tick);
-        if let Some(watchdog) = watchdog.upgrade().filter(|_| timekeeper.charge(milliseconds)) {
+        // The bell is also a debugger's chance to pause a loop.
+        if timekeeper.charge(milliseconds) || slowdown > 1 {
             let bells = watchdog.bells.lock().unwrap_or_else(PoisonError::into_inner);
             bells.iter().filter_map(Weak::upgrade).for_each(|bell| bell.ring());
         }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 #[test]
 fn the_settings_point_at_the_types() {
-    let files = BTreeMap::from_iter(moonlet_bindings::editor_files());
+    let files = BTreeMap::from_iter(moonlet_bindings::editor_files(&Default::default(), None));
     let settings: Value = serde_json::from_str(&files[".vscode/settings.json"]).unwrap();
     let types = settings["luau-lsp.types.definitionFiles"]["@moonlet"].as_str().unwrap();
     assert!(files[types].contains("declare level:"));

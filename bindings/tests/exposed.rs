@@ -1,4 +1,4 @@
-//! Properties of the `@exposed` reader, on seeded random scripts.
+//! The `@exposed` reader, mostly on seeded random scripts.
 
 #![allow(clippy::unwrap_used)]
 
@@ -78,6 +78,18 @@ fn soup() -> impl Strategy<Value = String> {
         "@exposed",
     ];
     prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..12).prop_map(|pieces| pieces.concat())
+}
+
+#[test]
+fn a_default_takes_the_constant_that_is_in_scope() {
+    let scripts = [
+        ("lua", "local function f() local fast = 1 end\nlocal fast = 5\n---@exposed\nS.speed = fast\n"),
+        ("rhai", "fn f() { let fast = 1.0; }\nconst fast = 5.0;\n// @exposed\nlet speed = fast;\n"),
+    ];
+    for (extension, text) in scripts {
+        let (variables, problems) = describe(extension, text.to_owned());
+        assert_eq!((variables.unwrap()[0]["default"].as_f64(), problems), (Some(5.0), 0), "{extension}");
+    }
 }
 
 proptest! {

@@ -9,7 +9,7 @@ use moonlet_level::{AssetPath, Files, Problem, Project};
 
 fn problems_in(files: &Files) -> Vec<Problem> {
     let project = Project::bare(files.clone());
-    let checker = Checker::new(&project);
+    let checker = Checker::new(&project, &Default::default());
     checker.check_all_scripts(&project.game);
     checker.finish()
 }

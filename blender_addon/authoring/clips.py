@@ -7,6 +7,8 @@ from typing import Any
 
 import bpy
 
+from ..objects import ancestors_of, instanced_collection
+
 _STASH = "[Action Stash]"
 _UNNAMED_TRACKS = ("NlaTrack", _STASH)
 _MAX_REPEATS = 1000
@@ -84,7 +86,7 @@ def takes_below(obj: bpy.types.Object) -> list[Take]:
     found, pending = {obj: None}, [obj]
     while pending:
         holder = pending.pop()
-        collection = holder.instance_collection if holder.instance_type == "COLLECTION" else None
+        collection = instanced_collection(holder)
         inside = [
             *(collection.all_objects if collection else ()),
             *(obj.children_recursive if holder == obj else ()),
@@ -119,9 +121,7 @@ def families(takes: Iterable[Take]) -> list[list[Take]]:
     homes = {obj: it for it in sorted(instanced, key=lambda it: it.name_full) for obj in it.all_objects}
     found: dict[object, list[Take]] = {}
     for take in takes:
-        line = [take.obj]
-        while line[-1].parent:
-            line.append(line[-1].parent)
+        line = [take.obj, *ancestors_of(take.obj)]
         top = max(place for place, obj in enumerate(line) if (obj, take.name) in names)
         rig = next((obj for obj in line[top:] if obj.type == "ARMATURE"), None)
         found.setdefault((take.name, rig or homes.get(line[-1], line[-1])), []).append(take)

@@ -65,7 +65,7 @@ def enabled(obj: bpy.types.Object) -> list[Any]:
 def to_json(component: Any, writer: values.Writer) -> Json | None:
     if component.type not in COMPONENTS:
         message = f"this add-on has no component type {component.type}, so it is left out"
-        writer.report(Problem("unknown-component", message, "update the add-on"))
+        writer.report(Problem("unknown-component", message, "update the add-on, or set MOONLET_COMPONENTS"))
         return None
     row: Json = {"type": component.type, **({"name": component.name} if component.name else {})}
     fields = peek(component, component.type)

@@ -74,8 +74,7 @@ def color_size(field: Field) -> int:
 
 
 def _texts(field: Field) -> dict[str, Any]:
-    # Blender ends a tooltip itself.
-    return {"name": field.label, "description": field.doc.replace("`", "").removesuffix(".")}
+    return {"name": field.label, "description": field.tooltip}
 
 
 def _property(path: str, field: Field) -> object:

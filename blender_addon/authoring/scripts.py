@@ -15,7 +15,7 @@ from ..project import project_of
 from ..schema import Json
 from .variables import follow_script
 
-_EXTENSIONS = (".lua", ".luau", ".rhai")
+EXTENSIONS = (".lua", ".luau", ".rhai")
 _TEMPLATES = Path(__file__).parent.parent / "templates"
 
 
@@ -90,7 +90,7 @@ def _script_files(project: Path) -> dict[Path, tuple[str, int, int]]:
     """Each with its name in a SCRIPT row, its time and its size."""
     files, folder = {}, project / "scripts"
     for file in sorted(folder.rglob("*")):
-        if file.suffix in _EXTENSIONS and not file.stem.endswith(".d"):
+        if file.suffix in EXTENSIONS and not file.stem.endswith(".d"):
             try:
                 status = file.stat()
             except OSError:
@@ -118,7 +118,7 @@ def create(project: Path, name: str, extension: str) -> Path:
             f'"{name}" cannot name a script: use letters, digits and spaces, and / for a folder'
         )
     file = project.joinpath("scripts", *parts).with_suffix(extension)
-    if taken := [file.with_suffix(it) for it in _EXTENSIONS if file.with_suffix(it).exists()]:
+    if taken := [file.with_suffix(it) for it in EXTENSIONS if file.with_suffix(it).exists()]:
         raise MoonletError(f"There is such a script already: {taken[0]}")
     # A capital keeps it clear of Lua's keywords and Moonlet's globals.
     table = parts[-1][0].upper() + parts[-1][1:]

@@ -98,9 +98,9 @@ CameraSettings = make_group("camera", CAMERA.fields, format=_format())
         subtype="FILE_PATH",
         options=PATH_OPTIONS,
     ),
-    use_materials=authored(props.BoolProperty, name="Node Material", description=NODE_MATERIAL.doc[:-1]),
+    use_materials=authored(props.BoolProperty, name="Node Material", description=NODE_MATERIAL.tooltip),
     materials=authored_group(make_group("materials", NODE_MATERIAL.fields)),
-    use_detailMaps=authored(props.BoolProperty, name="Detail Map", description=DETAIL_MAP.doc[:-1]),
+    use_detailMaps=authored(props.BoolProperty, name="Detail Map", description=DETAIL_MAP.tooltip),
     detailMaps=authored_group(make_group("detailMaps", DETAIL_MAP.fields)),
 )
 class MaterialSettings(bpy.types.PropertyGroup):
@@ -118,7 +118,7 @@ class MaterialSettings(bpy.types.PropertyGroup):
     exports_on_save=props.BoolProperty(
         name="Export on Save", description="Exports the level whenever this file is saved", default=True
     ),
-    debug=authored(props.BoolProperty, name="Debug Build", description=LEVEL["debug"].doc[:-1], default=True),
+    debug=authored(props.BoolProperty, name="Debug Build", description=LEVEL["debug"].tooltip, default=True),
     use_world=authored(
         props.BoolProperty,
         name="Use World",

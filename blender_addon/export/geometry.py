@@ -32,6 +32,11 @@ class Geometry:
     def used_slots(self) -> list[int]:
         return [max(int(slot), 0) for slot in np.unique(self.slots)]
 
+    def triangle_points(self) -> Array:
+        """Three for each."""
+        points: Array = self.positions[self.vertices[self.triangles.ravel()]]
+        return points
+
 
 def read(mesh: bpy.types.Mesh | None) -> Geometry | None:
     """Nothing for a mesh without faces."""

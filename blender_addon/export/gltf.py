@@ -94,6 +94,11 @@ class Document:
         (length,) = struct.unpack_from("<I", glb, 12)
         return Document(json.loads(glb[20 : 20 + length]), glb[28 + length :])
 
+    def bytes_of(self, view: int) -> bytes:
+        entry = self.root["bufferViews"][view]
+        start = entry.get("byteOffset", 0)
+        return self.binary[start : start + entry["byteLength"]]
+
     def copy_accessor(self, index: int, builder: Builder) -> int:
         accessor = copy.deepcopy(self.root["accessors"][index])
         sparse = accessor.get("sparse", {})
@@ -127,9 +132,7 @@ class Document:
 
     def _copy_view(self, index: int, builder: Builder) -> int:
         view = self.root["bufferViews"][index]
-        start = view.get("byteOffset", 0)
-        data = self.binary[start : start + view["byteLength"]]
-        return builder.view(data, view.get("target"), view.get("byteStride"))
+        return builder.view(self.bytes_of(index), view.get("target"), view.get("byteStride"))
 
 
 def texture_references(part: Json) -> Iterator[Json]:

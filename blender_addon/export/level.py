@@ -9,7 +9,7 @@ import bpy
 
 from ..changes import Dirty
 from ..problems import MoonletError
-from ..project import level_name
+from ..project import glb_of
 from ..schema import Json
 from .gltf import json_bytes
 from .meshes import Surface
@@ -18,6 +18,8 @@ from .rigs import add_rigs
 from .scanner import Scanner
 from .snapshot import Entity, Snapshot
 from .writing import replace_all
+
+_FORMAT = {"version": 5, "moonlet": 1}
 
 
 @dataclass
@@ -53,10 +55,10 @@ def export(
         model = _model(snapshot, entities)
 
         target = instead or manifest
-        glb = target.with_name(f"{level_name(target)}.glb")
+        glb = glb_of(target)
         content = manifest_of(snapshot, entities, glb.name, snapshot.settings)
         stamp = hashlib.sha256(json_bytes(content)).hexdigest()[:16]
-        text = json_bytes({"version": 5, "moonlet": 1, "stamp": stamp} | content, indent=2) + b"\n"
+        text = json_bytes({**_FORMAT, "stamp": stamp} | content, indent=2) + b"\n"
         side_files = {target.parent / name: source for name, source in snapshot.files.items()}
         has_changed = replace_all(side_files | {glb: model.finish(stamp), target: text})
     except OSError as error:
@@ -88,10 +90,4 @@ def manifest_of(snapshot: Snapshot, entities: Iterable[Entity], glb: str, settin
         head = {"id": entity.id, "name": entity.name, "parent": parent and parent.id}
         return head | ({} if entity.visible else {"visible": False}) | (entity.row or {})
 
-    return {
-        "version": 5,
-        "moonlet": 1,
-        "glb": glb,
-        **settings,
-        "entities": [row(it) for it in entities if it.row],
-    }
+    return {**_FORMAT, "glb": glb, **settings, "entities": [row(it) for it in entities if it.row]}

@@ -9,11 +9,10 @@ from mathutils import Matrix
 
 from ..authoring import components
 from ..changes import Dirty, changes
+from ..objects import HAS_GEOMETRY
 from . import geometry, poses
 from .geometry import Geometry
 from .snapshot import Shape
-
-HAS_GEOMETRY = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 
 
 @dataclass

@@ -11,8 +11,9 @@ from ..problems import MoonletError
 from ..schema import Json
 from . import materials, swatches
 from .gltf import Builder, Document
+from .writing import replace_all
 
-VERSION = 1
+_VERSION = 1
 _SUFFIXES = {"image/jpeg": ".jpg", "image/webp": ".webp"}
 
 
@@ -22,14 +23,13 @@ def write(material: bpy.types.Material, file: Path) -> None:
         converted = swatches.convert({material.session_uid: materials.describe(material)[0]}, builder, [])
     document = Document.read(builder.finish())
     form = document.root["materials"][converted[material.session_uid].index]
-    fields, images = _values(form), {}
+    fields, images = _values(form), dict[Path, Path | bytes]()
     for key, reference in _textures(form).items():
         image = document.root["images"][document.root["textures"][reference["index"]]["source"]]
-        view = document.root["bufferViews"][image["bufferView"]]
         fields[key] = (
             f"{file.stem}.{key.removesuffix('Texture')}{_SUFFIXES.get(image.get('mimeType'), '.png')}"
         )
-        images[fields[key]] = document.binary[view.get("byteOffset", 0) :][: view["byteLength"]]
+        images[file.with_name(fields[key])] = document.bytes_of(image["bufferView"])
         mapping = reference.get("extensions", {}).get("KHR_texture_transform", {})
         for own, theirs in (("uvScale", "scale"), ("uvOffset", "offset")):
             if theirs in mapping:
@@ -38,10 +38,7 @@ def write(material: bpy.types.Material, file: Path) -> None:
         f"  {json.dumps(key)}: {json.dumps(it, ensure_ascii=False)}" for key, it in fields.items()
     )
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        for name, contents in images.items():
-            file.with_name(name).write_bytes(contents)
-        file.write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
+        replace_all(images | {file: f"{{\n{lines}\n}}\n".encode()})
     except OSError as error:
         raise MoonletError(f"{file} cannot be written: {error}") from error
 
@@ -51,7 +48,7 @@ def _values(form: Json) -> Json:
     *color, alpha = map(short, surface.get("baseColorFactor", [1] * 4))
     strength = extensions.get("KHR_materials_emissive_strength", {}).get("emissiveStrength", 1)
     fields = {
-        "material": VERSION,
+        "material": _VERSION,
         "color": color,
         "alpha": alpha,
         "alphaMode": form.get("alphaMode", "OPAQUE"),

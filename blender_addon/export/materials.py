@@ -18,22 +18,15 @@ _EMISSION = ("Emission Color", "Emission Strength")
 _SHADERS = ("BSDF_PRINCIPLED", "EMISSION", "BACKGROUND")
 _COLORS = ("TEX_IMAGE", "RGB", "VERTEX_COLOR", "ATTRIBUTE")
 # The nodes that glTF has a meaning for.
-_EXPORTED = (
-    *_SHADERS,
-    *_COLORS,
-    "BSDF_TRANSPARENT",
-    "MIX_SHADER",
-    "ADD_SHADER",
-    "LIGHT_PATH",
-    "VALUE",
-    "UVMAP",
-)
-_EXPORTED_TOO = ("MAPPING", "NORMAL_MAP", "SEPARATE_COLOR", "SEPRGB", "GROUP", "VECT_MATH", "CLAMP")
-# Its importer wraps textures with these.
-_WRAPPING = ("SEPXYZ", "COMBXYZ")
+_EXPORTED = {*_SHADERS, *_COLORS, "BSDF_TRANSPARENT", "MIX_SHADER", "ADD_SHADER", "LIGHT_PATH", "VALUE"}
+_EXPORTED |= {"UVMAP", "MAPPING", "NORMAL_MAP", "SEPARATE_COLOR", "SEPRGB", "GROUP", "VECT_MATH", "CLAMP"}
+# Blender's importer wraps textures with these.
+_EXPORTED |= {"SEPXYZ", "COMBXYZ"}
 _EXPORTED_MATH = ("MULTIPLY", "ROUND", "LESS_THAN", "GREATER_THAN", "SUBTRACT", "WRAP", "PINGPONG")
 _UNDRAWN = ("Transmission", "Subsurface", "Coat", "Sheen")
 _BAKE = "bake it to an image"
+# Such as where a node sits in the editor.
+_COMMON_PROPERTIES = set(bpy.types.Node.bl_rna.properties.keys())
 
 
 def describe(material: bpy.types.Material) -> tuple[Material, set[int]]:
@@ -113,7 +106,7 @@ def _is_exported(node: bpy.types.Node) -> bool:
             return bool(node.blend_type == "MULTIPLY")
         case "TEX_COORD":
             return all(output.name == "UV" for output in node.outputs if output.is_linked)
-    return node.type in (*_EXPORTED, *_EXPORTED_TOO, *_WRAPPING)
+    return node.type in _EXPORTED
 
 
 def _tint(material: bpy.types.Material) -> tuple[Json, set[bpy.types.NodeSocket]]:
@@ -171,7 +164,3 @@ def _facts(tree: bpy.types.NodeTree, tinted: set[bpy.types.NodeSocket], uses: se
             elif isinstance(value, str | int | float):
                 facts.append(value)
     return facts
-
-
-# Such as where a node sits in the editor.
-_COMMON_PROPERTIES = set(bpy.types.Node.bl_rna.properties.keys())

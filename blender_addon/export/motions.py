@@ -60,7 +60,7 @@ class Body:
             if parent and parent.pose and evaluated.parent_type == "BONE":
                 bone = parent.pose.bones.get(evaluated.parent_bone)
                 inward = bone.matrix.inverted_safe() if bone else inward
-        return np.array(_pose(inward @ local @ poses.own_axes(evaluated), poses.signs_of(evaluated)))
+        return np.array(_pose(inward @ local @ poses.own_axes(evaluated), poses.scale_of(evaluated)))
 
 
 class Skeleton:

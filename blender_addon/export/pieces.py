@@ -1,6 +1,5 @@
 """Makes the entities that one object of the scene stands for: itself, its bones and its instances."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -14,15 +13,14 @@ from ..authoring.clips import takes_of
 from ..authoring.values import Writer
 from ..axes import keeps_own_axes
 from ..ids import Identities, derived
+from ..objects import armature_of, deforms, instanced_collection
 from ..problems import Problem
 from ..schema import Json
-from . import blocks, poses, scopes
+from . import advice, custom_properties, poses, rows, scopes
 from .looks import Look, Looks
 from .placement import Placement, Scope, place
 from .side_files import SideFiles, folder_for
 from .snapshot import IDENTITY, Entity, Files, Shape, Source
-
-_UNEXPORTED_TYPES = ("CURVES", "POINTCLOUD", "VOLUME", "GPENCIL", "GREASEPENCIL")
 
 
 @dataclass
@@ -102,7 +100,7 @@ class _Maker:
             source=Source(scope.instance, obj.session_uid),
         )
         self._append(self._described(entity, obj, scope))
-        self._advise(obj, scope)
+        self.piece.problems += advice.on_object(obj, scope.members)
 
         # What lies in the object's space in Blender is in the entity's after this.
         inward = (placement.rest or poses.UNIT) @ poses.own_axes(obj).transposed()
@@ -115,14 +113,9 @@ class _Maker:
     def _append(self, entity: Entity) -> None:
         self.piece.entities.append(replace(entity, owner=self.owner))
 
-    def _warn(self, obj: bpy.types.Object, code: str, message: str, hint: str | None = None) -> None:
-        self.piece.problems.append(Problem(code, message, hint, obj.name))
-
     def _shape(self, obj: bpy.types.Object, shape: Shape, rest: Matrix | None) -> Shape:
-        if not shape.geometry.is_finite:
-            self._warn(obj, "bad-model", "its mesh has numbers that are NaN or infinite, and are taken as 0")
-        skew = rest and tuple(round(part, 6) for row in rest.to_3x3() for part in row)
-        return replace(shape, skew=skew, casts_shadows=obj.visible_shadow)
+        self.piece.problems += advice.on_shape(obj, shape)
+        return replace(shape, skew=poses.skew_of(rest), casts_shadows=obj.visible_shadow)
 
     def _described(self, entity: Entity, obj: bpy.types.Object, scope: Scope) -> Entity:
         def writer(folder: str, owner: bpy.types.ID = obj) -> Writer:
@@ -135,65 +128,24 @@ class _Maker:
                 keeps_own_axes=keeps_own_axes(obj),
             )
 
-        rows = (components.to_json(it, writer(folder_for(it.type))) for it in components.enabled(obj))
-        row: Json = {"components": [it for it in rows if it]}
+        written = (components.to_json(it, writer(folder_for(it.type))) for it in components.enabled(obj))
+        row: Json = {"components": [it for it in written if it]}
         general, lamp, lens = writer("post"), None, None
         if obj.type == "LIGHT":
-            row["light"], lamp = blocks.light(obj.data, writer("lights", obj.data))
+            row["light"], lamp = rows.light(obj.data, writer("lights", obj.data))
         elif obj.type == "CAMERA":
             is_active = obj == self.shop.active_camera and not scope.instance
-            row["camera"], lens = blocks.camera(obj, bpy.context.scene, is_active=is_active)
-        if animation := blocks.animation(obj, general):
+            row["camera"], lens = rows.camera(obj, bpy.context.scene, is_active=is_active)
+        if animation := rows.animation(obj, general):
             row["animation"] = animation
-        return replace(entity, row=row, extras=blocks.custom_properties(obj, general), lamp=lamp, lens=lens)
+        extras = custom_properties.to_json(obj, general)
+        return replace(entity, row=row, extras=extras, lamp=lamp, lens=lens)
 
     def _reference(self, obj: bpy.types.Object, target: bpy.types.Object, scope: Scope) -> str | None:
         self.piece.neighbours.add(target.session_uid)
         found = scope.find(target)
-        if not found:
-            hint = "it has been deleted, or is in another scene or outside the collection"
-            self._warn(
-                obj, "dangling-reference", f'it refers to "{target.name}", which is not exported', hint
-            )
-        elif twin := _own_twin(obj, target):
-            message = f'it refers to "{target.name}", which seems to belong to another copy'
-            self._warn(obj, "foreign-reference", message, f'did you mean "{twin.name}"?')
+        self.piece.problems += advice.on_reference(obj, target, is_exported=bool(found))
         return found
-
-    def _advise(self, obj: bpy.types.Object, scope: Scope) -> None:
-        members, parent = scope.members, obj.parent
-        if (
-            obj.session_uid in members.shown
-            and parent
-            and parent in members
-            and not members.is_visible(parent)
-        ):
-            message = f'Blender shows it, but in the game its hidden parent "{parent.name}" hides it'
-            self._warn(obj, "hidden-by-parent", message, "show the parent, or hide this too")
-        for lost in (it for it in (obj, obj.data, instanced_collection(obj)) if it and it.is_missing):
-            message = f'"{lost.name}" is missing from "{lost.library.filepath}", so it is exported empty'
-            self._warn(obj, "missing-file", message, "relocate the library in the Outliner")
-        if (
-            obj.type == "MESH"
-            and obj.data.shape_keys
-            and any(it.type != "ARMATURE" and it.show_viewport for it in obj.modifiers)
-        ):
-            message = "its shape keys are baked as they stand, since it has modifiers"
-            self._warn(
-                obj, "unexported-rig", message, "apply the modifiers, or turn them off in the viewport"
-            )
-        if _shears_as_it_turns(obj):
-            message = (
-                f'its clips turn it under the uneven scale of "{parent.name}", which distorts it in the game'
-            )
-            self._warn(obj, "unexported-rig", message, "apply the parent's scale, and parent it again")
-        if obj.type in _UNEXPORTED_TYPES:
-            self._warn(obj, "not-supported", "it is no mesh, so it is exported empty", "convert it to a mesh")
-        if not np.isfinite(obj.matrix_basis).all():
-            self._warn(obj, "out-of-range", "its transform is NaN or infinite, so it is put at the origin")
-        if (rig := armature_of(obj)) and (components.enabled(obj) or _autoplays(obj)):
-            message = "components and autoplay do not follow a skinned mesh's bones"
-            self._warn(obj, "skinned-mesh", message, f'put them on its armature, "{rig.name}"')
 
     def _add_bones(self, obj: bpy.types.Object, scope: Scope, inward: Matrix) -> None:
         bones, own_id = self.shop.looks[obj].bones, scope.id_of(obj)
@@ -231,9 +183,8 @@ class _Maker:
         if not (collection := instanced_collection(obj)):
             return
         if scope.is_inside(collection):
-            self._warn(
-                obj, "bad-instance", f'"{collection.name}" holds an instance of itself, which is left empty'
-            )
+            message = f'"{collection.name}" holds an instance of itself, which is left empty'
+            self.piece.problems.append(Problem("bad-instance", message, entity=obj.name))
             return
         members = self.shop.members_of(collection)
         self.piece.parts |= members.collections | members.candidates.keys()
@@ -243,52 +194,11 @@ class _Maker:
             self.add(member, inner, place(member, inner, self.shop.looks))
 
 
-def instanced_collection(obj: bpy.types.Object) -> bpy.types.Collection | None:
-    return obj.instance_collection if obj.instance_type == "COLLECTION" else None
-
-
-def armature_of(obj: bpy.types.Object) -> bpy.types.Object | None:
-    return next((it.object for it in obj.modifiers if it.type == "ARMATURE" and it.show_viewport), None)
-
-
-def deforms(obj: bpy.types.Object) -> bool:
-    return obj.type == "MESH" and bool(armature_of(obj) or obj.data.shape_keys)
-
-
 def needs_of(obj: bpy.types.Object) -> frozenset[int]:
     """The objects that must be exported with it."""
     needed = [armature_of(obj)]
     writer = Writer(reference=needed.append)
     for component in components.enabled(obj):
         components.to_json(component, writer)
-    blocks.custom_properties(obj, writer)
+    custom_properties.to_json(obj, writer)
     return frozenset(it.session_uid for it in needed if it)
-
-
-def _shears_as_it_turns(obj: bpy.types.Object) -> bool:
-    """A parent inverse that undoes an uneven scale lies before the rotation, where no pose can hold it."""
-    if not (obj.parent and obj.animation_data):
-        return False
-    sides = obj.matrix_parent_inverse.to_scale()
-    curves = (curve for take in takes_of(obj) for curve in take.curves())
-    is_uneven = max(map(abs, sides)) > 1.001 * min(map(abs, sides))
-    return is_uneven and any(curve.data_path.startswith("rotation") for curve in curves)
-
-
-def _autoplays(obj: bpy.types.Object) -> bool:
-    return bool((blocks.animation(obj, Writer()) or {}).get("autoPlay"))
-
-
-def _own_twin(obj: bpy.types.Object, target: bpy.types.Object) -> bpy.types.Object | None:
-    """The target's counterpart in the object's own tree, if the two trees look like copies of one."""
-
-    def root(it: bpy.types.Object) -> bpy.types.Object:
-        return root(it.parent) if it.parent else it
-
-    def stem(it: bpy.types.Object) -> str:
-        return re.sub(r"\.\d+$", "", it.name)
-
-    own, other = root(obj), root(target)
-    if own == other or stem(own) != stem(other) or stem(obj) == stem(target):
-        return None
-    return next((it for it in (own, *own.children_recursive) if stem(it) == stem(target)), None)

@@ -8,6 +8,7 @@ from mathutils import Matrix
 from ..authoring.clips import clip_names
 from ..axes import TO_GAME
 from ..ids import Identities, derived
+from ..objects import ancestors_of
 from . import poses
 from .looks import Looks
 from .scopes import Members
@@ -55,13 +56,6 @@ class Scope:
         )
 
 
-def ancestors_of(obj: bpy.types.Object) -> list[bpy.types.Object]:
-    found = []
-    while obj := obj.parent:
-        found.append(obj)
-    return found
-
-
 def place(obj: bpy.types.Object, scope: Scope, looks: Looks) -> Placement:
     lineage = [obj, *ancestors_of(obj)]
     # From the top down, since a hierarchy may be deeper than Python recurses.
@@ -97,11 +91,11 @@ def _place(lineage: list[bpy.types.Object], scope: Scope, looks: Looks) -> Place
         keyed_space = poses.own_axes(obj.parent)
         if any(row.length > 1e-6 for row in between @ keyed_space - poses.UNIT):
             pose, rest = poses.split(
-                keyed_space.transposed() @ local @ poses.own_axes(obj), poses.signs_of(obj)
+                keyed_space.transposed() @ local @ poses.own_axes(obj), poses.scale_of(obj)
             )
             return Placement(parent, pose, rest, poses.split(between @ keyed_space)[0], ancestors)
 
-    pose, rest = poses.split(between @ local @ poses.own_axes(obj), poses.signs_of(obj))
+    pose, rest = poses.split(between @ local @ poses.own_axes(obj), poses.scale_of(obj))
     return Placement(parent, pose, rest, None, ancestors)
 
 

@@ -31,7 +31,7 @@ def local_matrix(obj: bpy.types.Object) -> Matrix:
     return obj.matrix_parent_inverse @ obj.matrix_basis if obj.parent else obj.matrix_basis
 
 
-def signs_of(obj: bpy.types.Object) -> Sequence[float]:
+def scale_of(obj: bpy.types.Object) -> Sequence[float]:
     """Its scale in its entity's axes, which says which of them are mirrored."""
     return tuple(obj.scale) if keeps_own_axes(obj) else extents(obj.scale)
 
@@ -54,6 +54,11 @@ def split(matrix: Matrix, signs: Sequence[float] = (1, 1, 1)) -> tuple[Pose, Mat
     longest = max(map(abs, scale))
     errors = (abs((rest[i][j] - (i == j)) * scale[i]) for i in range(3) for j in range(3))
     return pose, rest.to_4x4() if max(errors) > _MAX_SHEAR * longest else None
+
+
+def skew_of(rest: Matrix | None) -> tuple[float, ...] | None:
+    """What `split` left over, as a shape holds it."""
+    return tuple(round(part, 6) for row in rest.to_3x3() for part in row) if rest else None
 
 
 def _rotation(axes: list[Vector | None]) -> Quaternion:

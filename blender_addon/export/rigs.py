@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 
 from ..authoring.clips import takes_of
+from ..objects import ancestors_of, armature_of, deforms
 from ..problems import Problem
 from ..schema import Json
 from . import stock, understudies, unkeyed
@@ -13,8 +14,6 @@ from .baking import Baker, Track
 from .gltf import Document
 from .meshes import Surface
 from .model import Model
-from .pieces import armature_of, deforms
-from .placement import ancestors_of
 from .snapshot import POSE_PARTS, Entity, Source
 
 _OPTIONS = {
@@ -22,6 +21,9 @@ _OPTIONS = {
     "export_animations": False,
     "export_current_frame": True,
     "export_all_influences": True,
+    # The understudies have their vertex colours as custom attributes.
+    "export_attributes": True,
+    "export_vertex_color": "NONE",
     # Materials are only needed for their names.
     "export_image_format": "NONE",
 }
@@ -80,7 +82,7 @@ def _add_meshes(
     try:
         document = stock.export(scene, **_OPTIONS)
     except RuntimeError as error:
-        cause = next((it for it in reversed(str(error).splitlines()) if "Error" in it), str(error))
+        cause = stock.cause_of(error)
         message = "Blender cannot convert the skins and shape keys, so meshes are exported as they stand"
         cast.model.snapshot.problems.append(Problem("unexported-rig", message, cause, deformers[0].name))
         return {}
@@ -182,8 +184,9 @@ class _Graft:
         for number, wanted in enumerate(surface.uv_sets(entity.shape.geometry) if uv_maps else ()):
             place = [it is uv_maps.get(wanted, uv_maps[""]) for it in uv_maps.values()].index(True)
             kept[f"TEXCOORD_{number}"] = attributes.get(f"TEXCOORD_{place}")
-        kept |= {key: it for key, it in attributes.items() if not key.startswith(("TEXCOORD", "COLOR"))}
-        kept["COLOR_0"] = None if surface.color_attribute is None else attributes.get("COLOR_0")
+        kept |= {key: it for key, it in attributes.items() if not key.startswith(("TEXCOORD", "COLOR", "_"))}
+        if surface.color_attribute is not None:
+            kept["COLOR_0"] = attributes.get(understudies.paint_name(surface.color_attribute))
         grafted = {
             "attributes": {key: self._copy(it) for key, it in kept.items() if it is not None},
             "indices": self._copy(primitive["indices"]),

@@ -15,14 +15,15 @@ from ..authoring.values import Writer, to_json
 from ..axes import TO_GAME
 from ..changes import Dirty
 from ..ids import Identities
+from ..objects import ancestors_of, instanced_collection
 from ..problems import Problem
 from ..project import level_name
 from ..properties import peek
 from ..schema import Json
 from . import materials, scopes, settings
 from .looks import Looks
-from .pieces import Piece, Workshop, instanced_collection, needs_of
-from .placement import Scope, ancestors_of, place
+from .pieces import Piece, Workshop, needs_of
+from .placement import Scope, place
 from .side_files import SideFiles
 from .snapshot import Files, Material, Snapshot
 
@@ -75,7 +76,7 @@ class Scanner:
         shop = Workshop(identities, self._looks, self.side_files, {}, cache(self._members_of), camera)
         self._renew_pieces(shop, scope, shown, dirty)
 
-        snapshot = Snapshot({}, {}, {}, {}, [])
+        snapshot = Snapshot()
         for piece in self._pieces.values():
             for entity in piece.entities:
                 snapshot.entities[entity.id] = entity

@@ -14,13 +14,11 @@ import bpy
 from ..authoring import documents
 from ..authoring.values import Links, Writer
 from ..problems import MoonletError, Problem
-from ..project import absolute, level_name, package_around
+from ..project import absolute, glb_of, package_around
 from .gltf import read_root
 from .snapshot import Files
 
 _FOLDERS = {"MSDF_TEXT": "fonts", "PARTICLE": "particles", "SCRIPT": "post", "BLOCK_MAP": "maps"}
-
-
 _FOLDERS |= {"MODEL": "models"}
 
 
@@ -35,7 +33,7 @@ class SideFiles:
         self._stamps: dict[Path, object] = {}
         self._last_copies: set[str] = set()
         with suppress(OSError, ValueError, LookupError, TypeError):
-            root = read_root(manifest.with_name(f"{level_name(manifest)}.glb"))
+            root = read_root(glb_of(manifest))
             self._last_copies = set(root["asset"]["extras"]["copies"])
 
     def writer(

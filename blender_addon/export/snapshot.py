@@ -76,9 +76,9 @@ class Material:
 
 @dataclass
 class Snapshot:
-    entities: dict[str, Entity]
-    materials: dict[int, Material]
+    entities: dict[str, Entity] = field(default_factory=dict)
+    materials: dict[int, Material] = field(default_factory=dict)
     # The manifest's `debug`, `scene` and the lists for materials. A prefab has only the lists.
-    settings: Json
-    files: Files
-    problems: list[Problem]
+    settings: Json = field(default_factory=dict)
+    files: Files = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)

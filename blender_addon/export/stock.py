@@ -53,3 +53,8 @@ def export(scene: bpy.types.Scene, **options: Any) -> Document:
         logging.disable(silenced)
         if window.scene != shown[0]:
             window.scene, window.view_layer = shown
+
+
+def cause_of(error: RuntimeError) -> str:
+    """The exporter's error holds a whole traceback."""
+    return next((it for it in reversed(str(error).splitlines()) if "Error" in it), str(error))

@@ -40,9 +40,8 @@ def convert(wanted: dict[int, Material], builder: Builder, problems: list[Proble
             if len(batch) > 1:
                 pending += [(uv_maps, batch[::2]), (uv_maps, batch[1::2])]
                 continue
-            cause = next((it for it in reversed(str(error).splitlines()) if "Error" in it), str(error))
             message = f'Blender cannot convert the material "{batch[0].name}", so it is one plain colour'
-            problems.append(Problem("unexported-node", message, cause))
+            problems.append(Problem("unexported-node", message, stock.cause_of(error)))
             continue
         for source, primitive in zip(batch, document.root["meshes"][0]["primitives"], strict=True):
             form = document.copy_material(primitive["material"], builder)

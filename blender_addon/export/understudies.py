@@ -1,14 +1,15 @@
 """Copies of objects to pose and to step through frames, which must not happen to the user's own."""
 
+import zlib
 from collections.abc import Iterator
 from typing import Any
 
 import bpy
 import numpy as np
 
+from ..objects import armature_of, deforms
 from .geometry import copied
 from .materials import is_convertible
-from .pieces import armature_of, deforms
 
 # By the original.
 Copies = dict[bpy.types.Object, bpy.types.Object]
@@ -30,6 +31,7 @@ def make(objects: list[bpy.types.Object], made: list[bpy.types.ID]) -> Copies:
             copy.data = obj.data.copy()
             made.append(copy.data)
             _apply_masks(copy)
+            _copy_paint(copy.data)
             _replace_broken_materials(copy, made)
         shape_keys = deforms(obj) and obj.data.shape_keys
         pending += [obj.parent, armature_of(obj), *leaders_of(obj), *leaders_of(shape_keys)]
@@ -60,6 +62,21 @@ def _apply_masks(copy: bpy.types.Object) -> None:
         offsets = (points[block] - points[block.relative_key]) * masked.get(block, 1)
         block.data.foreach_set("co", (points[blocks[0]] + offsets).ravel())
         block.relative_key, block.vertex_group = blocks[0], ""
+
+
+def _copy_paint(mesh: bpy.types.Mesh) -> None:
+    """Blender's exporter gives vertex colours to one material only, but custom attributes to all."""
+    layers = {it.name: (it.domain, copied(it.data, "color", 4)) for it in mesh.color_attributes}
+    if default := layers.get(mesh.color_attributes.default_color_name, next(iter(layers.values()), None)):
+        layers[""] = default
+    for name, (domain, colors) in layers.items():
+        twin = mesh.attributes.new(paint_name(name), "FLOAT_COLOR", domain)
+        twin.data.foreach_set("color", colors.clip(0, 1).ravel())
+
+
+def paint_name(color_attribute: str) -> str:
+    """The custom attribute that has its colours. A blank name means the default one."""
+    return f"_PAINT_{zlib.crc32(color_attribute.encode())}"
 
 
 def _replace_broken_materials(copy: bpy.types.Object, made: list[bpy.types.ID]) -> None:

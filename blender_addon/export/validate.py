@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from .. import player
+from ..authoring.scripts import EXTENSIONS
 from ..problems import MoonletError, Problem
 from ..project import SUFFIX, local_folder, root_of
 from ..schema import label_of
@@ -41,7 +42,7 @@ def validate(manifest: Path | None) -> Findings:
     explained = {it.entity for it, _ in findings if it.code in ("missing-file", "dangling-reference")}
     of_links = {it.code for it, _ in findings} & {"missing-file", "web-address"}
     for problem in (_without_folder(it, trial.parent) for it in judged):
-        is_in_side_file = not (problem.file or SUFFIX).endswith((SUFFIX, ".glb", ".lua", ".rhai"))
+        is_in_side_file = not (problem.file or SUFFIX).endswith((SUFFIX, ".glb", *EXTENSIONS))
         if (problem.code == "empty-field" and problem.entity in explained) or (
             problem.code in of_links and is_in_side_file
         ):

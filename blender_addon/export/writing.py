@@ -1,4 +1,4 @@
-"""Puts a level's files on disk, all or none."""
+"""Puts files on disk, all or none."""
 
 import os
 import shutil

@@ -7,18 +7,22 @@ from . import (
     level_operators,
     level_panels,
     list_operators,
+    material_operators,
     material_panels,
     model_operators,
     object_panels,
     override_operators,
+    pack_operator,
     problem_list,
+    scene_operators,
     scene_panels,
     script_operators,
     terrain_operators,
 )
 
-_MODULES = [problem_list, component_operators, list_operators, script_operators]
-_MODULES += [override_operators, level_operators, block_operators, terrain_operators, model_operators]
+_MODULES = [problem_list, component_operators, list_operators, scene_operators, script_operators]
+_MODULES += [override_operators, level_operators, block_operators, terrain_operators]
+_MODULES += [model_operators, material_operators, pack_operator]
 # In the order that the panels are shown in.
 _MODULES += [level_panels, object_panels, block_panels, scene_panels, material_panels]
 CLASSES: list[type] = [each for module in _MODULES for each in module.CLASSES]

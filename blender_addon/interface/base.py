@@ -1,7 +1,7 @@
 """What all our operators and panels share."""
 
 import textwrap
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import bpy
 
@@ -42,6 +42,11 @@ class ClosedPanel(Panel):
 
 def is_editable(block: bpy.types.ID | None) -> bool:
     return block is not None and block.library is None
+
+
+def material_of(context: bpy.types.Context) -> Any:
+    """The Properties editor may be pinned to another than the active one."""
+    return getattr(context, "material", None) or (context.object and context.object.active_material)
 
 
 def select_only(obj: bpy.types.Object, context: bpy.types.Context) -> None:

@@ -12,7 +12,7 @@ from ..schema import COMPONENTS
 from . import list_operators
 from .base import Operator, is_editable
 
-_TYPES = [(name, it.label, it.doc.replace("`", "").removesuffix(".")) for name, it in COMPONENTS.items()]
+_TYPES = [(name, it.label, it.tooltip) for name, it in COMPONENTS.items()]
 
 
 class ComponentOperator(Operator):

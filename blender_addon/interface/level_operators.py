@@ -38,6 +38,10 @@ class _LevelOperator(Operator):
         self.report({"INFO"}, f"Exported {done.scanner.manifest}")
 
 
+def _level(context: bpy.types.Context) -> Path | None:
+    return session.level() or project.level_of(context.scene)
+
+
 def _suggested_project() -> Path:
     return Path(bpy.data.filepath).parent if bpy.data.filepath else Path.home() / "Moonlet Game"
 
@@ -57,8 +61,8 @@ class ExportLevel(_LevelOperator):
         )
 
     def run(self, context: bpy.types.Context) -> None:
-        manifest = project.manifest_path(self.filepath) if self.filepath else session.level()
-        if not (manifest := manifest or project.level_of(context.scene)):
+        manifest = project.manifest_path(self.filepath) if self.filepath else _level(context)
+        if not manifest:
             raise MoonletError("Say where to, with filepath='NAME.scene.json'")
         self.tell(session.export(manifest))
         if self.is_chosen:
@@ -100,7 +104,7 @@ class Validate(_LevelOperator):
     bl_label = "Validate"
 
     def run(self, context: bpy.types.Context) -> None:
-        findings = validate(session.level() or project.level_of(context.scene))
+        findings = validate(_level(context))
         problem_list.show_findings(findings)
         for problem, _ in findings if bpy.app.background else ():
             print(f"{problem.severity}[{problem.code}]: {problem}")
@@ -151,14 +155,14 @@ class Play(_LevelOperator):
     bl_label = "Play"
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        level = session.level() or project.level_of(context.scene)
+        level = _level(context)
         if level and project.project_around(level):
             return self.execute(context)
         bpy.ops.moonlet.create_project("INVOKE_DEFAULT", plays=True)
         return {"FINISHED"}
 
     def run(self, context: bpy.types.Context) -> None:
-        if not (level := session.level() or project.level_of(context.scene)):
+        if not (level := _level(context)):
             raise MoonletError("This scene has no level yet. Create a project, or export it first")
         player.find()
         if not project.chosen_level(context.scene):

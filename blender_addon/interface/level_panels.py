@@ -20,6 +20,7 @@ class LevelPanel(Panel):
         row = layout.row(align=True)
         row.operator("moonlet.export_level", text="Export", icon="EXPORT")
         row.operator("moonlet.validate", icon="CHECKMARK")
+        row.operator("moonlet.pack", text="Pack", icon="PACKAGE")
         problem_list.draw(layout, context.window_manager)
 
 

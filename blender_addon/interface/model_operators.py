@@ -1,16 +1,14 @@
-"""Operators on a MODEL, and on `.material` files."""
+"""Operators on a MODEL."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 import bpy
-from bpy.props import IntProperty, StringProperty
+from bpy.props import IntProperty
 
 from ..authoring import models
-from ..export import material_files
 from ..problems import MoonletError
-from ..project import absolute, project_of, relative_to_blend
 from ..properties import touch, with_properties
-from .base import Operator, is_editable
+from .base import is_editable
 from .component_operators import ComponentOperator
 
 _PLACE = {"index": IntProperty(min=0), "item": IntProperty(min=0)}
@@ -104,52 +102,4 @@ class UnmergeModel(_ModelOperator):
         fields.mergeStatic = False
 
 
-def _material_of(context: bpy.types.Context) -> Any:
-    return getattr(context, "material", None) or (context.object and context.object.active_material)
-
-
-class _MaterialOperator(Operator):
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return is_editable(_material_of(context))
-
-
-@with_properties(
-    filepath=StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE"}),
-    filter_glob=StringProperty(default="*.material", options={"HIDDEN"}),
-)
-class WriteMaterial(_MaterialOperator):
-    """Write this material and its images to a .material file, and link it"""
-
-    bl_idname = "moonlet.write_material"
-    bl_label = "Write Material File"
-    bl_options: ClassVar[set[str]] = {"UNDO"}
-
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        material, project = _material_of(context), project_of(context.scene)
-        name = f"{bpy.path.clean_name(material.name)}.material"
-        self.filepath = material.moonlet.file or (str(project / name) if project else name)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
-
-    def run(self, context: bpy.types.Context) -> None:
-        material, file = _material_of(context), absolute(self.filepath)
-        if not self.filepath or file.is_dir():
-            raise MoonletError("Name the file to write")
-        file = file.with_name(file.name.removesuffix(".material") + ".material")
-        material_files.write(material, file)
-        material.moonlet.file = relative_to_blend(file)
-
-
-class UnlinkMaterial(_MaterialOperator):
-    """Export this material itself again. The file stays"""
-
-    bl_idname = "moonlet.unlink_material"
-    bl_label = "Unlink"
-
-    def run(self, context: bpy.types.Context) -> None:
-        _material_of(context).moonlet.file = ""
-
-
-CLASSES: list[type] = [RefreshModel, EditPart, AttachToPart, OverrideSubmesh, MergeModel, UnmergeModel]
-CLASSES += [WriteMaterial, UnlinkMaterial]
+CLASSES = [RefreshModel, EditPart, AttachToPart, OverrideSubmesh, MergeModel, UnmergeModel]

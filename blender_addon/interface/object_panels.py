@@ -6,7 +6,7 @@ import bpy
 
 from ..authoring.clips import shown_clip, takes_below, takes_of
 from ..authoring.stored import ANIMATION, CAMERA, light_fields
-from ..export.blocks import OBLONG_SHAPES
+from ..export.rows import OBLONG_SHAPES
 from ..properties import peek
 from ..schema import COMPONENTS
 from . import model_form, particle_form, script_form
@@ -17,8 +17,7 @@ _ICONS = {"SCRIPT": "SCRIPT", "COLLIDER": "MESH_CUBE", "RIGIDBODY": "RIGID_BODY"
 _ICONS |= {"CHARACTER": "USER", "TAG": "BOOKMARKS", "CAMERA": "CAMERA_DATA", "AUDIO": "SPEAKER"}
 _ICONS |= {"PARTICLE": "PARTICLES", "ANIMATOR": "ANIM", "GUI": "WINDOW", "MSDF_TEXT": "FONT_DATA"}
 _ICONS |= {"BLOCK_MAP": "MESH_GRID", "TERRAIN": "RNDCURVE", "SCATTER": "OUTLINER_OB_POINTCLOUD"}
-_ICONS |= {"MODEL": "MESH_MONKEY"}
-_ICONS |= {"WATER": "MOD_OCEAN", "BUOYANCY": "MOD_FLUIDSIM", "MIRROR": "MOD_MIRROR"}
+_ICONS |= {"MODEL": "MESH_MONKEY", "WATER": "MOD_OCEAN", "BUOYANCY": "MOD_FLUIDSIM", "MIRROR": "MOD_MIRROR"}
 
 
 class ComponentsPanel(Panel):
@@ -54,7 +53,7 @@ def _draw_component(box: bpy.types.UILayout, component: Any, index: int) -> None
     body.use_property_split, body.use_property_decorate, body.active = True, False, component.is_enabled
     body.prop(component, "name", placeholder="Optional")
     if not record:
-        paragraph(body, "This type is from a newer add-on", "ERROR")
+        paragraph(body, "This type needs a newer add-on, or MOONLET_COMPONENTS", "ERROR")
     elif component.type == "SCRIPT":
         script_form.draw(body, component, index)
     elif component.type == "MODEL":
@@ -97,8 +96,9 @@ class LightPanel(Panel):
             names += ["spot_size", "spot_blend"]
         if lamp.type != "SUN":
             names += ["use_custom_distance", *["cutoff_distance"] * lamp.use_custom_distance]
-        for name in (*names, "use_shadow"):
+        for name in names:
             layout.prop(lamp, name)
+        layout.prop(lamp, "use_shadow", text="Cast Shadow")
         own = light_fields(lamp)
         draw_fields(layout, lamp.moonlet, (own if lamp.use_shadow else own.without("shadow")).fields)
 

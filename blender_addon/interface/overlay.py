@@ -15,7 +15,6 @@ from ..export.geometry import Array
 from ..palettes.blocks import Block, Palette, block_around, world_of
 from ..previews import outlines_of, outlines_of_block
 from ..problems import MoonletError
-from . import model_overlay
 
 _COLORS = {
     "collider": (0.3, 1.0, 0.4, 0.9),
@@ -106,7 +105,6 @@ def _draw() -> None:
 
 
 def register() -> None:
-    model_overlay.register()
     bpy.types.WindowManager.moonlet_previews = EnumProperty(
         name="Previews",
         description="Outlines colliders, blocks, centres of mass, joints, probes and the reach of sounds",
@@ -118,7 +116,6 @@ def register() -> None:
 
 
 def unregister() -> None:
-    model_overlay.unregister()
     if _Drawn.handle:
         bpy.types.SpaceView3D.draw_handler_remove(_Drawn.handle, "WINDOW")
     _Drawn.handle, _Drawn.state, _Drawn.batches = None, None, ()

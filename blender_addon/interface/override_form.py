@@ -25,9 +25,9 @@ def draw(layout: bpy.types.UILayout, group: Any, record: Field, component: int =
                 draw_row_buttons((box := column.box()).row(align=True), field.name, index)
                 draw_fields(box, row, field.fields)
                 continue
-            buttons = _draw_row(column, row, field)
-            buttons.enabled = overrides.is_edited(row, field)
-            button = buttons.operator("moonlet.reset_override", text="", icon="LOOP_BACK", emboss=False)
+            end = _draw_row(column, row, field)
+            end.enabled = overrides.is_edited(row, field)
+            button = end.operator("moonlet.reset_override", text="", icon="LOOP_BACK", emboss=False)
             button.component, button.rows, button.index = component, field.name, index
 
 

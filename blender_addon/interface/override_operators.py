@@ -10,7 +10,7 @@ from ..authoring.stored import NODE_MATERIAL
 from ..problems import MoonletError
 from ..properties import with_properties
 from ..schema import COMPONENTS, Field
-from .base import Operator, is_editable
+from .base import Operator, is_editable, material_of
 
 _COMPONENT = IntProperty(
     default=-1,
@@ -23,9 +23,7 @@ class _FileOperator(Operator):
     def subject(self, context: bpy.types.Context) -> tuple[Any, Field]:
         obj = context.object
         if self.component < 0:
-            # The Properties editor may be pinned to another material.
-            material = getattr(context, "material", None) or (obj and obj.active_material)
-            if not is_editable(material):
+            if not is_editable(material := material_of(context)):
                 raise MoonletError("Select an object whose material belongs to this file")
             return material.moonlet.materials, NODE_MATERIAL
         rows = obj.moonlet.components[self.component :] if is_editable(obj) else []

@@ -17,7 +17,7 @@ _SECTIONS = {
 }
 # `gpu` is only read from other exporters' levels.
 _GENERAL = _RECORD.without(
-    "preset", "file", "textures", "gpu", *(it for all in _SECTIONS.values() for it in all)
+    "preset", "file", "textures", "gpu", *(it for names in _SECTIONS.values() for it in names)
 )
 
 
@@ -50,7 +50,7 @@ def _draw_range(layout: bpy.types.UILayout, group: Any, field: Field) -> None:
     row = layout.row(heading=field.label)
     row.prop(group, field.switch, text="")
     ends = row.column(align=True)
-    ends.use_property_split, ends.active = False, getattr(group, f"use_{field.name}")
+    ends.use_property_split, ends.active = False, _is_set(group, field)
     for index, text in enumerate(("Min", "Max")):
         ends.prop(group, field.name, index=index, text=text)
 

@@ -67,7 +67,7 @@ def follow_session() -> None:
 def _fill() -> None:
     rows, project = bpy.context.window_manager.moonlet_problems, project_of(bpy.context.scene)
     seen = session.mirror.latest if session.mirror else None
-    of_game = with_owners(_Shown.of_game or [], seen or Snapshot({}, {}, {}, {}, []))
+    of_game = with_owners(_Shown.of_game or [], seen or Snapshot())
     rows.clear()
     for findings in (of_game, _Shown.of_scene):
         for problem, owner in sorted(findings, key=lambda finding: finding[0].severity != "error"):

@@ -10,7 +10,7 @@ from ..export.level import Export, export
 from ..export.meshes import Surface
 from ..export.snapshot import Snapshot
 from ..export.writing import replace_all
-from ..project import level_name
+from ..project import glb_of
 from . import difference
 from .connection import Connection
 
@@ -137,7 +137,7 @@ class Mirror:
         return self._export_time is not None and now >= self._export_time and not changes.dirty
 
     def _file_stamps(self) -> object:
-        files = (self.manifest, self.manifest.with_name(f"{level_name(self.manifest)}.glb"))
+        files = (self.manifest, glb_of(self.manifest))
         return [(it.stat().st_mtime_ns, it.stat().st_size) for it in files if it.is_file()]
 
 

@@ -8,8 +8,7 @@ import bpy
 from mathutils import Matrix
 
 from ..export import poses, scopes
-from ..export.looks import HAS_GEOMETRY
-from ..export.placement import ancestors_of
+from ..objects import HAS_GEOMETRY, ancestors_of
 from .names import COLLIDERS, BlockName
 
 CountTriangles = Callable[[bpy.types.Object], int]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import bpy
 
-from ..export.pieces import instanced_collection
+from ..objects import instanced_collection
 from ..problems import Problem
 from .blocks import Block, Palette
 from .names import PATTERN, flaw_of

@@ -6,7 +6,7 @@ from pathlib import Path
 import bpy
 
 from ..axes import TO_BLENDER, TO_GAME
-from ..export import materials, poses
+from ..export import advice, materials, poses
 from ..export.looks import Looks
 from ..export.meshes import Surface
 from ..export.model import Model
@@ -49,7 +49,7 @@ def _scan() -> Snapshot:
     parts = [obj for block in palette.blocks for obj in palette.tree_of(block.obj)]
     looks.read([*parts, *palette.others], palette.members.shown)
 
-    snapshot = Snapshot({}, {}, {}, {}, list(checks.of_palette(palette)))
+    snapshot = Snapshot(problems=list(checks.of_palette(palette)))
     for block in palette.blocks:
         _add_block(snapshot, block, looks)
     return snapshot
@@ -62,16 +62,14 @@ def _add_block(snapshot: Snapshot, block: Block, looks: Looks) -> None:
         look, is_model = looks[obj], obj == block.obj
         pose, rest = poses.split(inward[obj.parent] @ (look.world or world_of(obj)) @ TO_BLENDER)
         inward[obj] = poses.to_matrix(pose).inverted_safe() @ inward[obj.parent]
-        skew = rest and tuple(round(part, 6) for row in rest.to_3x3() for part in row)
-        shape = look.shape and replace(look.shape, skew=skew, casts_shadows=obj.visible_shadow)
+        shape = look.shape and replace(look.shape, skew=poses.skew_of(rest), casts_shadows=obj.visible_shadow)
         if shape and not is_model:
             shape = replace(shape, materials=(), casts_shadows=True)
         parent = None if is_model else derived(obj.parent.name_full)
         entity = Entity(derived(obj.name_full), obj.name, parent, pose, shape=shape)
         snapshot.entities[entity.id] = entity
-        if shape and not shape.geometry.is_finite:
-            message = "its mesh has numbers that are NaN or infinite, and are taken as 0"
-            snapshot.problems.append(Problem("bad-model", message, entity=obj.name))
+        if shape:
+            snapshot.problems += advice.on_shape(obj, shape)
         if (look.copies or look.scattered) and obj.instance_type == "NONE":
             message, hint = "the instances of its modifiers are left out", "add a Realize Instances node"
             snapshot.problems.append(Problem("not-supported", message, hint, obj.name))

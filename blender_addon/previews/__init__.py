@@ -11,7 +11,8 @@ from ..axes import TO_BLENDER, keeps_own_axes
 from ..export.geometry import Array
 from ..palettes.blocks import Block
 from . import cells, maps, markers, solids, wireframes
-from .subject import Subject, frame_of, transformed
+from .subject import Subject, frame_of
+from .wireframes import transformed
 
 
 def outlines_of(obj: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> list[tuple[str, Array]]:

@@ -8,10 +8,10 @@ import numpy as np
 from ..axes import TO_GAME
 from ..export import geometry
 from ..export.geometry import Array
-from ..export.looks import HAS_GEOMETRY
+from ..objects import HAS_GEOMETRY
 from ..palettes.blocks import Block, world_of
 from . import wireframes
-from .subject import transformed
+from .wireframes import transformed
 
 _CELL = np.array([(-0.5, -0.5, -0.5), (0.5, 0.5, 0.5)])
 _MAX_REACH = 64
@@ -68,7 +68,7 @@ def _triangles(block: Block, obj: bpy.types.Object) -> Array:
         return np.zeros((0, 3))
     matrix = world_of(obj).copy()
     matrix.translation -= world_of(block.obj).translation
-    return transformed(np.array(TO_GAME @ matrix), mesh.positions[mesh.vertices[mesh.triangles.ravel()]])
+    return transformed(np.array(TO_GAME @ matrix), mesh.triangle_points())
 
 
 def _bounds(points: Array) -> Array:

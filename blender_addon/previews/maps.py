@@ -12,7 +12,8 @@ import numpy as np
 from ..export.geometry import Array
 from ..project import absolute
 from . import wireframes
-from .subject import frame_of, transformed
+from .subject import frame_of
+from .wireframes import transformed
 
 
 def outline(obj: bpy.types.Object, path: str) -> Iterator[Array]:

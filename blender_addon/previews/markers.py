@@ -7,7 +7,8 @@ from ..export.geometry import Array
 from ..schema import Json
 from . import wireframes
 from .solids import Solid
-from .subject import Subject, frame_of, transformed
+from .subject import Subject, frame_of
+from .wireframes import transformed
 
 # In metres.
 _CROSS, _AXIS = 0.12, 0.6

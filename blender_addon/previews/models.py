@@ -8,6 +8,7 @@ import numpy as np
 from ..authoring import components, models
 from ..axes import TO_BLENDER
 from ..export.geometry import Array
+from .wireframes import transformed
 
 
 def model_of(obj: bpy.types.Object) -> Any:
@@ -21,10 +22,8 @@ def triangles_of(obj: bpy.types.Object) -> Array:
         outline = models.outline_of(fields)
         for node, (place, is_shown) in zip(outline.nodes, models.arrangement(fields, outline), strict=True):
             if is_shown and node["corners"]:
-                matrix = np.array(place @ TO_BLENDER)
-                found.append(
-                    np.array(node["corners"], float).reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3]
-                )
+                corners = np.array(node["corners"], float).reshape(-1, 3)
+                found.append(transformed(np.array(place @ TO_BLENDER), corners))
     return np.concatenate(found)
 
 

@@ -10,7 +10,8 @@ from mathutils import Quaternion, Vector
 from ..export.geometry import Array
 from ..schema import Json
 from . import wireframes
-from .subject import Subject, frame_of, transformed
+from .subject import Subject, frame_of
+from .wireframes import transformed
 
 _FITTED_BOX: Json = {"shape": "BOX", "autoFit": True, "isTrigger": False, "applyObjectScale": True}
 # The radius and the height of a character that has no mesh.

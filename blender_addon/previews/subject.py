@@ -8,24 +8,21 @@ import numpy as np
 from mathutils import Matrix
 
 from ..authoring import components
-from ..axes import TO_GAME, extents, keeps_own_axes
+from ..axes import TO_GAME
 from ..export import geometry
 from ..export.geometry import Array
-from ..export.poses import own_axes
+from ..export.poses import own_axes, scale_of
+from ..objects import HAS_GEOMETRY
 from ..schema import Json
 from .models import triangles_of
-
-
-def transformed(matrix: Array, points: Array) -> Array:
-    result: Array = points @ matrix[:3, :3].T + matrix[:3, 3]
-    return result
+from .wireframes import transformed
 
 
 def frame_of(obj: bpy.types.Object, row: Json | None = None) -> Array:
     """From the entity's space to the world, without its own scale if the row says so."""
     frame = np.array(TO_GAME @ obj.matrix_world @ own_axes(obj))
     if row and not row["applyObjectScale"]:
-        scale = np.array(obj.scale if keeps_own_axes(obj) else extents(obj.scale))
+        scale = np.array(scale_of(obj))
         frame[:3, :3] /= np.where(scale == 0, 1, scale)
     return frame
 
@@ -47,18 +44,14 @@ class Subject:
 
         def add(obj: bpy.types.Object, world: Matrix) -> None:
             if mesh := geometry.read(obj.to_mesh()):
-                found.append(
-                    transformed(
-                        np.array(inward @ world), mesh.positions[mesh.vertices[mesh.triangles.ravel()]]
-                    )
-                )
+                found.append(transformed(np.array(inward @ world), mesh.triangle_points()))
             obj.to_mesh_clear()
 
         parts = {
             self.obj,
             *(it for it in self.obj.children_recursive if not it.hide_render and _is_part(it, self.obj)),
         }
-        for part in (it for it in parts if it.type in ("MESH", "CURVE", "SURFACE", "FONT", "META")):
+        for part in (it for it in parts if it.type in HAS_GEOMETRY):
             add(part.evaluated_get(self.depsgraph), part.matrix_world)
         if any(part.instance_type != "NONE" or part.modifiers for part in parts):
             for instance in self.depsgraph.object_instances:

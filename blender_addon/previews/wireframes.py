@@ -10,6 +10,11 @@ _STEPS = 32
 _SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 
 
+def transformed(matrix: Array, points: Array) -> Array:
+    result: Array = points @ matrix[:3, :3].T + matrix[:3, 3]
+    return result
+
+
 def box(half: Array) -> Array:
     corners = list(itertools.product((-1, 1), repeat=3))
     edges = [pair for pair in itertools.combinations(corners, 2) if np.count_nonzero(np.subtract(*pair)) == 1]

@@ -8,7 +8,7 @@
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use moonlet_bindings::{CountingAllocator, editor_files, script_host};
+use moonlet_bindings::{Additions, CountingAllocator, editor_files};
 use moonlet_level::{AssetPath, ComponentRegistry, Files, Problem, Project, read_mod};
 use moonlet_sim::{FIXED_STEP, NoStorage, Observer, Setup, Simulation};
 
@@ -35,7 +35,7 @@ const VALUES: &str = r#"self.r0;self.r1;self.r2;self.r3;self;nil;true;false;0;1;
     ;level:ByName("Box"):GetBehavior("Own");<>;<parent=self.r0>;<name="Box">;<script="Own">;<scale=self.r1>;<position=self.r2>
     ;<tag="Untagged",vars=<>>;<target=self.r3>;<motion="kinematic",trigger=true>"#;
 /// A way to come by each kind of receiver that is no global.
-const RECEIVERS: [(&str, &str); 16] = [
+const RECEIVERS: [(&str, &str); 21] = [
     ("Behavior", "self"),
     ("Entity", r#"level:ByName("Box")"#),
     ("Timer", r#"self:After(0, "Act")"#),
@@ -47,6 +47,11 @@ const RECEIVERS: [(&str, &str); 16] = [
     ("Joint", r#"level:ByName("Box"):AddComponent("CONSTRAINT", <target=level:ByName("Floor")>)"#),
     ("Character", r#"level:ByName("Hero").character"#),
     ("Camera", "level:SpawnCamera().camera"),
+    ("Light", r#"level:SpawnLight("spot").light"#),
+    ("Material", r#"level:ByName("Box").material"#),
+    ("Particles", "level:SpawnParticles(<>, vec3(0,0,0))"),
+    ("Label", r#"level:SpawnEmpty():AddComponent("MSDF_TEXT")"#),
+    ("Control", "gui:Show()"),
     ("GameState", "game.baseState"),
     ("Vec3", "vec3(1,2,3)"),
     ("Vec2", "vec2(1,2)"),
@@ -64,7 +69,7 @@ struct Member {
 /// Read from the editor types, so that a new member is fuzzed without being listed here.
 static MEMBERS: LazyLock<Vec<Member>> = LazyLock::new(|| {
     let (mut members, mut receiver) = (Vec::new(), None);
-    for line in editor_files()[0].1.lines() {
+    for line in editor_files(&Default::default(), None)[0].1.lines() {
         if let Some(class) = line.strip_prefix("declare extern type ").and_then(|rest| rest.split(' ').next())
         {
             receiver = Some(
@@ -170,7 +175,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         observer: Rc::new(Listener),
         storage: Box::new(NoStorage),
     };
-    let simulation = Simulation::new(setup, script_host);
+    let simulation = Simulation::new(setup, Additions::default().script_host());
     simulation.start();
     (0..3).for_each(|_| simulation.step(FIXED_STEP, &[]));
     // Taking the mod out undoes whatever it has done.

@@ -15,7 +15,7 @@ declare extern type Behavior with
     function Every(self, seconds: number, what: (string | ((...any) -> ...any) | ((...any) -> ())), options: { unscaled: boolean? }?): Timer
     --- Pauses this hook while the game goes on; with no `seconds`, until the next frame. Not in the three update hooks or `OnDestroy`.
     function Wait(self, seconds: number?, options: { unscaled: boolean? }?): ()
-    --- Moves a number, vector, rotation or colour to `goal`. `target` is an entity or a behavior. It replaces this behavior's earlier tween of the same property.
+    --- Moves a number, vector, rotation or colour to `goal`. `target` is an entity, a behavior, a control or another handle. It replaces this behavior's earlier tween of the same property.
     function Tween(self, target: any, property: string, goal: any, seconds: number, options: { ease: string?, onDone: (string | ((...any) -> ...any) | ((...any) -> ()))?, unscaled: boolean? }?): Timer
     [string]: any
 end
@@ -132,7 +132,7 @@ declare extern type Entity with
     function GetGui(self, name: string?): Control?
     --- The same for a 3D button, which is a Button control.
     function GetControl3D(self, name: string?): Control?
-    --- Gives it a "point", "sun", "spot" or "area" lamp, in place of any that it has.
+    --- Gives it a "point", "sun", "spot" or "area" lamp, in place of any that it has. It is white, and of 100 W, or of strength 3 as a sun.
     function AddLight(self, kind: string): Light
     --- Has its REFLECTION_PROBE capture again.
     function RefreshProbe(self): ()
@@ -230,13 +230,15 @@ declare extern type Level with
     function Restart(self): ()
     --- Ends the game when this frame ends.
     function Quit(self): ()
+    --- [Saves](saves.md) the game when this frame ends.
+    function Save(self, slot: string, options: { info: any?, onDone: (string | ((...any) -> ...any) | ((...any) -> ()))? }?): ()
     --- Makes a `"box"`, `"sphere"` or `"cylinder"` that is 1 m each way, or a `"capsule"` that is 2 m high, with a body.
     function SpawnPrimitive(self, shape: string, options: { position: (Vec3 | { x: number, y: number, z: number })?, rotation: Quat?, scale: Vec3?, parent: Entity?, name: string?, tag: string?, color: Color?, motion: any?, trigger: boolean?, mass: number?, friction: number?, restitution: number?, velocity: Vec3?, angularVelocity: Vec3?, suspended: boolean? }?): Entity
     --- Makes an entity with nothing on it.
     function SpawnEmpty(self, options: { position: (Vec3 | { x: number, y: number, z: number })?, rotation: Quat?, scale: Vec3?, parent: Entity?, name: string?, tag: string? }?): Entity
     --- Makes an entity with a camera, to be the `activeCamera`.
     function SpawnCamera(self, options: { position: (Vec3 | { x: number, y: number, z: number })?, rotation: Quat?, scale: Vec3?, parent: Entity?, name: string?, tag: string? }?): Entity
-    --- Makes an entity with a white `"point"`, `"spot"` or `"sun"` lamp, to set through its `light`.
+    --- Makes an entity with a lamp like `AddLight`'s, to set through its `light`.
     function SpawnLight(self, kind: string, options: { position: (Vec3 | { x: number, y: number, z: number })?, rotation: Quat?, scale: Vec3?, parent: Entity?, name: string?, tag: string? }?): Entity
     --- Draws a line over the game, in this frame or for some scaled seconds. It is white by default.
     function DrawLine(self, from: (Vec3 | { x: number, y: number, z: number }), to: (Vec3 | { x: number, y: number, z: number }), color: Color?, seconds: number?): ()
@@ -246,7 +248,7 @@ declare extern type Level with
     function SpawnParticles(self, fields: any?, position: (Vec3 | { x: number, y: number, z: number }), rotation: Quat?): Particles
 end
 
---- The game's clock. It runs on across levels.
+--- The game's clock. It runs on across levels, and goes back with a loaded save.
 declare extern type Time with
     --- Frames begun so far: 0 in the first level's `OnStart`.
     frame: number
@@ -318,6 +320,18 @@ declare extern type Store with
     function Set(self, key: string, value: any?): ()
     --- A new list of its keys, sorted.
     function Keys(self): { string }
+end
+
+--- The [saves](saves.md) that there are. The game and each mod have slots of their own.
+declare extern type Saves with
+    --- Goes on from that save when this frame ends. It is an error if the save is missing or refused.
+    function Load(self, slot: string): ()
+    --- A table for each slot, the newest first.
+    function List(self): { { slot: string, age: number, level: string, elapsed: number, info: any, error: string? } }
+    --- The same table for one slot, if there is such a save.
+    function Find(self, slot: string): { slot: string, age: number, level: string, elapsed: number, info: any, error: string? }?
+    --- Gives whether there was such a save.
+    function Delete(self, slot: string): boolean
 end
 
 --- The devices themselves. [Input](input.md) lists the controls' names.
@@ -1230,6 +1244,8 @@ declare extern type Test with
     function Near(self, actual: any?, expected: any?, tolerance: number?, message: string?): ()
     --- Fails if it is false or nil.
     function True(self, condition: any?, message: string?): ()
+    --- From now on, fails at the first frame that differs from the test's [recording](replays.md#from-a-recording-to-a-test).
+    function MatchRecording(self): ()
     --- Fails.
     function Fail(self, message: string): ()
     --- Lets one later error of the game pass, whose message holds these words. The test fails if none comes.
@@ -1391,7 +1407,7 @@ end
 --- The running level.
 declare level: Level
 
---- The game's clock. It runs on across levels.
+--- The game's clock. It runs on across levels, and goes back with a loaded save.
 declare time: Time
 
 --- The game as a whole.
@@ -1408,6 +1424,9 @@ declare settings: Settings
 
 --- Values that outlive the run. The game and each mod have a store of their own, of up to 1 MB.
 declare store: Store
+
+--- The [saves](saves.md) that there are. The game and each mod have slots of their own.
+declare saves: Saves
 
 --- The devices themselves. [Input](input.md) lists the controls' names.
 declare input: Input
@@ -1631,4 +1650,8 @@ declare precise: {
     Distance: (from: (Vec3 | { x: number, y: number, z: number }), to: (Vec3 | { x: number, y: number, z: number })) -> number,
     --- The point that share of the way along.
     Lerp: (from: (Vec3 | { x: number, y: number, z: number }), to: (Vec3 | { x: number, y: number, z: number }), share: number) -> { x: number, y: number, z: number },
+}
+
+--- The functions that a game [written in Rust](embedding.md) adds. Moonlet has none here.
+declare native: {
 }

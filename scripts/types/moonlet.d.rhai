@@ -19,10 +19,10 @@ fn Every(self: Behavior, seconds: float, what: ?) -> Timer;
 /// Calls a function, or the method of that name, again and again, but at most once a frame.
 fn Every(self: Behavior, seconds: float, what: ?, options: Map) -> Timer;
 
-/// Moves a number, vector, rotation or colour to `goal`. `target` is an entity or a behavior. It replaces this behavior's earlier tween of the same property.
+/// Moves a number, vector, rotation or colour to `goal`. `target` is an entity, a behavior, a control or another handle. It replaces this behavior's earlier tween of the same property.
 fn Tween(self: Behavior, target: ?, property: String, goal: ?, seconds: float) -> Timer;
 
-/// Moves a number, vector, rotation or colour to `goal`. `target` is an entity or a behavior. It replaces this behavior's earlier tween of the same property.
+/// Moves a number, vector, rotation or colour to `goal`. `target` is an entity, a behavior, a control or another handle. It replaces this behavior's earlier tween of the same property.
 fn Tween(self: Behavior, target: ?, property: String, goal: ?, seconds: float, options: Map) -> Timer;
 
 /// Nil unless it has a BLOCK_MAP.
@@ -253,7 +253,7 @@ fn GetControl3D(self: Entity) -> Control;
 /// The same for a 3D button, which is a Button control.
 fn GetControl3D(self: Entity, name: String) -> Control;
 
-/// Gives it a "point", "sun", "spot" or "area" lamp, in place of any that it has.
+/// Gives it a "point", "sun", "spot" or "area" lamp, in place of any that it has. It is white, and of 100 W, or of strength 3 as a sun.
 fn AddLight(self: Entity, kind: String) -> Light;
 
 /// Has its REFLECTION_PROBE capture again.
@@ -421,6 +421,12 @@ fn Restart(self: Level) -> ();
 /// Ends the game when this frame ends.
 fn Quit(self: Level) -> ();
 
+/// [Saves](saves.md) the game when this frame ends.
+fn Save(self: Level, slot: String) -> ();
+
+/// [Saves](saves.md) the game when this frame ends.
+fn Save(self: Level, slot: String, options: Map) -> ();
+
 /// Makes a `"box"`, `"sphere"` or `"cylinder"` that is 1 m each way, or a `"capsule"` that is 2 m high, with a body.
 fn SpawnPrimitive(self: Level, shape: String) -> Entity;
 
@@ -439,10 +445,10 @@ fn SpawnCamera(self: Level) -> Entity;
 /// Makes an entity with a camera, to be the `activeCamera`.
 fn SpawnCamera(self: Level, options: Map) -> Entity;
 
-/// Makes an entity with a white `"point"`, `"spot"` or `"sun"` lamp, to set through its `light`.
+/// Makes an entity with a lamp like `AddLight`'s, to set through its `light`.
 fn SpawnLight(self: Level, kind: String) -> Entity;
 
-/// Makes an entity with a white `"point"`, `"spot"` or `"sun"` lamp, to set through its `light`.
+/// Makes an entity with a lamp like `AddLight`'s, to set through its `light`.
 fn SpawnLight(self: Level, kind: String, options: Map) -> Entity;
 
 /// Draws a line over the game, in this frame or for some scaled seconds. It is white by default.
@@ -496,7 +502,7 @@ fn get fixedDelta(owner: Time) -> float;
 /// How far time is from the last fixed step to the next, from 0 to 1.
 fn get stepFraction(owner: Time) -> float;
 
-/// The game's clock. It runs on across levels.
+/// The game's clock. It runs on across levels, and goes back with a loaded save.
 const time: Time;
 
 /// A table that outlives levels. Lua and Rhai share it; Rhai reads and writes copies of its values. Each mod has its own, but a script that replaces one of the game's gets the game's.
@@ -597,6 +603,21 @@ fn Keys(self: Store) -> Array;
 
 /// Values that outlive the run. The game and each mod have a store of their own, of up to 1 MB.
 const store: Store;
+
+/// Goes on from that save when this frame ends. It is an error if the save is missing or refused.
+fn Load(self: Saves, slot: String) -> ();
+
+/// A table for each slot, the newest first.
+fn List(self: Saves) -> Array;
+
+/// The same table for one slot, if there is such a save.
+fn Find(self: Saves, slot: String) -> Map;
+
+/// Gives whether there was such a save.
+fn Delete(self: Saves, slot: String) -> bool;
+
+/// The [saves](saves.md) that there are. The game and each mod have slots of their own.
+const saves: Saves;
 
 /// In pixels from the window's top left corner.
 fn get pointer(owner: Input) -> Vec2;
@@ -2629,6 +2650,9 @@ fn True(self: Test, condition: ?) -> ();
 /// Fails if it is false or nil.
 fn True(self: Test, condition: ?, message: String) -> ();
 
+/// From now on, fails at the first frame that differs from the test's [recording](replays.md#from-a-recording-to-a-test).
+fn MatchRecording(self: Test) -> ();
+
 /// Fails.
 fn Fail(self: Test, message: String) -> ();
 
@@ -3205,3 +3229,6 @@ fn Distance(library: Precise, from: ?, to: ?) -> float;
 
 /// The point that share of the way along.
 fn Lerp(library: Precise, from: ?, to: ?, share: float) -> Map;
+
+/// The functions that a game [written in Rust](embedding.md) adds. Moonlet has none here.
+const native: Native;

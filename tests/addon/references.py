@@ -8,6 +8,7 @@ from typing import Any
 import bmesh
 import bpy
 import numpy as np
+from scenes import add_world
 from support import add_cube, add_material, add_object, shader_of
 
 
@@ -16,10 +17,7 @@ def add_stage() -> None:
     scene = bpy.context.scene
     scene.camera = add_object("Camera", bpy.data.cameras.new("Camera"), (0, -8, 6))
     scene.camera.rotation_euler = (math.atan2(8, 5.6), 0, 0)
-    scene.world = bpy.data.worlds.new("World")
-    if bpy.app.version < (5, 0):
-        scene.world.use_nodes = True
-    scene.world.node_tree.nodes["Background"].inputs[0].default_value = (0, 0, 0, 1)
+    add_world().node_tree.nodes["Background"].inputs[0].default_value = (0, 0, 0, 1)
     scene.view_settings.view_transform = "AgX"
 
 
@@ -165,11 +163,8 @@ def sky(folder: Path) -> None:
             _add_ball(at, 0.6, Base_Color=(0.9, 0.55, 0.25, 1), Metallic=metallic, Roughness=roughness)
     across, up = _grid(256, 128)
     glare = 12 * np.exp(-((across - 0.7) ** 2 * 4 + (up - 0.75) ** 2) / 0.01)
-    light = np.where(up[..., None] > 0.5, (0.3, 0.5, 0.9), (0.15, 0.12, 0.08)) + glare[..., None] * (
-        1,
-        0.8,
-        0.5,
-    )
+    light = np.where(up[..., None] > 0.5, (0.3, 0.5, 0.9), (0.15, 0.12, 0.08))
+    light += glare[..., None] * (1, 0.8, 0.5)
     tree = bpy.context.scene.world.node_tree
     node = _image_node(
         tree, "ShaderNodeTexEnvironment", folder / "sky.hdr", np.dstack([light, up * 0 + 1]), is_data=True

@@ -3,7 +3,36 @@
 from typing import Any
 
 import bpy
-from support import add_cube, add_object, select
+from support import add_cube, add_object, select, shader_of
+
+EVERY_TYPE = """local T = {}
+---How fast.
+---@exposed(min = 0, max = 10, step = 0.5, label = "Opening speed")
+T.speed = 2.5
+---@exposed(type = "int", min = 1)
+T.count = 3
+---@exposed
+T.isOpen = true
+---@exposed
+T.word = "hi"
+---@exposed(type = "enum", options = { "slow", "fast, é" })
+T.mode = "slow"
+---@exposed
+T.flat = vec2(1, 2)
+---@exposed
+T.offset = vec3(1, 2, 3)
+---@exposed
+T.tint = color(1, 0.5, 0)
+---@exposed(type = "entity")
+T.target = nil
+---@exposed(type = "file")
+T.picture = ""
+---@exposed(type = "list", of = "entity")
+T.stops = {}
+---@exposed(type = "list", of = "float")
+T.waits = { 1, 2 }
+return T
+"""
 
 
 def scatter(obj: Any, source: Any, count: int = 3, step: tuple[float, ...] = (2, 0, 0)) -> None:
@@ -52,9 +81,16 @@ def new_collection(name: str, *, is_in_scene: bool = False) -> Any:
     return collection
 
 
+def add_world() -> Any:
+    world = bpy.context.scene.world = bpy.data.worlds.new("World")
+    if bpy.app.version < (5, 0):
+        world.use_nodes = True
+    return world
+
+
 def texture(material: Any, color: tuple[float, ...], socket: str = "Base Color") -> Any:
     node = material.node_tree.nodes.new("ShaderNodeTexImage")
     node.image = bpy.data.images.new("Paint", 4, 4)
     node.image.generated_color = color
-    material.node_tree.links.new(node.outputs[0], material.node_tree.nodes["Principled BSDF"].inputs[socket])
+    material.node_tree.links.new(node.outputs[0], shader_of(material).inputs[socket])
     return node

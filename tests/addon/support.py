@@ -86,6 +86,16 @@ def in_game(points: Any) -> Any:
     return np.asarray(points, float)[..., [0, 2, 1]] * (1, 1, -1)
 
 
+def vector(point: Any) -> str:
+    """As Lua."""
+    return "vec3({:.6f}, {:.6f}, {:.6f})".format(*point)
+
+
+def save_and_reopen(file: Path) -> None:
+    bpy.ops.wm.save_as_mainfile(filepath=str(file))
+    bpy.ops.wm.open_mainfile(filepath=str(file))
+
+
 def blenders_bounds() -> dict[str, Any]:
     """Of each object as the viewport shows it, its instances included, in the game's axes."""
     points: dict[str, list[Any]] = {}
@@ -159,6 +169,12 @@ class Project:
 
     def model(self) -> Document:
         return Document.read(self.level.with_name("Main.glb").read_bytes())
+
+    def check(self) -> list[dict[str, Any]]:
+        """The player's problems with the last export."""
+        command = ["moonlet", "check", str(self.root), "--json"]
+        result = subprocess.run(command, capture_output=True, timeout=PATIENCE_SECONDS)
+        return list(json.loads(result.stdout)["problems"])
 
     def run(self, frames: int = 0, *flags: str, exports: bool = True) -> list[dict[str, Any]]:
         """The dump's rows."""

@@ -16,12 +16,14 @@ from support import (
     SAMPLES,
     add_cube,
     add_instance,
+    add_material,
     add_object,
     assert_as_in_blender,
     blenders_bounds,
     by_name,
     problems,
     settle,
+    shader_of,
 )
 
 from blender_addon.authoring import components
@@ -422,3 +424,27 @@ def test_every_clip_of_a_model(project, file):
             # The importer splits a skinned node in two, and numbers the mesh.
             expected = {it if it in names else it[:-4]: bounds for it, bounds in bounds_at(step).items()}
             assert_named_meshes(project.run(step, exports=False), expected)
+
+
+@pytest.mark.parametrize("domain", ["POINT", "CORNER"])
+def test_a_skin_keeps_the_vertex_colours_that_each_material_reads(project, domain):
+    mesh = add_skinned_cloud(add_chain("Rig", 3, (1, 10)), 1).data
+    paints = {"First": (1, 0.5, 0.25, 1), "Second": (0, 0.75, 1, 1)}
+    for name, color in paints.items():
+        for value in mesh.color_attributes.new(name, "FLOAT_COLOR", domain).data:
+            value.color = color
+    for name in ("", "First", "Second"):
+        mesh.materials.append(material := add_material(f"Reads {name}"))
+        node = material.node_tree.nodes.new("ShaderNodeVertexColor")
+        node.layer_name = name
+        material.node_tree.links.new(node.outputs["Color"], shader_of(material).inputs["Base Color"])
+    mesh.polygons.foreach_set("material_index", [0, 1, 2])
+    project.export()
+
+    model = project.model()
+    (skinned,) = (node for node in model.root["nodes"] if "skin" in node)
+    primitives = model.root["meshes"][skinned["mesh"]]["primitives"]
+    for primitive, name in zip(primitives, ("First", "First", "Second"), strict=True):
+        accessor = model.root["accessors"][primitive["attributes"]["COLOR_0"]]
+        start = model.root["bufferViews"][accessor["bufferView"]].get("byteOffset", 0)
+        assert np.frombuffer(model.binary, np.float32, 12, start).tolist() == [*paints[name]] * 3

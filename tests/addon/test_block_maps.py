@@ -1,14 +1,12 @@
 """A level's block maps, and an exported palette as the real player reads it."""
 
 import json
-import subprocess
 
 import bpy
 import numpy as np
 import pytest
 from palettes import add_block, bounds, export, preview
-from support import add_cube, add_object, by_name, problems, wait_until
-from test_previews import vector
+from support import add_cube, add_object, by_name, problems, vector, wait_until
 
 from blender_addon.authoring import components
 
@@ -101,12 +99,14 @@ def test_a_running_game_follows_the_palette_and_the_choice_of_map(project):
     block = add_block("town.slab.aabb", ((0, 0, 0), (1, 1, 0.5)), at=(9, 9, 9))
     export(palette)
     fields = add_map(write_map(project, [block.name])).moonlet.components[0].fields
+    # Before the game starts, so that only the edit can bring it in, and no saved file.
+    other = write_map(project, ["town.wall.full"], "maps/other.json")
     game = project.play()
     assert has_top_at(1.75)
     block.children[0].scale.z = 0.2
     export(palette)
     wait_until(lambda: has_top_at(1.6))
-    fields.file = str(write_map(project, ["town.wall.full"], "maps/other.json"))
+    fields.file = str(other)
     wait_until(lambda: has_top_at(2))
 
 
@@ -119,8 +119,7 @@ def test_the_player_finds_the_problems_that_the_panel_does(project):
     bpy.data.batch_remove(list(bpy.data.objects))
     add_map(write_map(project, ["a.g.obb"]))
     project.export()
-    checked = subprocess.run(["moonlet", "check", project.root, "--json"], capture_output=True, text=True)
-    found = (it for it in json.loads(checked.stdout)["problems"] if it["code"] != "no-camera")
+    found = (it for it in project.check() if it["code"] != "no-camera")
     theirs = sorted(found, key=lambda it: it["message"])
     assert len(ours) == len(theirs) == 7
     for (code, text), problem in zip(ours, theirs, strict=True):

@@ -1,14 +1,12 @@
 """The component stack, and that every field of the runtime can be authored."""
 
-import json
 import math
 import re
-import subprocess
 
 import bpy
 import numpy as np
 import pytest
-from support import REPOSITORY, add_cube, add_object, select
+from support import REPOSITORY, add_cube, add_object, save_and_reopen, select
 
 from blender_addon.authoring import components, layers, stored
 from blender_addon.authoring.groups import color_size
@@ -94,13 +92,11 @@ def test_every_field_reaches_the_manifest_and_survives_saving(project, target_an
     cases = list(each_field(COMPONENTS[type_name], *target_and_file))
     for number, (given, _, _) in enumerate(cases):
         components.add(add_cube(f"Case {number}"), type_name, **given)
-    bpy.ops.wm.save_as_mainfile(filepath=str(project.root / "saved.blend"))
-    bpy.ops.wm.open_mainfile(filepath=str(project.root / "saved.blend"))
+    save_and_reopen(project.root / "saved.blend")
     rows = project.rows()
     for number, (_, path, expected) in enumerate(cases):
         assert_written(rows[f"Case {number}"]["components"][0], path, expected)
-    checked = subprocess.run(["moonlet", "check", project.root, "--json"], capture_output=True, text=True)
-    codes = {problem["code"] for problem in json.loads(checked.stdout)["problems"]}
+    codes = {problem["code"] for problem in project.check()}
     assert codes.isdisjoint(
         {"unknown-field", "wrong-type", "unknown-choice", "out-of-range", "unknown-component"}
     )

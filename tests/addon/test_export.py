@@ -11,7 +11,7 @@ import bpy
 import pytest
 from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
-from scenes import add_rigged_post, new_collection, scatter, texture
+from scenes import add_rigged_post, add_world, new_collection, scatter, texture
 from support import REPOSITORY, add_cube, add_material, add_object, by_name, problems, select
 
 from blender_addon.authoring import components
@@ -64,7 +64,6 @@ def test_the_blend_gains_nothing_but_ids(project):
 
     before = state()
     project.export()
-    assert state()[0] == before[0]
     assert state() == before
 
 
@@ -125,9 +124,8 @@ def test_the_eye_renders_and_shadows_carry_over(project):
     for name in ("Excluded", "Disabled", "Folded"):
         add_cube(f"In {name}", collection=new_collection(name, is_in_scene=True))
     layers = bpy.context.view_layer.layer_collection.children
-    layers["Excluded"].exclude = layers["Folded"].hide_viewport = layers[
-        "Disabled"
-    ].collection.hide_render = True
+    layers["Excluded"].exclude = layers["Folded"].hide_viewport = True
+    layers["Disabled"].collection.hide_render = True
     assert {row["name"]: row["visible"] for row in project.run()} == {
         "Shut": False,
         "Shadowless": True,
@@ -273,9 +271,7 @@ def test_the_view_transform_is_the_tone_map_unless_the_author_has_their_own(
 
 
 def test_the_world_gives_the_background_or_the_sky(project):
-    world = bpy.context.scene.world = bpy.data.worlds.new("World")
-    if bpy.app.version < (5, 0):
-        world.use_nodes = True
+    world = add_world()
     background = world.node_tree.nodes["Background"]
     background.inputs[0].default_value, background.inputs[1].default_value = (0.1, 0.2, 0.4, 1), 2
     scene = project.export()["scene"]

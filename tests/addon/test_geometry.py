@@ -22,7 +22,6 @@ from support import (
 )
 
 from blender_addon.authoring import components
-from blender_addon.export.gltf import Document
 
 
 @pytest.mark.skipif(not SAMPLES.is_dir(), reason="the folder ../shared/samples is absent")
@@ -249,7 +248,7 @@ def test_two_uv_sets_are_exported_with_or_without_a_texture(project, has_shape_k
         cube.shape_key_add(name="Basis")
         cube.shape_key_add(name="Dent").data[0].co *= 0.5
     project.export()
-    model = Document.read(project.level.with_name("Main.glb").read_bytes())
+    model = project.model()
     [primitive] = model.root["meshes"][0]["primitives"]
     assert ("targets" in primitive) == has_shape_keys
     sets = [floats(model, it) for name, it in sorted(primitive["attributes"].items()) if "TEXCOORD" in name]

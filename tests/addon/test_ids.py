@@ -3,7 +3,15 @@
 import bpy
 import pytest
 from scenes import new_collection
-from support import add_cube, add_instance, add_object, assert_as_in_blender, select, undo_step
+from support import (
+    add_cube,
+    add_instance,
+    add_object,
+    assert_as_in_blender,
+    save_and_reopen,
+    select,
+    undo_step,
+)
 
 from blender_addon.authoring import components
 
@@ -19,11 +27,6 @@ return Door
 
 def ids(project):
     return {name: row["id"] for name, row in project.rows().items()}
-
-
-def save_and_reopen(file):
-    bpy.ops.wm.save_as_mainfile(filepath=str(file))
-    bpy.ops.wm.open_mainfile(filepath=str(file))
 
 
 def test_an_id_survives_renaming_undo_saving_and_appending(project):

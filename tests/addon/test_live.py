@@ -14,6 +14,7 @@ from support import (
     assert_as_in_blender,
     by_name,
     problems,
+    save_and_reopen,
     select,
     settle,
     undo_step,
@@ -114,8 +115,7 @@ def test_copies_start_afresh_and_the_original_keeps_its_id_and_state(project):
         bpy.context.object.name = name
         settle()
     before = {obj.name: obj["bjs_id"] for obj in bpy.data.objects}
-    bpy.ops.wm.save_as_mainfile(filepath=str(project.root / "level.blend"))
-    bpy.ops.wm.open_mainfile(filepath=str(project.root / "level.blend"))
+    save_and_reopen(project.root / "level.blend")
     settle()
     rows = game.quit()
     assert {row["name"]: row["id"] for row in rows} == before

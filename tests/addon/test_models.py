@@ -6,8 +6,9 @@ import bpy
 import numpy as np
 import pytest
 from carts import add_cart, export_cart
-from support import add_cube, add_material, by_name, in_game, select, settle, shader_of
-from test_panels import Layout, draw_everything
+from layouts import Layout, draw_everything
+from scenes import texture
+from support import add_cube, add_material, by_name, in_game, select, settle
 
 from blender_addon.authoring import models
 from blender_addon.previews.models import shades_of, triangles_of
@@ -108,10 +109,7 @@ def test_the_panel_lists_parts_and_submeshes(project):
 
 
 def test_a_material_is_written_linked_and_unlinked(project):
-    material, image = add_material("Gold", Metallic=1, Roughness=0.25), bpy.data.images.new("Leaf", 2, 2)
-    texture = material.node_tree.nodes.new("ShaderNodeTexImage")
-    texture.image = image
-    material.node_tree.links.new(texture.outputs["Color"], shader_of(material).inputs["Base Color"])
+    texture(material := add_material("Gold", Metallic=1, Roughness=0.25), (0, 1, 0, 1))
     select(cube := add_cube("Cube"))
     cube.data.materials.append(material)
     file = project.root / "looks" / "gold.material"

@@ -7,8 +7,8 @@ import bpy
 import numpy as np
 import pytest
 from palettes import CELL, add_block, bounds, export, floats, preview, tree, vertices
-from scenes import new_collection, scatter
-from support import REPOSITORY, add_cube, add_instance, add_material, add_object, problems, select, shader_of
+from scenes import new_collection, scatter, texture
+from support import REPOSITORY, add_cube, add_instance, add_material, add_object, problems, select
 
 from blender_addon.export.gltf import Document
 from blender_addon.interface.overlay import lines_to_draw
@@ -99,9 +99,7 @@ def test_colours_materials_and_textures_carry_over(glb):
     textured, material = add_block("town.textured.full").data, add_material("Brick", Roughness=0.25)
     textured.uv_layers.new()
     textured.materials.append(material)
-    texture = material.node_tree.nodes.new("ShaderNodeTexImage")
-    texture.image = bpy.data.images.new("Brick", 4, 4)
-    material.node_tree.links.new(texture.outputs["Color"], shader_of(material).inputs["Base Color"])
+    texture(material, (1, 0, 0, 1))
     document = export(glb)
     painted, bricks = (mesh["primitives"][0] for mesh in document.root["meshes"])
     assert (floats(document, painted["attributes"]["COLOR_0"]) == (1, 0.5, 0, 1)).all()

@@ -1,13 +1,13 @@
-"""This Blender draws no panels, so they are drawn on a layout that checks what they name."""
+"""Every field, operator and preference is on a panel."""
 
 import ast
 from types import SimpleNamespace
 
 import bpy
 from carts import add_cart
-from scenes import add_rigged_post
+from layouts import ICONS, Layout, draw_everything
+from scenes import EVERY_TYPE, add_rigged_post
 from support import REPOSITORY, add_cube, add_material, add_object, select, wait_until
-from test_scripts import EVERY_TYPE
 
 from blender_addon import interface, preferences
 from blender_addon.authoring import components, stored
@@ -15,60 +15,6 @@ from blender_addon.authoring.groups import BLANK
 from blender_addon.authoring.suggestions import SUGGESTIONS
 from blender_addon.link.session import session
 from blender_addon.schema import COMPONENTS
-
-FUNCTIONS = bpy.types.UILayout.bl_rna.functions
-ICONS = FUNCTIONS["label"].parameters["icon"].enum_items.keys()
-
-
-class Button:
-    def __init__(self, name):
-        group, operator = name.split(".")
-        self.__dict__["known"] = getattr(getattr(bpy.ops, group), operator).get_rna_type().properties
-
-    def __setattr__(self, name, value):
-        assert isinstance(value, {"INT": int, "STRING": str}[self.known[name].type])
-
-
-class Layout:
-    def __init__(self):
-        self.__dict__.update(shown=set(), operators=set())
-
-    def __setattr__(self, name, value):
-        assert name in bpy.types.UILayout.bl_rna.properties
-
-    def __getattr__(self, function):
-        def call(*arguments, **options):
-            assert set(options) <= set(FUNCTIONS[function].parameters.keys())
-            assert options.get("icon", "NONE") in ICONS
-            if function == "prop":
-                arguments[0].path_resolve(arguments[1])
-                self.shown.add((arguments[0].bl_rna.identifier, arguments[1]))
-            elif function == "template_list":
-                assert hasattr(bpy.types, arguments[0])
-                arguments[2].path_resolve(arguments[3])
-                arguments[4].path_resolve(arguments[5])
-            elif function == "menu":
-                assert hasattr(bpy.types, arguments[0])
-            elif function.startswith("operator"):
-                self.operators.add(arguments[0])
-                button = Button(arguments[0])
-                assert all(name in button.known for name in arguments[1:])
-                return button
-            return self
-
-        return call
-
-
-def draw_everything(layout):
-    material = bpy.context.object and bpy.context.object.active_material
-    with bpy.context.temp_override(material=material):
-        for panel in (it for it in interface.CLASSES if issubclass(it, bpy.types.Panel)):
-            if not hasattr(panel, "poll") or panel.poll(bpy.context):
-                own = SimpleNamespace(
-                    layout=layout, form=lambda: layout, record=getattr(panel, "record", None)
-                )
-                for name in ("draw_header", "draw_header_preset", "draw"):
-                    getattr(panel, name, lambda *_: None)(own, bpy.context)
 
 
 def unfold(group, record, draw):
@@ -177,7 +123,13 @@ def test_every_icon_in_the_source_exists():
     keywords = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.keyword))
     icons = {it.value.value for it in keywords if it.arg == "icon" and isinstance(it.value, ast.Constant)}
     assert set() < icons | set(interface.object_panels._ICONS.values()) <= set(ICONS)
-    assert set(preferences.Preferences.bl_rna.properties.keys()) >= {"player", "flags", "editor"}
+
+
+def test_every_preference_is_drawn():
+    drawn = []
+    layout = SimpleNamespace(prop=lambda _owner, name: drawn.append(name))
+    preferences.Preferences.draw(SimpleNamespace(layout=layout), bpy.context)
+    assert set(drawn) == set(preferences.Preferences.bl_rna.properties.keys()) - {"rna_type", "bl_idname"}
 
 
 def test_text_fields_suggest_what_the_scene_has():

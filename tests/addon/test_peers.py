@@ -7,6 +7,7 @@ import struct
 import subprocess
 import threading
 from contextlib import closing, suppress
+from pathlib import Path
 
 import bpy
 import pytest
@@ -73,7 +74,7 @@ def test_the_link_is_off_unless_asked_for(project):
     project.export()
     with subprocess.Popen(["moonlet", "run", project.root, "--headless"], stdout=subprocess.PIPE) as process:
         process.stdout.readline()
-        open_files = [str(it.readlink()) for it in project.root.joinpath(f"/proc/{process.pid}/fd").iterdir()]
+        open_files = [str(it.readlink()) for it in Path(f"/proc/{process.pid}/fd").iterdir()]
         process.kill()
     assert not link_file(project).exists()
     assert not [name for name in open_files if name.startswith("socket:")]
@@ -82,7 +83,7 @@ def test_the_link_is_off_unless_asked_for(project):
 def test_it_listens_on_loopback_with_a_private_file_that_goes_with_the_game(project, game):
     assert stat.S_IMODE(link_file(project).stat().st_mode) == 0o600
     port = f":{Address.of(project.root).port:04X}"
-    tables = project.root.joinpath("/proc/net").glob("tcp*")
+    tables = Path("/proc/net").glob("tcp*")
     places = {line.split()[1] for table in tables for line in table.read_text().splitlines()}
     assert {place for place in places if place.endswith(port)} == {"0100007F" + port}
     game.quit()

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from scenes import new_collection, scatter
-from support import add_cube, add_instance, add_object, in_game, select, settle
+from support import add_cube, add_instance, add_object, in_game, select, settle, vector
 
 from blender_addon.authoring import components
 from blender_addon.interface.overlay import lines_to_draw
@@ -16,10 +16,6 @@ MANUAL |= {"rotation": [0.5, 0.1, -0.7, 0.5]}
 def preview(obj, kind):
     select(obj)
     return in_game(lines_to_draw(bpy.context)[kind])
-
-
-def vector(point):
-    return "vec3({:.6f}, {:.6f}, {:.6f})".format(*point)
 
 
 def add_lumpy(name, **attributes):
@@ -112,3 +108,13 @@ def test_a_lake_has_its_box_below_its_object():
     components.add(lake, "WATER", shape="LAKE", width=4, length=6, depth=2, waveLength=1)
     points = preview(lake, "water")
     assert [*points.min(0), *points.max(0)] == pytest.approx([-1, 1, -5, 3, 3, 1])
+
+
+def test_a_sounds_reach_is_outlined_whatever_its_scale():
+    select(bell := add_object("Bell", None, (1, 2, 3), scale=(2, 3, 4)))
+    fields = components.add(bell, "AUDIO", maxDistance=7).fields
+    bpy.context.view_layer.update()
+    distances = ((lines_to_draw(bpy.context)["sound"] - (1, 2, 3)) ** 2).sum(1) ** 0.5
+    assert distances == pytest.approx(7, abs=1e-4)
+    fields.spatial = False
+    assert lines_to_draw(bpy.context) == {}

@@ -2,39 +2,11 @@
 
 import bpy
 import pytest
-from support import add_cube, by_name, select, wait_until
+from scenes import EVERY_TYPE
+from support import add_cube, by_name, save_and_reopen, select, wait_until
 
 from blender_addon.authoring import components
 from blender_addon.authoring.scripts import catalog
-
-EVERY_TYPE = """local T = {}
----How fast.
----@exposed(min = 0, max = 10, step = 0.5, label = "Opening speed")
-T.speed = 2.5
----@exposed(type = "int", min = 1)
-T.count = 3
----@exposed
-T.isOpen = true
----@exposed
-T.word = "hi"
----@exposed(type = "enum", options = { "slow", "fast, é" })
-T.mode = "slow"
----@exposed
-T.flat = vec2(1, 2)
----@exposed
-T.offset = vec3(1, 2, 3)
----@exposed
-T.tint = color(1, 0.5, 0)
----@exposed(type = "entity")
-T.target = nil
----@exposed(type = "file")
-T.picture = ""
----@exposed(type = "list", of = "entity")
-T.stops = {}
----@exposed(type = "list", of = "float")
-T.waits = { 1, 2 }
-return T
-"""
 
 
 def lua(*declarations):
@@ -142,8 +114,7 @@ def test_namesakes_keep_their_own_values_and_a_long_name_round_trips(project, cu
     project.write("scripts/b/door.lua", lua("\nT.speed = 2.5"))
     components.add(cube, "SCRIPT", script="a/door", vars={"speed": 3, long_name: 8})
     components.add(cube, "SCRIPT", script="b/door", vars={"speed": 5})
-    bpy.ops.wm.save_as_mainfile(filepath=str(project.root / "level.blend"))
-    bpy.ops.wm.open_mainfile(filepath=str(project.root / "level.blend"))
+    save_and_reopen(project.root / "level.blend")
     found = [script["vars"] for script in by_name(project.run())["Cube"]["scripts"]]
     assert found == [{"speed": 3, long_name: 8, long_name[:-1] + "y": 0.5}, {"speed": 5}]
 

@@ -7,11 +7,10 @@ import random
 
 import bpy
 import pytest
+from layouts import Layout, draw_everything
 from support import SAMPLES, add_cube, add_material, add_object, problems, select, settle, wait_until
-from test_panels import Layout, draw_everything
 
 from blender_addon.authoring import components
-from blender_addon.interface.overlay import lines_to_draw
 
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
@@ -325,13 +324,3 @@ def test_mangled_documents_give_messages_at_worst(project, water):
             except RuntimeError as error:
                 assert "Traceback" not in str(error)
         assert project.export()["materials"]
-
-
-def test_a_sounds_reach_is_outlined_whatever_its_scale():
-    select(bell := add_object("Bell", None, (1, 2, 3), scale=(2, 3, 4)))
-    fields = components.add(bell, "AUDIO", maxDistance=7).fields
-    bpy.context.view_layer.update()
-    distances = ((lines_to_draw(bpy.context)["sound"] - (1, 2, 3)) ** 2).sum(1) ** 0.5
-    assert distances == pytest.approx(7, abs=1e-4)
-    fields.spatial = False
-    assert lines_to_draw(bpy.context) == {}

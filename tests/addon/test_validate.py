@@ -1,7 +1,7 @@
 """Validate joins the exporter's problems with the player's."""
 
 import bpy
-from scenes import add_rigged_post, new_collection, texture
+from scenes import add_rigged_post, add_world, new_collection, texture
 from support import add_cube, add_instance, add_material, add_object, problems, select
 
 from blender_addon.authoring import components
@@ -59,9 +59,7 @@ def test_what_only_blender_can_judge(project):
     image = texture(bare := add_material("Bare"), (1, 1, 1, 1)).image
     image.source, image.filepath = "FILE", "/nowhere/wall.png"
     add_cube("Bare").data.materials.append(bare)
-    world = bpy.context.scene.world = bpy.data.worlds.new("World")
-    if bpy.app.version < (5, 0):
-        world.use_nodes = True
+    world = add_world()
     sky = world.node_tree.nodes.new("ShaderNodeTexSky")
     world.node_tree.links.new(sky.outputs[0], world.node_tree.nodes["Background"].inputs[0])
 

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::cues::Cues;
-use crate::files::{Map, babylon, cube, proxy};
+use crate::support::blocks::{Map, babylon, cube, proxy};
+use crate::support::cues::Cues;
 use crate::support::{assert_near, scripted};
 use crate::{BARRIER, HEDGE, LADDER, MARK, POST, SLAB, STONE, WEDGE, cues, game, game_of, holder, ray_down};
 

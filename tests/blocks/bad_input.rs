@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::files::{Map, babylon, cube, cuboid, glb, proxy};
 use crate::saving::VERSION_1;
 use crate::support::Game;
+use crate::support::blocks::{Map, babylon, cube, cuboid, glb, proxy};
 use crate::{LADDER, MAP, PALETTE, SLAB, STONE, WEDGE, cues, game, lua, palette, ray_down};
 
 /// Asserts that there is one problem, in this file, with these words and with advice.
@@ -90,7 +90,7 @@ fn an_absurd_size_is_told_and_ignored() {
 fn a_vast_map_of_few_blocks_takes_little_memory() {
     let size = |map: Map, side| map.key(side, json!(16_000));
     let map = ["width", "height", "depth"].into_iter().fold(Map::new(), size);
-    let mut live = crate::live::Live::start(game(&map.put(STONE, [0; 3]).put(STONE, [15_999; 3])));
+    let mut live = crate::support::live::Live::start(game(&map.put(STONE, [0; 3]).put(STONE, [15_999; 3])));
     live.reaches("level.blockMap:Count('*')", "2");
     assert!(live.resident_kilobytes() < 200_000, "{} kB", live.resident_kilobytes());
 }

@@ -4,9 +4,9 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::cues::{Cues, LANGUAGES};
-use crate::files::Map;
-use crate::live::Live;
+use crate::support::blocks::Map;
+use crate::support::cues::{Cues, LANGUAGES};
+use crate::support::live::Live;
 use crate::support::{Game, assert_near};
 use crate::{
     BARRIER, HEDGE, LADDER, MAP, MARK, POST, STONE, WEDGE, cues, game, game_of, holder, lua, ray_down,

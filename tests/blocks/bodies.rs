@@ -1,6 +1,6 @@
 //! Dynamic bodies on blocks.
 
-use crate::files::Map;
+use crate::support::blocks::Map;
 use crate::support::{Outcome, assert_near};
 use crate::{BARRIER, HEDGE, LADDER, MARK, SLAB, STONE, WEDGE, cues, game, lua};
 

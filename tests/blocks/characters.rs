@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::files::{Map, babylon, cube, proxy};
+use crate::support::blocks::{Map, babylon, cube, proxy};
 use crate::support::{Game, assert_near, script};
 use crate::{BARRIER, LADDER, SLAB, STONE, WEDGE, cues, game_of, holder, lua};
 

@@ -4,8 +4,8 @@ use std::f64::consts::FRAC_1_SQRT_2;
 
 use serde_json::json;
 
-use crate::cues::Cues;
-use crate::files::{Map, babylon, cube, glb, proxy};
+use crate::support::blocks::{Map, babylon, cube, glb, proxy};
+use crate::support::cues::Cues;
 use crate::support::{Game, assert_near};
 use crate::{MAP, PALETTE, SLAB, STONE, WEDGE, cues, game, game_of, holder, lua, ray_down};
 

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::cues::Cues;
-use crate::files::Map;
+use crate::support::blocks::Map;
+use crate::support::cues::Cues;
 use crate::support::{Game, assert_near};
 use crate::{BARRIER, HEDGE, POST, STONE, cues, game, lua};
 

@@ -10,14 +10,7 @@ mod behaviors;
 mod bodies;
 mod characters;
 mod component;
-#[allow(dead_code)]
-#[path = "../media/cues.rs"]
-mod cues;
 mod decals;
-mod files;
-#[allow(dead_code)]
-#[path = "../mods/live.rs"]
-mod live;
 mod reloading;
 mod samples;
 mod saving;
@@ -25,10 +18,10 @@ mod shapes;
 #[path = "../support/mod.rs"]
 mod support;
 
-use cues::Cues;
-use files::{Map, babylon, cube, cuboid, proxy};
 use serde_json::{Value, json};
 use support::Game;
+use support::blocks::{Map, babylon, cube, cuboid, proxy};
+use support::cues::Cues;
 
 const MAP: &str = "levels/map.json";
 const PALETTE: &str = "blocks/test.babylon";

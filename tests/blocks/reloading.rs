@@ -5,8 +5,8 @@ use std::fs;
 use serde_json::json;
 
 use crate::component::slab;
-use crate::files::{Map, babylon, glb};
-use crate::live::Live;
+use crate::support::blocks::{Map, babylon, glb};
+use crate::support::live::Live;
 use crate::{MAP, PALETTE, SLAB, STONE, game};
 
 /// Lua for the height of what is at this `x` in the map's first row, or nil.

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::files::Map;
 use crate::saving::{VERSION_1, meaning};
+use crate::support::blocks::Map;
 use crate::support::{Game, assert_near, read_json, samples};
 use crate::{MAP, cues, game, lua};
 

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::files::Map;
+use crate::support::blocks::Map;
 use crate::support::{Game, read_json};
 use crate::{MAP, SLAB, STONE, WEDGE, cues, game, lua, ray_down};
 

@@ -5,8 +5,8 @@
 use glam::{Affine3A, Mat3, Vec3};
 use serde_json::{Value, json};
 
-use crate::files::{Map, babylon, cube, cuboid, glb};
 use crate::support::Game;
+use crate::support::blocks::{Map, babylon, cube, cuboid, glb};
 use crate::{LADDER, MAP, game, holder, lua};
 
 const TYPES: [&str; 7] = ["full", "wedge", "iwedge", "aabb", "obb", "ladder", "none"];

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::live::Live;
+use crate::support::live::Live;
 use crate::support::{Game, assert_near, read_json};
 use crate::{Glb, TRIANGLE, playing, png, textured};
 

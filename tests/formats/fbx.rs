@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::live::Live;
 use crate::support::assert_near;
+use crate::support::live::Live;
 use crate::{Glb, RIG, assert_measures, blender, playing, png, textured};
 
 #[test]

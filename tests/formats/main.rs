@@ -6,9 +6,6 @@
 
 mod cache;
 mod fbx;
-#[allow(dead_code)]
-#[path = "../mods/live.rs"]
-mod live;
 mod obj;
 mod packages;
 #[path = "../support/mod.rs"]

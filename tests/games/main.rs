@@ -5,6 +5,7 @@
 
 mod first_mod;
 mod island;
+mod platformer;
 mod playground;
 mod route;
 mod script_tests;
@@ -12,9 +13,6 @@ mod script_tests;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;
-#[cfg(target_os = "linux")]
-#[path = "../pictures/xvfb.rs"]
-mod xvfb;
 
 use serde_json::Value;
 

@@ -44,6 +44,11 @@ fn the_island_passes_its_tests() {
 }
 
 #[test]
+fn the_platformer_and_its_mods_pass_their_tests() {
+    assert_passes(&["examples/platformer"], 25);
+}
+
+#[test]
 fn in_the_playground_the_example_mods_give_two_jumps_of_twice_the_height() {
     // A rise of 2.4 m takes 42 frames.
     let input =

@@ -6,8 +6,8 @@ use std::process::Command;
 use crate::playground::playground;
 use crate::position;
 use crate::route::Route;
+use crate::support::xvfb::xvfb_run;
 use crate::support::{MOONLET, Outcome, read_json};
-use crate::xvfb::xvfb_run;
 
 #[test]
 fn a_minute_of_play_gives_the_same_bytes_with_a_window_and_without() {

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::cube;
-use crate::cues::Cues;
 use crate::model::{hold, slide};
 use crate::support::Game;
+use crate::support::cues::Cues;
 
 const STATE: &str = "this.rig.currentState";
 

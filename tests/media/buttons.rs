@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::camera;
-use crate::cues::Cues;
+use crate::support::cues::Cues;
 use crate::support::{Game, Outcome, assert_near, script};
 
 const KINDS: [&str; 4] = ["GUI3D_BUTTON", "GUI3D_HOLO", "GUI3D_TOUCH_HOLO", "GUI3D_MESH"];

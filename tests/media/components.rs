@@ -4,9 +4,9 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::cues::Cues;
 use crate::heard::tone;
 use crate::model::slide;
+use crate::support::cues::Cues;
 use crate::support::{Game, repository};
 use crate::{cube, gui};
 

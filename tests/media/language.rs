@@ -1,8 +1,8 @@
 //! `tr`, and `locale` files.
 
-use crate::cues::{Cues, Language};
 use crate::empty_game;
 use crate::support::Game;
+use crate::support::cues::{Cues, Language};
 
 const ENGLISH: &str = r#"
 hello = "Hello, {name}! You have {gold} gold."

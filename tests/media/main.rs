@@ -6,13 +6,9 @@ mod animation;
 mod animator;
 mod buttons;
 mod components;
-mod cues;
 mod gui;
 mod heard;
 mod language;
-#[allow(dead_code)]
-#[path = "../mods/live.rs"]
-mod live;
 mod menus;
 mod model;
 mod particles;

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::cues::{Cues, LANGUAGES, Language};
 use crate::support::Game;
+use crate::support::cues::{Cues, LANGUAGES, Language};
 use crate::{cube, empty_game};
 
 /// A modal column of the buttons "One" and "Two" and the slider "Three", which log when they are worked.

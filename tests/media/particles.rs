@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::cues::Cues;
+use crate::support::cues::Cues;
 use crate::support::{Game, read_json, repository, samples};
 use crate::{cube, empty_game};
 

@@ -4,11 +4,11 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::cues::{Cues, LANGUAGES, Language};
 use crate::gui::{button, layout, showing};
 use crate::heard::{self, tone};
-use crate::live::Live;
 use crate::model::{MODEL, add_clip, hold};
+use crate::support::cues::{Cues, LANGUAGES, Language};
+use crate::support::live::Live;
 use crate::support::{Game, read_json};
 use crate::{animator, cube, empty_game, particles};
 

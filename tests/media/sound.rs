@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::cues::{Cues, Language};
 use crate::heard::{self, Heard, tone, tones};
+use crate::support::cues::{Cues, Language};
 use crate::support::{Game, Outcome, samples};
 use crate::{camera, cube, empty_game};
 
@@ -196,6 +196,16 @@ fn an_end_is_told_in_its_frame_whether_or_not_anything_listens() {
         assert!(heard.levels(34..35)[0] > 0.5);
         heard.has_level(36..40, 0.0);
     }
+}
+
+#[test]
+fn on_done_waits_for_a_sound_that_is_played_later() {
+    Cues::behavior()
+        .on("Done()", r#"this.Log("done")"#)
+        .at(1, r#"this.entity.GetSound().OnDone("Done")"#)
+        .at(5, "this.entity.GetSound().Play()")
+        .until(40)
+        .logs(&speaker(json!({})), &["35 done"]);
 }
 
 #[test]

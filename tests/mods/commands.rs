@@ -77,6 +77,20 @@ fn a_failure_shows_its_place_and_both_values_also_in_junit() {
 }
 
 #[test]
+fn tests_share_modules_that_lie_among_them() {
+    let game = empty_game()
+        .file("scripts/sizes.lua", "return { whole = 6 }")
+        .file("tests/lib/half.lua", "return require('sizes').whole / 2")
+        .file("tests/lib/half.rhai", "export const HALF = 4;")
+        .file("tests/a.test.lua", "test:Equal(require('./lib/half'), 3)")
+        .file("tests/b.test.rhai", "import \"./lib/half\" as half; test.Equal(half::HALF, 4);");
+    game.moonlet(&["test"]).exits(0).says(&["2 tests: 2 passed"]);
+    // A game that needed its tests could not do without them.
+    let game = game.file("main.lua", "require('./tests/lib/half') return {}");
+    game.play(0).exits(1).says(&["there is no module"]);
+}
+
+#[test]
 fn a_test_presses_keys_and_each_starts_afresh() {
     let body = "test:Load() test:Equal(store:Keys(), {}) store:Set('a', 1) test:Tap('q') test:Step(2) test:Equal(level:ByName('Cube').position.x, 1)";
     let mover = lua_file(

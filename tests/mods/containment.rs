@@ -84,6 +84,7 @@ const RHAI_VANDALS: [(&str, &str, &str); 14] = [
     ("rhai-output", "loop { try { print(\"\"); } catch {} }", "lines of output"),
 ];
 
+const OUT_OF_MEMORY: &str = "MB of memory";
 const WALKER: &str = "function S:OnUpdate(dt) self.steps = (self.steps or 0) + math.random(9) self.entity:Translate(vec3(dt, 0, 0)) end";
 
 fn small_budgets(game: Game) -> Game {
@@ -100,20 +101,40 @@ fn play_capped(game: &Game, frames: u32) -> Outcome {
 
 #[test]
 fn the_game_ends_as_it_does_alone_and_each_mod_is_named_once() {
-    let mut game = small_budgets(one_cube().file("scripts/A.lua", lua_file(WALKER)));
+    // On a slow machine, time can run out before memory does.
+    let game = small_budgets(one_cube());
+    assert_contained(game, |words| Some(if words == OUT_OF_MEMORY { "over-budget" } else { words }));
+}
+
+#[test]
+fn with_time_to_spare_a_hoarder_is_stopped_for_its_memory() {
+    let budgets =
+        "level = 'levels/Main.scene.json'\n[budgets]\nmemory_mb = 48\ncall_ms = 20000\nframe_ms = 60000";
+    assert_contained(one_cube().file("moonlet.toml", budgets), |words| {
+        (words == OUT_OF_MEMORY).then_some(words)
+    });
+}
+
+/// Plays beside each vandal for whose words `expected` gives those of its report.
+fn assert_contained(game: Game, expected: impl Fn(&'static str) -> Option<&'static str>) {
+    let mut game = game.file("scripts/A.lua", lua_file(WALKER));
     let alone = play_capped(&game, 60).clean();
-    for (name, body, _) in LUA_VANDALS {
+    let chosen = |vandals: &[(&'static str, &'static str, &'static str)]| {
+        Vec::from_iter(vandals.iter().filter_map(|&(name, body, words)| Some((name, body, expected(words)?))))
+    };
+    let (in_lua, in_rhai) = (chosen(&LUA_VANDALS[..]), chosen(&RHAI_VANDALS[..]));
+    for (name, body, _) in &in_lua {
         game = game.lua_mod(name, "", &lua_file(&format!("function S:OnUpdate()\n{body} end")));
     }
-    for (name, body, _) in RHAI_VANDALS {
+    for (name, body, _) in &in_rhai {
         game = game
             .with_mod(name, "")
             .file(&format!("mods/{name}/main.rhai"), format!("fn OnUpdate() {{\n{body}\n}}"));
     }
-    let beside = play_capped(&game, 60).exits(1).reports(LUA_VANDALS.len() + RHAI_VANDALS.len());
+    let beside = play_capped(&game, 60).exits(1).reports(in_lua.len() + in_rhai.len());
     assert_eq!(beside.entity("Cube"), alone.entity("Cube"));
     assert!(!beside.stdout.contains("escaped"));
-    for (name, _, words) in LUA_VANDALS.iter().chain(&RHAI_VANDALS) {
+    for (name, _, words) in in_lua.iter().chain(&in_rhai) {
         let reports = Vec::from_iter(
             beside.stderr.split("\nerror").filter(|report| report.contains(&format!("from mod \"{name}\""))),
         );

@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::live::Live;
 use crate::lua_file;
+use crate::support::live::Live;
 use crate::support::{Game, script};
 
 const COUNTER: &str = "\n---@exposed\nS.size = 1\n---@exposed\nS.other = 1\nfunction S:OnStart() print('start ' .. self.entity.name) end \

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::live::Live;
+use crate::support::live::Live;
 use crate::{both, empty_game, lua_file, mod_file, one_cube, zip_of};
 
 const CUBE: &str = "level:ByName('Cube').behaviors[1]";

@@ -5,7 +5,6 @@
 mod changing;
 mod commands;
 mod containment;
-mod live;
 mod live_levels;
 mod live_mods;
 mod load_order;

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::live::Live;
+use crate::support::live::Live;
 use crate::support::{Game, script, scripted};
 use crate::{both, lua_file, one_cube};
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::live::Live;
+use crate::support::live::Live;
 use crate::support::{Game, read_json};
 use crate::{solid, trial};
 

@@ -7,20 +7,14 @@
 mod changes;
 mod chaser;
 mod far_out;
-#[allow(dead_code)]
-#[path = "../blocks/files.rs"]
-mod files;
 mod finding;
 mod limits;
-#[allow(dead_code)]
-#[path = "../mods/live.rs"]
-mod live;
 #[path = "../support/mod.rs"]
 mod support;
 mod terrain;
 
 use serde_json::{Value, json};
-use support::{Game, Outcome};
+use support::{Game, Outcome, blocks};
 
 /// A game whose `main` runs `body`, which may `wait`, and then quits. `prelude.luau` has what it calls.
 fn game(entities: Value, body: &str) -> Game {
@@ -61,11 +55,11 @@ fn solid(name: &str, middle: [f64; 3], sides: [f64; 3], shape: &str) -> Value {
 /// A floor of 9 by 9 cells, and across its middle a wall with a hole of one cell at x = 7.
 fn with_block_map(game: Game) -> Game {
     let stone = "test.stone.full";
-    let map = files::Map::new().fill(stone, [0, 0, 0], [8, 0, 8]).fill(stone, [0, 2, 4], [8, 2, 4]);
+    let map = blocks::Map::new().fill(stone, [0, 0, 0], [8, 0, 8]).fill(stone, [0, 2, 4], [8, 2, 4]);
     let map = map.fill(stone, [0, 1, 4], [6, 1, 4]).put(stone, [8, 1, 4]);
     let ladder = "test.rungs.ladder";
-    let palette = [files::cube(stone), files::cube(ladder), files::proxy(ladder, [-0.5; 3], [0.5; 3])];
-    game.file("levels/map.json", map.text()).file("blocks/test.babylon", files::babylon(&palette))
+    let palette = [blocks::cube(stone), blocks::cube(ladder), blocks::proxy(ladder, [-0.5; 3], [0.5; 3])];
+    game.file("levels/map.json", map.text()).file("blocks/test.babylon", blocks::babylon(&palette))
 }
 
 fn block_map(place: [f64; 3]) -> Value {

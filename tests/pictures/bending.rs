@@ -6,7 +6,8 @@ use serde_json::json;
 
 use crate::node_materials::{replaced, tinted};
 use crate::picture::{BLACK, BLUE, Color, GREEN, RED, WHITE, YELLOW, grey};
-use crate::scene::{Scene, draw_calls, matt, push, turned, unlit};
+use crate::playing::draw_calls;
+use crate::scene::{Scene, matt, push, turned, unlit};
 use crate::support::{assert_near, read_json};
 
 /// A rig whose skin is a square of side 0.5 m around `at`. Its lower edge follows the first bone, and its
@@ -102,6 +103,18 @@ fn copies_in_different_poses_share_a_draw_call() {
         picture.expect([x, top - 0.1], color);
         picture.expect([x, top + 0.1], BLACK);
     }
+}
+
+#[test]
+fn a_mesh_that_one_node_has_without_its_skin_still_bends_on_another() {
+    let mut scene = Scene::new().without_smoothing();
+    scene.node("Bare", [-50.0, 0.0, 0.0])["mesh"] = json!(0);
+    let tip = rig(&mut scene, "Rig", [0.0; 3], RED, 2, 1);
+    scene.gltf["nodes"][tip]["translation"] = json!([0, 2, 0]);
+    let moves = scene.accessor(&[[4.0, 0.0, 0.0]; 4]);
+    scene.gltf["meshes"][0]["primitives"][0]["targets"] = json!([{"POSITION": moves}]);
+    scene.gltf["meshes"][0]["weights"] = json!([1]);
+    scene.play(0).expect_extent(RED, [0.75, -0.25, 1.25, 2.25]);
 }
 
 #[test]

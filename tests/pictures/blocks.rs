@@ -1,25 +1,14 @@
 //! Block maps and decals. A block in cell (x, y, 0) fills the square from (x, y) to (x + 1, y + 1).
 
-#[allow(dead_code)]
-#[path = "../blocks/files.rs"]
-mod files;
-
 use serde_json::{Value, json};
 
-use self::files::{Map, babylon, cube, cuboid, proxy};
-use crate::picture::{BLACK, BLUE, Color, GREEN, Picture, RED, WHITE};
+use crate::picture::{BLACK, BLUE, Color, GREEN, RED, WHITE};
 use crate::scene::{Scene, unlit};
+use crate::support::blocks::{Map, babylon, cube, cuboid, proxy};
 
 fn painted(mut mesh: Value, [red, green, blue]: Color) -> Value {
     mesh["colors"] = json!([red, green, blue, 1.0].repeat(24));
     mesh
-}
-
-/// The last frame with each channel either full or empty, which takes away the sheen of lit surfaces.
-fn hues(scene: &Scene, frames: u32) -> Picture {
-    let mut picture = scene.play_cleanly(frames);
-    picture.0.iter_mut().for_each(|channel| *channel = if *channel > 90 { 255 } else { 0 });
-    picture
 }
 
 /// In an even white light.
@@ -42,12 +31,12 @@ fn models_are_drawn_turned_and_proxies_and_special_blocks_are_not() {
         painted(cube(special), BLUE),
     ];
     let scene = scene(&Map::new().turned(name, [1, 1, 0], [0, 1, 0]).put(special, [0; 3]), &meshes);
-    let picture = hues(&scene, 2);
+    let picture = scene.play_cleanly(2).hues(90);
     picture.expect_extent(RED, [1.0, 1.5, 1.5, 2.0]);
     picture.expect_bounds([100, 20, 109, 29]);
 
     scene.script("function Main:OnUpdate() level.blockMap.showsSpecial = time.frame > 1 end");
-    hues(&scene, 3).expect_extent(BLUE, [0.0, 0.0, 1.0, 1.0]);
+    scene.play_cleanly(3).hues(90).expect_extent(BLUE, [0.0, 0.0, 1.0, 1.0]);
 }
 
 #[test]
@@ -64,7 +53,7 @@ fn clearing_a_block_bares_the_face_behind_it_in_the_next_chunk() {
             end
         end",
     );
-    let picture = hues(&scene, 3);
+    let picture = scene.play_cleanly(3).hues(90);
     picture.expect_extent(GREEN, [0.0, 0.0, 1.0, 1.0]);
     picture.expect_extent(RED, [1.0, 0.0, 2.0, 2.0]);
 }
@@ -101,7 +90,7 @@ fn a_decal_shows_its_image_upright_and_ends_with_its_surface() {
             level:SpawnDecal(vec3(-1, -1, 5), vec3(0, 0, -1), 9, { size = 1 })
         end",
     );
-    let picture = hues(&scene, 2);
+    let picture = scene.play_cleanly(2).hues(90);
     picture.expect_extent(GREEN, [-1.0, 1.0, -0.2, 1.8]);
     picture.expect([-1.4, 0.6], BLUE);
     picture.expect([1.5, -0.6], RED);

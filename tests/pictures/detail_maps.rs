@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3};
 use serde_json::{Value, json};
 
 use crate::picture::{WHITE, grey};
-use crate::scene::{Scene, matt, merged, push, turned};
+use crate::scene::{REPEAT, Scene, matt, merged, push, turned};
 
 /// A square at `x`, whose material has a detail map of one row of pixels.
 fn detailed(scene: &mut Scene, x: f64, material: Value, pixels: &[[u8; 4]], settings: Value) {
@@ -48,7 +48,7 @@ fn slopes_join_a_normal_map_by_either_method() {
     let sun = DVec3::new(0.48, -0.6, 0.64);
     scene.lamp("Sun", [0.0; 3], json!({"type": "SUN", "energy": PI / 2.0}))["rotation"] =
         json!(DQuat::from_rotation_arc(DVec3::Z, sun));
-    let normals = json!({"index": scene.texture(1, &[[204, 128, 230, 255]], 10497)});
+    let normals = json!({"index": scene.texture(1, &[[204, 128, 230, 255]], REPEAT)});
     let bumpy = merged(matt(WHITE), json!({"normalTexture": normals}));
     let (own, slope) = (DVec3::new(0.6, 0.0, 0.8), DVec3::new(0.6, 0.6, 0.28_f64.sqrt()));
     let whiteout = |slope: DVec3| (own + slope).with_z(own.z * slope.z);

@@ -6,13 +6,11 @@ use image::{Rgb, RgbImage};
 use serde_json::{Value, json};
 
 use crate::picture::{BLACK, Color, Picture, WHITE, from_srgb, grey};
-use crate::scene::{Scene, glowing, matt, turned, unlit};
+use crate::scene::{Scene, glowing, matt, merged, turned, unlit};
 
 /// The picture with these effects and no others.
 fn with(scene: &mut Scene, effects: Value) -> Picture {
-    let mut block = json!({"toneMapping": false, "fxaa": false});
-    block.as_object_mut().unwrap().extend(effects.as_object().unwrap().clone());
-    scene.manifest["scene"]["postProcessing"] = block;
+    scene.manifest["scene"]["postProcessing"] = merged(json!({"toneMapping": false, "fxaa": false}), effects);
     scene.play(0)
 }
 

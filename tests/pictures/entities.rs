@@ -5,9 +5,9 @@ use std::f64::consts::PI;
 use serde_json::json;
 
 use crate::picture::{BLACK, BLUE, GREEN, Picture, RED, WHITE, grey};
-use crate::scene::{Scene, matt, unlit};
+use crate::scene::{REPEAT, Scene, matt, unlit};
+use crate::support::xvfb::xvfb_run;
 use crate::support::{Game, MOONLET, Outcome};
-use crate::xvfb::xvfb_run;
 
 #[test]
 fn meshes_are_hidden_shown_destroyed_spawned_and_moved() {
@@ -79,7 +79,7 @@ fn instances_are_drawn_in_their_entitys_space() {
 #[test]
 fn a_new_level_replaces_all_of_the_last() {
     let mut scene = Scene::new();
-    let red = scene.texture(1, &[[255, 0, 0, 255]], 10497);
+    let red = scene.texture(1, &[[255, 0, 0, 255]], REPEAT);
     let mut material = unlit(WHITE);
     material["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": red});
     scene.square("Square", [-2.0, 0.0, 0.0], 2.0, material);

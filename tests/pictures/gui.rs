@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::picture::{BLACK, BLUE, GREEN, Picture, RED, WHITE, YELLOW, from_srgb, grey};
-use crate::scene::{Scene, draw_calls, matt, merged, turned, unlit};
+use crate::playing::draw_calls;
+use crate::scene::{Scene, matt, merged, turned, unlit};
+use crate::support::xvfb::xvfb_run;
 use crate::support::{MOONLET, Outcome};
-use crate::xvfb::xvfb_run;
 
 const PLATES: [(f64, &str); 3] = [(-2.0, "GUI3D_BUTTON"), (0.0, "GUI3D_HOLO"), (2.0, "GUI3D_TOUCH_HOLO")];
 

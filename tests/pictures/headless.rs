@@ -6,8 +6,8 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 use serde_json::json;
 
 use crate::scene::Scene;
+use crate::support::xvfb::xvfb_run;
 use crate::support::{MOONLET, Outcome};
-use crate::xvfb::xvfb_run;
 
 const GAME: &str = "
     local function say(what) print(what, time.frame) end

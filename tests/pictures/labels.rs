@@ -36,13 +36,6 @@ fn label(color: Color, changes: Value) -> Value {
     merged(merged(fields, json!({"type": "MSDF_TEXT", "color": color})), changes)
 }
 
-/// Adds an overlay camera, 50 m to the right of the other. Gives the component that puts an entity in its sight.
-fn overlay_layer(scene: &mut Scene) -> Value {
-    scene.node("Overlay", [50.0, 0.0, 10.0])["camera"] = json!(0);
-    scene.row("Overlay")["camera"] = json!({"overlay": true, "layerMask": 1 << 28});
-    json!({"type": "LAYER_MASK", "layerMask": 1 << 28})
-}
-
 fn close_look(scene: &Scene) -> Picture {
     scene.run(1, "640x480").clean();
     scene.screenshot()
@@ -154,7 +147,7 @@ fn what_is_in_front_hides_a_label_unless_it_ignores_depth() {
 
     // An overlay camera draws with depths of its own.
     scene.square("Hand", [50.0, 2.0, 0.0], 1.0, unlit(GREEN));
-    let mask = overlay_layer(&mut scene);
+    let mask = scene.overlay_camera([50.0, 0.0, 10.0]);
     scene.attach("Hand", mask);
     let picture = scene.play_cleanly(1);
     picture.expect([0.0, 2.0], GREEN);
@@ -165,7 +158,7 @@ fn what_is_in_front_hides_a_label_unless_it_ignores_depth() {
 fn a_label_on_an_overlay_cameras_layer_shows_through_that_camera() {
     let mut scene = with_font(Scene::in_perspective());
     scene.square("Wall", [0.0, 0.0, 1.0], 20.0, unlit(grey(0.5)));
-    let mask = overlay_layer(&mut scene);
+    let mask = scene.overlay_camera([50.0, 0.0, 10.0]);
     scene.node("Ammo", [50.0, -2.0, 0.0]);
     scene.row("Ammo")["components"] = json!([mask, label(BLUE, json!({"size": 1}))]);
     scene.play_cleanly(1).expect([0.0, -2.0], BLUE);

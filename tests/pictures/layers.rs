@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use crate::picture::{BLACK, BLUE, GREEN, RED};
-use crate::scene::{Scene, draw_calls, unlit};
+use crate::playing::draw_calls;
+use crate::scene::{Scene, unlit};
 
 #[test]
 fn a_higher_group_is_drawn_over_what_is_nearer_with_or_without_a_depth_prepass() {
@@ -28,8 +29,7 @@ fn a_mesh_outside_the_mask_shows_only_through_an_overlay_camera() {
     scene.attach("Hand", json!({"type": "LAYER_MASK", "layerMask": 1 << 28}));
     scene.play(0).expect([0.0; 2], BLACK);
 
-    scene.node("Overlay", [-2.0, 0.0, 10.0])["camera"] = json!(0);
-    scene.row("Overlay")["camera"] = json!({"overlay": true, "layerMask": 1 << 28});
+    scene.overlay_camera([-2.0, 0.0, 10.0]);
     let picture = scene.play(0);
     picture.expect([2.0, 0.0], GREEN);
     picture.expect([2.8, 0.0], RED);

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use serde_json::{Value, json};
 
 use crate::picture::{BLACK, WHITE, grey};
-use crate::scene::{Scene, matt, turned};
+use crate::scene::{CLAMP, Scene, lying, matt, turned};
 
 /// A white wall through the origin that fills the picture.
 fn wall() -> Scene {
@@ -67,7 +67,7 @@ fn a_sun_casts_a_crisp_shadow_of_what_casts() {
     scene.square("Ghost", [2.0, 0.0, 2.0], 1.0, matt(WHITE))["extras"] = json!({"bjs_cast_shadows": false});
     let mut cut_out = matt(WHITE);
     cut_out["alphaMode"] = json!("MASK");
-    let left_half = scene.texture(2, &[[255; 4], [255, 255, 255, 0]], 33071);
+    let left_half = scene.texture(2, &[[255; 4], [255, 255, 255, 0]], CLAMP);
     cut_out["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": left_half});
     scene.square("Cut out", [2.0, -2.0, 2.0], 1.0, cut_out);
 
@@ -87,14 +87,13 @@ fn the_sun_shadows_ground_both_near_and_far() {
     // From 1 m up, ground at a distance `d` shows 3 / d "metres" below the picture's middle.
     let lens = json!({"type": "perspective", "perspective": {"yfov": PI / 2.0, "znear": 0.1, "zfar": 1000}});
     scene.camera(lens, [0.0, 1.0, 0.0]);
-    let face_up = json!([-(0.5_f64.sqrt()), 0, 0, 0.5_f64.sqrt()]);
-    scene.lamp("Sun", [0.0; 3], casting("SUN", 2.0))["rotation"] = face_up.clone();
+    scene.lamp("Sun", [0.0; 3], casting("SUN", 2.0))["rotation"] = lying();
     // With no gloss, which would take light from far ground that is seen edge on.
     let mut ground = matt(WHITE);
     ground["extensions"] = json!({"KHR_materials_specular": {"specularFactor": 0}});
-    scene.square("Ground", [0.0; 3], 1000.0, ground)["rotation"] = face_up.clone();
+    scene.square("Ground", [0.0; 3], 1000.0, ground)["rotation"] = lying();
     for (depth, side) in [(1.5, 0.5), (5.0, 3.0), (20.0, 16.0)] {
-        scene.square("Roof", [0.0, 50.0, -depth], side, matt(WHITE))["rotation"] = face_up.clone();
+        scene.square("Roof", [0.0, 50.0, -depth], side, matt(WHITE))["rotation"] = lying();
     }
 
     let picture = scene.play(0);

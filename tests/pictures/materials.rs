@@ -6,11 +6,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::picture::{BLACK, BLUE, Color, GREEN, RED, WHITE, from_srgb, grey};
-use crate::scene::{HALF_GREY_COLORS, QUARTERS, Scene, matt, turned, unlit};
-
-const REPEAT: u32 = 10497;
-const CLAMP: u32 = 33071;
-const MIRROR: u32 = 33648;
+use crate::scene::{CLAMP, HALF_GREY_COLORS, MIRROR, QUARTERS, REPEAT, Scene, matt, turned, unlit};
 
 fn textured(color: Color, texture: Value) -> Value {
     let mut material = unlit(color);
@@ -163,7 +159,7 @@ fn a_broken_image_warns_once_and_leaves_the_plain_colour() {
 #[test]
 fn an_image_that_is_too_wide_for_the_device_is_scaled_down() {
     let mut scene = Scene::new();
-    let wide = scene.texture(20_000, &vec![[0, 255, 0, 255]; 20_000], 33071);
+    let wide = scene.texture(20_000, &vec![[0, 255, 0, 255]; 20_000], CLAMP);
     let mut material = unlit(WHITE);
     material["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": wide});
     scene.square("Banner", [0.0; 3], 2.0, material);

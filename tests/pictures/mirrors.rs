@@ -5,7 +5,8 @@ use std::f64::consts::PI;
 use serde_json::{Value, json};
 
 use crate::picture::{BLACK, BLUE, GREEN, RED, WHITE, grey};
-use crate::scene::{Scene, draw_calls, matt, merged, turned, unlit};
+use crate::playing::draw_calls;
+use crate::scene::{Scene, matt, merged, turned, unlit};
 
 /// A blue square that faces +Z, with a MIRROR.
 fn mirror<'a>(scene: &'a mut Scene, name: &str, z: f64, side: f64, fields: Value) -> &'a mut Value {

@@ -185,10 +185,7 @@ fn a_spawned_prefab_brings_its_own_graph() {
     let (mut prefab, mut scene) = (Scene::without_camera(), Scene::new());
     let material = replaced(&mut prefab, "Tinted", &tinted(GREEN), json!({}));
     prefab.square("Sign", [0.0; 3], 1.0, material);
-    prefab.write();
-    for file in ["Level.bin", "Level.gltf", "Level.scene.json", "Tinted.json"] {
-        scene.file(&format!("sign/{file}"), fs::read(prefab.folder().join(file)).unwrap());
-    }
+    scene.include("sign", &prefab);
     let namesake = replaced(&mut scene, "Tinted", &tinted(RED), json!({}));
     scene.square("Square", [-2.0, 0.0, 0.0], 1.0, namesake);
     scene.script(

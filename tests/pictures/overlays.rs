@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use crate::picture::{Picture, WHITE};
 use crate::scene::{Scene, unlit};
+use crate::support::xvfb::xvfb_run;
 use crate::support::{MOONLET, Outcome};
-use crate::xvfb::xvfb_run;
 
 /// It is 80 characters by 30.
 const SIZE: [u32; 2] = [640, 480];
@@ -43,16 +43,8 @@ fn tap(key: &str) -> Value {
     json!({"down": key, "up": key})
 }
 
-/// The least and greatest column and row of the pixels that pass `test`.
-fn bounds_of(picture: &Picture, test: impl Fn([u8; 3]) -> bool) -> Option<[u32; 4]> {
-    let found = picture.0.enumerate_pixels().filter(|(_, _, pixel)| test([pixel[0], pixel[1], pixel[2]]));
-    found
-        .map(|(x, y, _)| [x, y, x, y])
-        .reduce(|all, [x, y, ..]| [all[0].min(x), all[1].min(y), all[2].max(x), all[3].max(y)])
-}
-
 fn covered(picture: &Picture) -> Option<[u32; 4]> {
-    bounds_of(picture, |color| color != [0; 3])
+    picture.bounds_of(|color| color != [0; 3])
 }
 
 fn is_red([red, green, _]: [u8; 3]) -> bool {
@@ -66,7 +58,7 @@ fn an_error_stays_on_screen_until_it_is_dismissed() {
     let picture = play(&scene, &[], 1);
     let [left, top, right, bottom] = covered(&picture).unwrap();
     assert_eq!([left, right, bottom], [0, SIZE[0] - 1, SIZE[1] - 1]);
-    assert!(top >= SIZE[1] / 2 && bounds_of(&picture, is_red).is_some());
+    assert!(top >= SIZE[1] / 2 && picture.bounds_of(is_red).is_some());
     assert_eq!(covered(&play(&scene, &[tap("f2")], 1)), None);
 }
 
@@ -85,9 +77,9 @@ fn the_console_shows_prints_as_they_are() {
     scene.script(&format!("function Main:OnStart() print('{markup}') end"));
     let picture = play(&scene, &[tap("`")], 0);
     assert_eq!(covered(&picture), Some([0, 0, SIZE[0] - 1, 10 * ROW_HEIGHT - 1]));
-    assert_eq!(bounds_of(&picture, is_red), None);
+    assert_eq!(picture.bounds_of(is_red), None);
     // After a margin of one, each character takes a cell of 8 pixels.
-    let [.., right, _] = bounds_of(&picture, |[red, ..]| red > 100).unwrap();
+    let [.., right, _] = picture.bounds_of(|[red, ..]| red > 100).unwrap();
     assert_eq!(right / 8, markup.len() as u32);
 }
 
@@ -140,7 +132,7 @@ fn the_meter_has_a_row_for_each_script_that_runs_and_leaves_the_game_in_sight() 
     assert!(height(&idle) > 0);
     // Only a script's row is near white.
     let has_script_row = |picture: &Picture| {
-        bounds_of(picture, |[red, ..]| red > 170).is_some_and(|[_, top, ..]| top < height(picture))
+        picture.bounds_of(|[red, ..]| red > 170).is_some_and(|[_, top, ..]| top < height(picture))
     };
     assert!(!has_script_row(&idle));
     scene.script("function Main:OnUpdate() end");

@@ -1,7 +1,5 @@
 //! What overrides and `.material` files make of a model's submeshes.
 
-use std::fs;
-
 use serde_json::{Value, json};
 
 use crate::picture::{BLACK, GREEN, RED, WHITE};
@@ -11,11 +9,8 @@ use crate::scene::{Scene, matt, merged, turned, unlit};
 fn placing(pins: Value) -> Scene {
     let mut model = Scene::without_camera();
     model.square("Sign", [0.0; 3], 2.0, merged(unlit(RED), json!({"name": "Paint"})));
-    model.write();
     let mut scene = Scene::new().without_smoothing();
-    for name in ["Level.gltf", "Level.bin"] {
-        scene.file(&format!("sign/{name}"), fs::read(model.folder().join(name)).unwrap());
-    }
+    scene.include("sign", &model);
     let pins = merged(json!({"node": "Sign", "material": "Paint"}), pins);
     scene.holder(
         "Holder",
@@ -60,6 +55,18 @@ fn a_shadow_has_holes_as_the_override_says() {
 fn culling_chooses_the_side() {
     placing(json!({"culling": "BACK"})).play_cleanly(2).expect([0.3, 0.6], RED);
     placing(json!({"culling": "FRONT"})).play_cleanly(2).expect([0.3, 0.6], BLACK);
+}
+
+#[test]
+fn a_gui_shows_on_the_front_of_a_part_however_that_is_culled() {
+    let scene = placing(json!({"culling": "FRONT"}));
+    let root =
+        json!({"className": "Container", "children": [{"className": "Rectangle", "background": "lime"}]});
+    scene.file("lime.json", json!({"root": root}).to_string());
+    scene.script(
+        "function Main:OnStart() level:ByName('Sign'):AddComponent('GUI', {mode = 'MESH', file = 'lime.json'}) end",
+    );
+    scene.play_cleanly(2).expect([0.3, 0.6], GREEN);
 }
 
 #[test]

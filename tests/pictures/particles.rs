@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::picture::{BLACK, BLUE, Color, GREEN, RED, WHITE, YELLOW, grey};
-use crate::scene::{Scene, draw_calls, merged, unlit};
+use crate::playing::draw_calls;
+use crate::scene::{Scene, merged, unlit};
 
 fn stage() -> Scene {
     let scene = Scene::new().without_smoothing();
@@ -183,8 +184,7 @@ fn sprites_keep_to_their_entitys_group_and_layers() {
         picture.expect([x, 0.0], color);
     }
 
-    scene.node("Overlay", [3.0, -2.0, 10.0])["camera"] = json!(0);
-    scene.row("Overlay")["camera"] = json!({"overlay": true, "layerMask": 1 << 28});
+    scene.overlay_camera([3.0, -2.0, 10.0]);
     scene.play_cleanly(2).expect([0.0, 2.0], RED);
 }
 

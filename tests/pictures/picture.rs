@@ -26,6 +26,12 @@ impl Picture {
         Self(image::open(path).unwrap().into_rgba8())
     }
 
+    /// With each channel either full or empty, which takes away the sheen of lit surfaces.
+    pub fn hues(mut self, threshold: u8) -> Self {
+        self.0.iter_mut().for_each(|channel| *channel = if *channel > threshold { 255 } else { 0 });
+        self
+    }
+
     /// The pixel at a place in metres from the middle, with Y up.
     pub fn at(&self, [x, y]: [f64; 2]) -> [u8; 3] {
         let (width, height) = (f64::from(self.0.width()), f64::from(self.0.height()));
@@ -103,8 +109,13 @@ impl Picture {
     /// The least and greatest column and row that differ from the top left pixel.
     pub fn drawn_bounds(&self) -> Option<[u32; 4]> {
         let background = self.0.get_pixel(0, 0).0;
-        let drawn = self.0.enumerate_pixels().filter(|(_, _, pixel)| !is_close(&pixel.0, &background));
-        drawn
+        self.bounds_of(|color| !is_close(&color, &background))
+    }
+
+    /// The least and greatest column and row of the pixels that pass `test`.
+    pub fn bounds_of(&self, test: impl Fn([u8; 3]) -> bool) -> Option<[u32; 4]> {
+        let found = self.0.enumerate_pixels().filter(|(_, _, pixel)| test([pixel[0], pixel[1], pixel[2]]));
+        found
             .map(|(x, y, _)| [x, y, x, y])
             .reduce(|all, [x, y, ..]| [all[0].min(x), all[1].min(y), all[2].max(x), all[3].max(y)])
     }

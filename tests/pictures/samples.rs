@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::picture::Picture;
+use crate::support::xvfb::xvfb_run;
 use crate::support::{MOONLET, Outcome, samples};
-use crate::xvfb::xvfb_run;
 
 /// Runs each model that it is given, on one screen, and numbers the screenshots from 0.
 const SHOOT_EACH: &str = r#"

@@ -7,35 +7,20 @@ use image::RgbaImage;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::picture::{Color, HEIGHT, Picture};
-use crate::support::{MOONLET, Outcome};
-use crate::xvfb::xvfb_run;
+use crate::picture::{Color, HEIGHT};
 
 /// Accessors that every scene has, besides those of the square.
 const FLIPPED_UVS: usize = 3;
 pub const HALF_GREY_COLORS: usize = 4;
 
+/// glTF's numbers for how a texture wraps.
+pub const REPEAT: u32 = 10497;
+pub const CLAMP: u32 = 33071;
+pub const MIRROR: u32 = 33648;
+
 /// Red and green over blue and grey, as the pixels of an image.
 pub const QUARTERS: [[u8; 4]; 4] =
     [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [128, 128, 128, 255]];
-
-/// Counting printed lines, one a frame, makes this wait just as long as the machine needs.
-const LIVE: &str = r#"
-    : > frames.txt
-    "$1" run --size 160x120 --screenshot shot.png >> frames.txt &
-    game=$!
-    pass_frames() {
-        goal=$(($(wc -l < frames.txt) + 5))
-        while [ "$(wc -l < frames.txt)" -lt $goal ]; do kill -0 $game || return; sleep 0.02; done
-    }
-    if [ -n "$2" ]; then
-        pass_frames
-        xdotool search --onlyvisible --name . $2
-        pass_frames
-        kill -TERM $game
-    fi
-    wait $game
-"#;
 
 /// A level with a black background and no light. It is 8 by 6 metres, at 20 pixels a metre.
 pub struct Scene {
@@ -158,7 +143,7 @@ impl Scene {
         push(&mut self.gltf["animations"], clip);
     }
 
-    /// A texture with unfiltered pixels, given top row first. `wrap` is glTF's number for the mode.
+    /// A texture with unfiltered pixels, given top row first.
     pub fn texture(&mut self, width: u32, pixels: &[[u8; 4]], wrap: u32) -> usize {
         let name = format!("{}.png", self.gltf["images"].as_array().map_or(0, Vec::len));
         self.image(&name, width, pixels);
@@ -206,6 +191,13 @@ impl Scene {
         node
     }
 
+    /// Adds an overlay camera with the first one's lens. Gives the component that puts an entity in its sight.
+    pub fn overlay_camera(&mut self, at: [f64; 3]) -> Value {
+        self.node("Overlay", at)["camera"] = json!(0);
+        self.row("Overlay")["camera"] = json!({"overlay": true, "layerMask": 1 << 28});
+        json!({"type": "LAYER_MASK", "layerMask": 1 << 28})
+    }
+
     /// Adds a node's row to the manifest.
     pub fn row(&mut self, name: &str) -> &mut Value {
         let index = push(&mut self.manifest["entities"], json!({"id": name, "name": name, "components": []}));
@@ -239,69 +231,13 @@ impl Scene {
         fs::write(self.folder().join("moonlet.toml"), project).unwrap();
     }
 
-    pub fn run(&self, frames: u32, size: &str) -> Outcome {
-        self.run_with(frames, size, &[])
-    }
-
-    pub fn run_with(&self, frames: u32, size: &str, flags: &[&str]) -> Outcome {
-        self.write();
-        let arguments = ["run", "--frames", &frames.to_string(), "--size", size, "--screenshot", "shot.png"];
-        Outcome::of(xvfb_run(self.folder()).arg(MOONLET).args(arguments).args(flags))
-    }
-
-    /// Runs `steps` once the game has printed "started". The game must quit by itself.
-    pub fn play_while(&self, steps: &str) -> (Outcome, Picture) {
-        let script = format!(
-            r#": > said.txt
-        "$1" run --size 160x120 --screenshot shot.png >> said.txt 2>&1 &
-        game=$!
-        await() {{ until grep -q "$1" said.txt; do kill -0 $game || exit 2; sleep 0.02; done; }}
-        await started
-        {steps}
-        wait $game"#
-        );
-        self.write();
-        let outcome =
-            Outcome::of(xvfb_run(self.folder()).args(["timeout", "120", "sh", "-c", &script, "sh", MOONLET]));
-        (outcome, self.screenshot())
-    }
-
-    pub fn screenshot(&self) -> Picture {
-        Picture::open(&self.folder().join("shot.png"))
-    }
-
-    /// The last of `frames`, from a run that reports no error.
-    #[track_caller]
-    pub fn play(&self, frames: u32) -> Picture {
-        self.run(frames, "160x120").exits(0);
-        self.screenshot()
-    }
-
-    /// The same, from a run that gives no warning either.
-    #[track_caller]
-    pub fn play_cleanly(&self, frames: u32) -> Picture {
-        self.run(frames, "160x120").clean();
-        self.screenshot()
-    }
-
-    /// The picture of a run that names `file` in one warning.
-    #[track_caller]
-    pub fn expect_one_warning(&self, file: &str) -> Picture {
-        let outcome = self.run(3, "160x120");
-        let warnings = outcome.stderr.lines().filter(|line| line.contains("warning") && line.contains(file));
-        assert_eq!(warnings.count(), 1, "{}", outcome.stderr);
-        outcome.exits(0);
-        self.screenshot()
-    }
-
-    /// Plays in real time. Once a script has printed, runs `xdotool` with `actions` on the window, and
-    /// interrupts the game. With no actions, it waits for the game to quit.
-    #[track_caller]
-    pub fn play_live(&self, actions: &str) -> Picture {
-        self.write();
-        let arguments = ["timeout", "60", "sh", "-c", LIVE, "sh", MOONLET, actions];
-        Outcome::of(xvfb_run(self.folder()).args(arguments)).exits(0);
-        self.screenshot()
+    /// Writes another scene into one of its folders, to be a model or a prefab there.
+    pub fn include(&self, folder: &str, other: &Self) {
+        other.write();
+        for entry in fs::read_dir(other.folder()).unwrap().map(Result::unwrap) {
+            self.file(&format!("{folder}/{}", entry.file_name().display()), fs::read(entry.path()).unwrap());
+        }
+        fs::remove_file(self.folder().join(folder).join("moonlet.toml")).unwrap();
     }
 }
 
@@ -330,19 +266,15 @@ pub fn turned(degrees: f64) -> Value {
     json!([0, sine, 0, cosine])
 }
 
+/// Takes +Z to +Y, so that a square lies flat and a camera looks down.
+pub fn lying() -> Value {
+    json!([-(0.5_f64.sqrt()), 0, 0, 0.5_f64.sqrt()])
+}
+
 /// The fields of `base`, with those of `changes` over them.
 pub fn merged(mut base: Value, changes: Value) -> Value {
     base.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
     base
-}
-
-/// How many draw calls `--stats` reports for a pass.
-#[track_caller]
-pub fn draw_calls(outcome: &Outcome, pass: &str) -> f64 {
-    let report = format!("{}{}", outcome.stdout, outcome.stderr);
-    let mut passes = report.lines().skip_while(|line| !line.contains("draw calls"));
-    let row = passes.find_map(|line| line.strip_prefix(pass));
-    row.map_or(0.0, |row| row.split_whitespace().nth(1).unwrap().parse().unwrap())
 }
 
 /// Gives the item's index.

@@ -2,9 +2,8 @@
 
 use std::fs;
 
-use serde_json::json;
-
 use image::{Rgb, RgbImage};
+use serde_json::json;
 
 use crate::picture::{GREEN, WHITE};
 use crate::scene::{Scene, matt};

@@ -3,12 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::picture::{BLACK, BLUE, Color, GREEN, RED, WHITE, from_srgb};
-use crate::scene::{Scene, draw_calls, merged, unlit};
-
-/// Takes +Z to +Y, so that a square lies flat and a camera looks down.
-fn lying() -> Value {
-    json!([-(0.5_f64.sqrt()), 0, 0, 0.5_f64.sqrt()])
-}
+use crate::playing::draw_calls;
+use crate::scene::{Scene, lying, merged, unlit};
 
 /// Calm, with no ripples or foam, in an even white light.
 fn add_water(scene: &mut Scene, at: [f64; 3], fields: Value) {

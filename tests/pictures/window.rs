@@ -7,8 +7,8 @@ use serde_json::json;
 
 use crate::picture::{BLACK, WHITE, to_srgb};
 use crate::scene::{Scene, unlit};
+use crate::support::xvfb::xvfb_run;
 use crate::support::{MOONLET, Outcome, repository};
-use crate::xvfb::xvfb_run;
 
 const PRINT_FRAMES: &str = "function Main:OnUpdate() print(time.frame) end";
 

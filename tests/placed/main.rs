@@ -2,13 +2,7 @@
 
 #![allow(clippy::unwrap_used, clippy::panic)]
 
-#[allow(dead_code)]
-#[path = "../media/cues.rs"]
-mod cues;
 mod files;
-#[allow(dead_code)]
-#[path = "../mods/live.rs"]
-mod live;
 mod merging;
 mod overrides;
 mod parts;
@@ -16,9 +10,9 @@ mod reexport;
 #[path = "../support/mod.rs"]
 mod support;
 
-use cues::Cues;
 use files::{cart, gltf};
 use serde_json::{Value, json};
+use support::cues::Cues;
 use support::{Game, Outcome};
 
 const FILE: &str = "levels/cart.gltf";

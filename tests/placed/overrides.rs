@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::files::{cart, gltf};
-use crate::live::Live;
 use crate::support::Game;
+use crate::support::live::Live;
 use crate::{FILE, changed, cues, game, reordered, without};
 
 const GOLD: &str = include_str!("gold.material");

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::files::{cart, gltf};
-use crate::live::Live;
+use crate::support::live::Live;
 use crate::{FILE, changed, game, reordered, without};
 
 /// The lamp is on the door, the seat is hidden, and the flag is on the wheel.

@@ -20,6 +20,16 @@ const MISTAKES: &[(&str, &str, &[&str])] = &[
     ("e.id = 'x'", "e.id = \"x\"", &["Entity.id is read-only"]),
     ("e.position.y = 5", "e.position.y = 5", &["a vec3 cannot be changed", "WithY("]),
     ("local v = vec2.one v.x = 5", "let v = vec2.one; v.x = 5", &["WithX("]),
+    (
+        "gui:Show({}):Set('text')",
+        "gui.Show([]).Set(\"text\")",
+        &["properties must be a table, not the string"],
+    ),
+    (
+        "level:Spawn(string.rep('x', 2000))",
+        "let path = \"\"; path.pad(2000, 'x'); level.Spawn(path)",
+        &["template must be at most 1024 bytes long"],
+    ),
     ("e.parent = e", "e.parent = e", &["its own ancestor"]),
     ("time.scale = -1", "time.scale = -1", &["time.scale must be between 0"]),
     ("level.activeCamera = e", "level.activeCamera = e", &["\"Cube\" has no camera"]),
@@ -63,6 +73,16 @@ fn each_mistake_is_named_with_its_line_and_its_cure() {
         outcome.exits(1).reports(1).says(parts).says(&["scripts/A.lua:2:", &format!("2 | {lua}")]);
         let outcome = play_rhai(0, &format!("fn OnStart() {{ let e = this.entity;\n{rhai}; }}"));
         outcome.exits(1).reports(1).says(parts).says(&["scripts/A.rhai:2:", &format!("2 | {rhai}")]);
+    }
+}
+
+#[test]
+fn a_long_error_is_shortened() {
+    let lua = play_lua(0, "function S:OnStart() error(string.rep('x', 9000)) end");
+    let rhai = play_rhai(0, "fn OnStart() { let text = \"\"; text.pad(9000, 'x'); throw text; }");
+    for outcome in [lua, rhai] {
+        let stderr = outcome.exits(1).reports(1).says(&["xxx…"]).stderr;
+        assert!(stderr.len() < 4000, "{stderr}");
     }
 }
 

@@ -116,6 +116,17 @@ fn a_fault_behind_a_proxy_is_placed_in_the_callee() {
 }
 
 #[test]
+fn too_many_arguments_through_a_proxy_are_refused() {
+    let arguments = ["1"; 17].join(", ");
+    let lua = format!(r#"function S:OnStart() level:ByName("Right"):GetBehavior("B"):Take({arguments}) end"#);
+    let rhai = format!(r#"fn OnStart() {{ level.ByName("Right").GetBehavior("B").Take({arguments}); }}"#);
+    for (file, caller) in [("scripts/A.lua", lua_file(&lua)), ("scripts/A.rhai", rhai)] {
+        let game = Game::new(pair()).file(file, caller).file("scripts/B.rhai", "fn Take() {}");
+        game.play(0).exits(1).reports(1).says(&[file, "Take can be given at most 16 arguments"]);
+    }
+}
+
+#[test]
 fn within_lua_a_behavior_is_its_instance() {
     let caller = r#"function S:OnPostReady()
         local other = level:ByName("Right"):GetBehavior("B")

@@ -3,7 +3,12 @@
 // Each test crate uses its own share of this.
 #![allow(dead_code, clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+pub mod blocks;
+pub mod cues;
+pub mod heights;
 mod level;
+pub mod live;
+pub mod xvfb;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -44,9 +49,14 @@ pub struct Game(TempDir);
 impl Game {
     /// A project whose level is `levels/Main.scene.json`; see [`level::write`] for `entities`.
     pub fn new(entities: Value) -> Self {
-        let game = Self(tempfile::Builder::new().prefix("moonlet é ").tempdir().unwrap());
-        game.file("moonlet.toml", "name = \"Test\"\nlevel = \"levels/Main.scene.json\"\n")
+        Self::empty()
+            .file("moonlet.toml", "name = \"Test\"\nlevel = \"levels/Main.scene.json\"\n")
             .level("Main", entities)
+    }
+
+    /// A folder with nothing in it.
+    pub fn empty() -> Self {
+        Self(tempfile::Builder::new().prefix("moonlet é ").tempdir().unwrap())
     }
 
     pub fn level(self, name: &str, entities: Value) -> Self {
@@ -78,7 +88,12 @@ impl Game {
 
     /// The same, not yet started. Stores go to `.data` in the project.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(MOONLET);
+        self.command_of(Path::new(MOONLET), arguments)
+    }
+
+    /// The same for another executable, such as a packed game.
+    pub fn command_of(&self, program: &Path, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command.args(arguments).current_dir(self.0.path()).env("XDG_DATA_HOME", self.path(".data"));
         command
     }

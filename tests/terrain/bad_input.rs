@@ -2,17 +2,17 @@
 
 use serde_json::json;
 
-use crate::support::Game;
-use crate::{land, maps, on_start, ramp};
+use crate::support::{Game, heights};
+use crate::{land, on_start, ramp};
 
 #[test]
 fn a_malformed_height_map_is_refused_with_its_cause() {
-    let good = maps::png([33, 33], maps::rough);
+    let good = heights::png([33, 33], heights::rough);
     let cases = [
         ("a.png", good[..good.len() / 2].to_vec(), "damaged or cut short"),
         ("a.png", b"heights".to_vec(), "it is no PNG"),
-        ("a.png", maps::png([1, 9], maps::rough), "1 by 9 samples"),
-        ("a.png", maps::png([9000, 2], maps::rough), "from 2 to 8193"),
+        ("a.png", heights::png([1, 9], heights::rough), "1 by 9 samples"),
+        ("a.png", heights::png([9000, 2], heights::rough), "from 2 to 8193"),
         ("a.r16", vec![0; 31], "31 bytes are no square"),
         ("a.r16", Vec::new(), "0 by 0 samples"),
     ];
@@ -26,7 +26,7 @@ fn a_malformed_height_map_is_refused_with_its_cause() {
 
 #[test]
 fn a_map_with_any_byte_changed_never_stops_the_player() {
-    let good = maps::png([4, 4], maps::rough);
+    let good = heights::png([4, 4], heights::rough);
     let entities = (0..good.len()).map(|index| {
         let mut holder = land(json!({"file": format!("{index}.png")}));
         holder["name"] = json!(index.to_string());

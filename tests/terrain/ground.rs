@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use crate::live::Live;
-use crate::support::Game;
-use crate::{MAP, cues, land, maps, on_start, ramp};
+use crate::support::live::Live;
+use crate::support::{Game, heights};
+use crate::{MAP, cues, land, on_start, ramp};
 
 #[test]
 fn heights_and_normals_are_those_of_the_map() {
@@ -20,7 +20,7 @@ fn a_raw_map_has_its_first_row_toward_minus_z() {
     let game = Game::new(json!([land(json!({"file": "land.r16"}))]));
     cues()
         .see(1, "this.land.GetHeight(0, -16) | this.land.GetHeight(5, 8)", "0 6")
-        .passes(&game.file("levels/land.r16", maps::raw(9, |_, y| f64::from(y) / 8.0)));
+        .passes(&game.file("levels/land.r16", heights::raw(9, |_, y| f64::from(y) / 8.0)));
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn rays_and_queries_agree_on_rough_ground_that_is_moved_turned_and_scaled() {
         end end
         print(misses, land:GetHeight(500, 0), land:GetHeight(0 / 0, 0))",
     );
-    let game = Game::new(json!([holder])).file(MAP, maps::png([33, 20], maps::rough));
+    let game = Game::new(json!([holder])).file(MAP, heights::png([33, 20], heights::rough));
     game.file("main.lua", main).play(1).clean().prints(&["0\tnil\tnil"]);
 }
 
@@ -95,7 +95,7 @@ fn layers_follow_heights_slopes_and_the_splat_map() {
             &[at(7.0, 0.0), at(9.0, 0.0), at(-12.0, -12.0), at(-12.0, 12.0)].join(" | "),
             "Sand Snow Path Sand",
         )
-        .passes(&game.file("levels/splat.png", maps::png([2, 2], |_, y| f64::from(1 - y))));
+        .passes(&game.file("levels/splat.png", heights::png([2, 2], |_, y| f64::from(1 - y))));
 }
 
 #[test]
@@ -117,10 +117,10 @@ fn a_saved_map_is_taken_in_and_a_broken_one_leaves_the_last_good_one() {
         math.round(physics:Raycast(vec3(0, 20, 0), vec3(0, -1, 0), 50).point.y)";
     let mut live = Live::start(ramp(json!([land(json!({}))])));
     live.reaches(heights, "4 4");
-    live.save(MAP, &maps::png([33, 33], maps::rough)[..300]);
+    live.save(MAP, &heights::png([33, 33], heights::rough)[..300]);
     live.says("the last good version stays in use");
     live.reaches(heights, "4 4");
-    live.save(MAP, maps::png([5, 5], |_, _| 0.25));
+    live.save(MAP, heights::png([5, 5], |_, _| 0.25));
     live.reaches(heights, "2 2");
 }
 
@@ -134,7 +134,7 @@ fn inhabited() -> Game {
         body("Walker", [0.0, 2.5, 0.0], json!({"type": "CHARACTER"})),
         body("Mole", [8.0, -3.0, 0.0], json!({"type": "RIGIDBODY", "gravityScale": 0})),
     ]);
-    Game::new(entities).file(MAP, maps::png([5, 5], |_, _| 0.25))
+    Game::new(entities).file(MAP, heights::png([5, 5], |_, _| 0.25))
 }
 
 const LEVELS: &str = "math.floor(level:ByName('Box').position.y), \
@@ -153,8 +153,18 @@ fn a_script_that_raises_it_lifts_what_was_on_it() {
 fn a_higher_map_lifts_what_was_on_it() {
     let mut live = Live::start(inhabited());
     live.reaches("level:ByName('Walker').character.grounded", "true");
-    live.save(MAP, maps::png([9, 9], |_, _| 0.75));
+    live.save(MAP, heights::png([9, 9], |_, _| 0.75));
     live.reaches(LEVELS, "6 6 -3");
+}
+
+#[test]
+fn a_raw_map_is_reloaded_too() {
+    let height = "math.round(level.terrain:GetHeight(0, 0))";
+    let game = Game::new(json!([land(json!({"file": "land.r16"}))]));
+    let mut live = Live::start(game.file("levels/land.r16", heights::raw(9, |_, _| 0.25)));
+    live.reaches(height, "2");
+    live.save("levels/land.r16", heights::raw(9, |_, _| 0.75));
+    live.reaches(height, "6");
 }
 
 #[test]
@@ -168,6 +178,6 @@ fn a_row_that_is_changed_to_a_bad_map_leaves_the_last_good_one() {
     live.save(MANIFEST, manifest.replace("land.png", "bad.png"));
     live.says("the last good version stays in use");
     live.reaches(&format!("math.round(level.terrain:GetHeight(0, 0)), {height}"), "4 4");
-    live.save("levels/bad.png", maps::png([5, 5], |_, _| 0.25));
+    live.save("levels/bad.png", heights::png([5, 5], |_, _| 0.25));
     live.reaches(height, "2");
 }

@@ -3,21 +3,14 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod bad_input;
-#[allow(dead_code)]
-#[path = "../media/cues.rs"]
-mod cues;
 mod ground;
-#[allow(dead_code)]
-#[path = "../mods/live.rs"]
-mod live;
-mod maps;
 mod scattering;
 #[path = "../support/mod.rs"]
 mod support;
 
-use cues::Cues;
 use serde_json::{Value, json};
-use support::Game;
+use support::cues::Cues;
+use support::{Game, heights};
 
 const MAP: &str = "levels/land.png";
 
@@ -30,7 +23,7 @@ fn land(fields: Value) -> Value {
 
 /// With that terrain, the height is 4 + x / 4.
 fn ramp(entities: Value) -> Game {
-    Game::new(entities).file(MAP, maps::png([33, 17], |x, _| f64::from(x) / 32.0))
+    Game::new(entities).file(MAP, heights::png([33, 17], |x, _| f64::from(x) / 32.0))
 }
 
 /// A main script with the terrain as `this.land`.

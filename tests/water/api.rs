@@ -4,9 +4,9 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::cues::Cues;
-use crate::live::Live;
-use crate::support::Game;
+use crate::support::cues::Cues;
+use crate::support::live::Live;
+use crate::support::{Game, scripted};
 use crate::{calm, floater, printed, water};
 
 #[test]
@@ -21,6 +21,14 @@ fn a_lake_has_a_height_only_within_its_turned_rectangle() {
         .at(2, "level.ByName(\"Water\").Translate(vec3(0, -3, 0))")
         .see(2, "level.ByName(\"Water\").water.GetHeight(500, 500)", "-1")
         .passes(&Game::new(json!([lake])));
+}
+
+#[test]
+fn a_dump_writes_a_variable_that_holds_water_as_its_entity() {
+    let cues = Cues::behavior().at(1, "this.sea = level.water");
+    for outcome in cues.passes(&Game::new(json!([calm(), scripted("Cube", "A")]))) {
+        assert_eq!(outcome.entity("Cube")["scripts"][0]["vars"]["sea"], outcome.entity("Water")["id"]);
+    }
 }
 
 #[test]

@@ -3,13 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod api;
-#[allow(dead_code)]
-#[path = "../media/cues.rs"]
-mod cues;
 mod floating;
-#[allow(dead_code)]
-#[path = "../mods/live.rs"]
-mod live;
 #[path = "../support/mod.rs"]
 mod support;
 

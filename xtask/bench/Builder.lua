@@ -8,7 +8,8 @@ function Builder:OnUpdate()
     self.size = size
     map:Set(cell, if time.frame % 2 == 0 then "bench.stone.full" else "bench.stairs.wedge", { ry = time.frame })
     local hit = physics:Raycast(map:CenterOf(cell) + vec3.up, vec3.down, 2)
-    assert(hit and hit.cell == cell, "the block does not collide")
+    -- The player may be standing on it.
+    assert(hit and (hit.cell == cell or hit.entity.name == "Player"), "the block does not collide")
 end
 
 return Builder

@@ -1,11 +1,17 @@
 //! `cargo xtask bench`: times the real executable from outside, on generated levels.
 
 mod blocks;
+mod debugger;
 mod level;
 mod measure;
 mod media;
+mod pack;
 mod paths;
+mod replays;
 mod report;
+mod saves;
+mod soak;
+mod statistics;
 mod terrain;
 mod verify;
 mod workload;
@@ -27,30 +33,53 @@ const SIZES: [usize; 2] = [10_000, 100_000];
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
-    /// What to measure [default: everything]
-    #[arg(value_name = "WORKLOAD")]
-    workloads: Vec<Workload>,
-    /// Measures how soon an edit in Blender is applied, in place of any workload
-    #[arg(long, conflicts_with = "workloads")]
-    link: bool,
-    /// Measures only animation, particles and node materials, which otherwise follow the workloads
-    #[arg(long, conflicts_with_all = ["workloads", "link"])]
-    media: bool,
-    /// Measures only block maps, which otherwise come last
-    #[arg(long, conflicts_with_all = ["workloads", "link", "media"])]
-    blocks: bool,
-    /// Measures only terrain and scattering
-    #[arg(long, conflicts_with_all = ["workloads", "link", "media", "blocks"])]
-    terrain: bool,
-    /// Measures only pathfinding
-    #[arg(long, conflicts_with_all = ["workloads", "link", "media", "blocks"])]
-    paths: bool,
+    #[command(flatten)]
+    only: Choice,
     /// How often to time each level. The best time counts
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
     /// Measure this `moonlet` instead of building one
     #[arg(long, value_name = "FILE")]
     executable: Option<PathBuf>,
+}
+
+/// With no choice, all is measured but the link and the soak, which take minutes.
+#[derive(Debug, Default, PartialEq, clap::Args)]
+#[group(multiple = false)]
+struct Choice {
+    /// Measures only these kinds of entity
+    #[arg(value_name = "WORKLOAD")]
+    workloads: Vec<Workload>,
+    /// Measures only animation, particles and node materials
+    #[arg(long)]
+    media: bool,
+    /// Measures only block maps
+    #[arg(long)]
+    blocks: bool,
+    /// Measures only terrain and scattering
+    #[arg(long)]
+    terrain: bool,
+    /// Measures only pathfinding
+    #[arg(long)]
+    paths: bool,
+    /// Measures only saving and loading
+    #[arg(long)]
+    saves: bool,
+    /// Measures only recording and replaying
+    #[arg(long)]
+    replays: bool,
+    /// Measures only what `--debug` costs while no editor is attached
+    #[arg(long)]
+    debugger: bool,
+    /// Measures only the size and the start of a packed game [default: examples/platformer]
+    #[arg(long, value_name = "PROJECT")]
+    pack: Option<Option<PathBuf>>,
+    /// Measures how soon an edit in Blender is applied
+    #[arg(long)]
+    link: bool,
+    /// Watches memory for an hour of game time, in a busy game or in this project
+    #[arg(long, value_name = "PROJECT")]
+    soak: Option<Option<PathBuf>>,
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
@@ -61,57 +90,57 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
             cargo::build_player(workspace)?
         }
     };
-    if options.link {
+    let (only, rounds) = (&options.only, options.rounds);
+    let (levels, scripts) = (levels_folder(workspace), workspace.root.join("xtask").join("bench"));
+    let all = *only == Choice::default();
+
+    if all || !only.workloads.is_empty() {
+        let workloads = if all { Workload::value_variants() } else { &only.workloads };
+        let mut rows = Vec::new();
+        for &workload in workloads {
+            eprintln!("Measuring {workload}");
+            let row = measure_workload(workspace, &player, workload, rounds);
+            rows.push(row.with_context(|| format!("cannot measure {workload}"))?);
+        }
+        print!("{}", report::markdown(&rows, rounds));
+    }
+    if all || only.media || only.terrain {
+        system::ensure(&[needs::WINDOW, needs::VIRTUAL_DISPLAY])?;
+    }
+    if all || only.media {
+        media::run(&player, &levels.join("media"), rounds)?;
+    }
+    if all || only.blocks {
+        blocks::run(&player, (&levels.join("blocks"), &scripts), rounds)?;
+    }
+    if all || only.terrain {
+        terrain::run(&player, &levels.join("terrain"), rounds)?;
+    }
+    if all || only.paths {
+        paths::run(&player, (&levels.join("paths"), &scripts), rounds)?;
+    }
+    if all || only.saves {
+        saves::run(&player, (&levels.join("saves"), &scripts), rounds)?;
+    }
+    if all || only.replays {
+        replays::run(&player, (&levels.join("replays"), &scripts), rounds)?;
+    }
+    if all || only.debugger {
+        debugger::run(&player, (&levels.join("debugger"), &scripts), rounds)?;
+    }
+    if all || only.pack.is_some() {
+        let platformer = workspace.root.join("examples").join("platformer");
+        pack::run(&player, &only.pack.clone().flatten().unwrap_or(platformer), &levels.join("pack"), rounds)?;
+    }
+    if let Some(project) = &only.soak {
+        soak::run(&player, (&levels.join("soak"), &scripts.join("soak")), project.as_deref())?;
+    }
+    if only.link {
         system::ensure(&[needs::BLENDER])?;
         let mut python = python::with_player(workspace, &python::environment(workspace)?, &player)?;
         return process::run(python.env("PYTHONPATH", &workspace.root).arg("xtask/bench/live_link.py"));
     }
-    let measure_media = || {
-        system::ensure(&[needs::WINDOW, needs::VIRTUAL_DISPLAY])?;
-        media::run(&player, &levels_folder(workspace).join("media"), options.rounds)
-    };
-    let measure_blocks = || {
-        let folders = (levels_folder(workspace).join("blocks"), workspace.root.join("xtask").join("bench"));
-        blocks::run(&player, (&folders.0, &folders.1), options.rounds)
-    };
-    let measure_paths = || {
-        let scripts = workspace.root.join("xtask").join("bench");
-        paths::run(&player, (&levels_folder(workspace).join("paths"), &scripts), options.rounds)
-    };
-    if options.paths {
-        return measure_paths();
-    }
-    if options.blocks {
-        return measure_blocks();
-    }
-    let measure_terrain = || {
-        system::ensure(&[needs::WINDOW, needs::VIRTUAL_DISPLAY])?;
-        terrain::run(&player, &levels_folder(workspace).join("terrain"), options.rounds)
-    };
-    if options.terrain {
-        return measure_terrain();
-    }
-    if options.media {
-        return measure_media();
-    }
-    let workloads = match options.workloads.as_slice() {
-        [] => Workload::value_variants(),
-        chosen => chosen,
-    };
-    let mut rows = Vec::new();
-    for &workload in workloads {
-        eprintln!("Measuring {workload}");
-        let row = measure_workload(workspace, &player, workload, options.rounds);
-        rows.push(row.with_context(|| format!("cannot measure {workload}"))?);
-    }
-    print!("{}", report::markdown(&rows, options.rounds));
-    if options.workloads.is_empty() {
-        measure_media()?;
-        measure_terrain()?;
-        measure_paths()?;
-        measure_blocks()?;
-    }
-    eprintln!("The levels are in {}", levels_folder(workspace).display());
+    eprintln!("The levels are in {}", levels.display());
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 //! `cargo xtask lint`
 
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -14,7 +15,7 @@ pub fn run(workspace: &Workspace) -> Result<()> {
     let files = python_files(workspace)?;
     let sources: Vec<_> = files.iter().filter(|file| !is_test(file)).cloned().collect();
 
-    // All three run before any failure counts, so that one pass shows every problem.
+    // All run before any failure counts, so that one pass shows every problem.
     let mut failed = Vec::new();
     for (tool, files) in [("ruff check", &files), ("ruff format --check", &files), ("mypy", &sources)] {
         let status = Command::new(&python)
@@ -28,8 +29,28 @@ pub fn run(workspace: &Workspace) -> Result<()> {
             failed.push(tool);
         }
     }
+    match actionlint(workspace)? {
+        Some(mut actionlint) => {
+            if !actionlint.current_dir(&workspace.root).status()?.success() {
+                failed.push("actionlint");
+            }
+        }
+        None => eprintln!("The workflows are not checked: that needs `actionlint` or `micromamba` on PATH."),
+    }
     ensure!(failed.is_empty(), "`{}` failed", failed.join("` and `"));
     Ok(())
+}
+
+/// From PATH, or else from conda-forge. Debian has none, and PyPI's only downloads it from elsewhere.
+fn actionlint(workspace: &Workspace) -> Result<Option<Command>> {
+    let works = |program: &Path| process::succeeds(Command::new(program).arg("--version"));
+    let folder = workspace.target.join("actionlint");
+    let candidates = ["actionlint".into(), folder.join("bin").join("actionlint")];
+    if !candidates.iter().any(|it| works(it)) && works(Path::new("micromamba")) {
+        let install = ["create", "--yes", "--quiet", "--channel", "conda-forge", "actionlint", "--prefix"];
+        process::run(Command::new("micromamba").args(install).arg(&folder))?;
+    }
+    Ok(candidates.iter().find(|it| works(it)).map(Command::new))
 }
 
 /// The files that Git tracks or would track.

@@ -5,6 +5,7 @@ mod bench;
 mod cargo;
 mod generate;
 mod lint;
+mod node;
 mod play;
 mod process;
 mod python;
@@ -37,7 +38,7 @@ enum Task {
     },
     /// Build the Blender add-on's zip, with the player inside
     Addon,
-    /// Check the style, format and types of the Python files
+    /// Check the Python files and the workflows
     Lint,
     /// Rewrite the generated files
     Generate,

@@ -20,13 +20,13 @@ pub fn run(workspace: &Workspace, flags: &[String]) -> Result<()> {
     })?;
 
     let player = cargo::build_player(workspace)?;
-    let example = workspace.root.join("examples").join("hello");
+    let example = workspace.root.join("examples").join("platformer");
     if !virtual_display {
         return process::run(Command::new(player).arg("run").arg(example).args(flags));
     }
 
     eprintln!("There is no display, so the example plays under Xvfb.");
-    let flags = with_screenshot(flags, &workspace.target.join("hello.png"));
+    let flags = with_screenshot(flags, &workspace.target.join("platformer.png"));
     process::run(
         Command::new("xvfb-run")
             // Some distributions default to 8-bit colour, which has no OpenGL.
@@ -77,14 +77,14 @@ mod tests {
 
     fn completed(flags: &str) -> Vec<String> {
         let flags: Vec<_> = flags.split_whitespace().map(String::from).collect();
-        with_screenshot(&flags, Path::new("hello.png"))
+        with_screenshot(&flags, Path::new("platformer.png"))
     }
 
     #[test]
     fn takes_a_screenshot_by_default() {
         let flags = completed("");
-        assert_eq!(flags.join(" "), "--frames 120 --size 1280x720 --screenshot hello.png");
-        assert_eq!(flag_value(&flags, "--screenshot"), Some("hello.png"));
+        assert_eq!(flags.join(" "), "--frames 120 --size 1280x720 --screenshot platformer.png");
+        assert_eq!(flag_value(&flags, "--screenshot"), Some("platformer.png"));
     }
 
     #[test]

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::system::{self, needs};
 use crate::workspace::Workspace;
-use crate::{addon, cargo, process, python};
+use crate::{addon, cargo, node, process, python};
 
 pub fn run(workspace: &Workspace, arguments: impl Iterator<Item = OsString>) -> Result<()> {
     system::ensure(&[
@@ -15,7 +15,9 @@ pub fn run(workspace: &Workspace, arguments: impl Iterator<Item = OsString>) -> 
         needs::VIRTUAL_DISPLAY,
         needs::WINDOW_TESTS,
         needs::BLENDER,
+        needs::DEBUGGER_TESTS,
     ])?;
+    node::install_packages(workspace)?;
     let python = python::environment(workspace)?;
     let player = cargo::build_player(workspace)?;
     let arguments = Vec::from_iter(arguments);

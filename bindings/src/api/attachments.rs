@@ -1,11 +1,13 @@
 //! What is attached to an entity: components, behaviors and custom properties.
 
-use moonlet_level::{Component, Data, Problem, Text, did_you_mean};
-use moonlet_sim::{BehaviorId, Entity, Fault, Handle, Source, Value};
+use moonlet_level::{Component, Problem, Text, did_you_mean};
+use moonlet_sim::{BehaviorId, Entity, Fault, Source, Value};
 
+use super::data::fields_of;
+use super::light::Lamp;
 use crate::declaration::{
     BodyOf, CameraOf, CharacterOf, Class, Context, LabelOf, LightOf, MaterialOf, ParticlesOf, Plain, SoundOf,
-    Table, Warned, bad_argument, type_name,
+    Table, Warned, bad_argument,
 };
 
 pub(super) fn declare(entity: &mut Class) {
@@ -44,8 +46,8 @@ pub(super) fn declare(entity: &mut Class) {
         .method("GetControl3D(name)", "The same for a 3D button, which is a Button control.", |cx: &Context, entity: Entity, name: Option<Text>| {
             part(cx, entity, cx.gui_of(entity, name.as_deref(), true))
         })
-        .method("AddLight(kind)", "Gives it a \"point\", \"sun\", \"spot\" or \"area\" lamp, in place of any that it has.", |cx: &Context, entity: Entity, kind: Text| {
-            cx.world_mut().set_light(entity, super::light::new_light(&kind)?).map(|()| LightOf(entity))
+        .method("AddLight(kind)", "Gives it a \"point\", \"sun\", \"spot\" or \"area\" lamp, in place of any that it has. It is white, and of 100 W, or of strength 3 as a sun.", |cx: &Context, entity: Entity, kind: Lamp| {
+            cx.world_mut().set_light(entity, kind.light()).map(|()| LightOf(entity))
         })
         .method("RefreshProbe()", "Has its REFLECTION_PROBE capture again.", |cx: &Context, entity: Entity| cx.world_mut().refresh_probe(entity))
         .property("behaviors", "Its behaviors, in the order of its SCRIPT rows.", behaviors)
@@ -106,41 +108,6 @@ pub(super) fn declare(entity: &mut Class) {
 /// A destroyed entity has no parts, but asking for one is still an error.
 fn part<T>(cx: &Context, entity: Entity, part: Option<T>) -> Result<Option<T>, Fault> {
     cx.world().info(entity).map(|_| part)
-}
-
-/// A script's table as the fields of a component.
-pub(super) fn fields_of(cx: &Context, fields: &Value) -> Result<Data, Fault> {
-    if !matches!(fields, Value::Nil | Value::Table(_)) && *fields != Value::List(Vec::new()) {
-        return Err(bad_argument(format!("the fields must be a table, not {}", type_name(fields))));
-    }
-    as_in_manifest(cx, fields)
-}
-
-/// A value as a manifest would write it, so that one schema checks both.
-pub(super) fn as_in_manifest(cx: &Context, value: &Value) -> Result<Data, Fault> {
-    let numbers = |parts: &[f32]| {
-        as_in_manifest(cx, &Value::List(parts.iter().map(|&part| Value::Float(part.into())).collect()))
-    };
-    Ok(match value {
-        Value::Float(number) if !number.is_finite() => {
-            return Err(bad_argument(format!("a field must be finite, not {number}")));
-        }
-        Value::Vec2(vector) => numbers(&vector.to_array())?,
-        Value::Vec3(vector) => numbers(&vector.to_array())?,
-        Value::Quat(rotation) => numbers(&rotation.to_array())?,
-        Value::Color(color) => numbers(&color.to_array())?,
-        Value::Reference(Handle::Entity(entity)) => Data::Text(cx.world().id(*entity)),
-        Value::Reference(_) => return Err(bad_argument(format!("a field cannot hold {}", type_name(value)))),
-        Value::List(items) => {
-            Data::List(items.iter().map(|item| as_in_manifest(cx, item)).collect::<Result<_, _>>()?)
-        }
-        Value::Table(entries) => {
-            let entry =
-                |(key, value): &(Value, Value)| Ok((as_in_manifest(cx, key)?, as_in_manifest(cx, value)?));
-            Data::Table(entries.iter().map(entry).collect::<Result<_, Fault>>()?)
-        }
-        plain => plain.resolve(&|_| Data::Nil),
-    })
 }
 
 fn behaviors(cx: &Context, entity: Entity) -> Result<Vec<BehaviorId>, Fault> {

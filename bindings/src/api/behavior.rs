@@ -52,8 +52,8 @@ pub(super) fn declare(api: &mut Api) {
     )
     .method(
         "Tween(target, property, goal, seconds, options)",
-        "Moves a number, vector, rotation or colour to `goal`. `target` is an entity or a behavior. It \
-         replaces this behavior's earlier tween of the same property.",
+        "Moves a number, vector, rotation or colour to `goal`. `target` is an entity, a behavior, a control or \
+         another handle. It replaces this behavior's earlier tween of the same property.",
         tween,
     );
 
@@ -104,7 +104,7 @@ fn tween(
 ) -> Result<TimerId, Fault> {
     let Value::Reference(target) = target else {
         return Err(bad_argument(format!(
-            "Tween: target must be an entity or a behavior, not {}",
+            "Tween: target must be a handle, such as an entity or a behavior, not {}",
             type_name(&target)
         )));
     };

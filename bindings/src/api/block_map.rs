@@ -5,11 +5,11 @@ use moonlet_level::blocks::{BlockKind, Softness, Turn, cell_at, center_of};
 use moonlet_level::{Pose, Text};
 use moonlet_sim::{Blank, Blocks, Cell, Entity, Fault, Handle, Value};
 
-use super::attachments::as_in_manifest;
+use super::data::as_in_manifest;
 use super::level::Level;
 use crate::declaration::{
     Api, BlockMapOf, Context, Direction, Frame, FromScript, IntoScript, Kind, Name, Plain, Point, Precise,
-    Reach, Table, Type, bad_argument,
+    Reach, Table, Type, bad_argument, is_table,
 };
 
 /// A longer list would not fit a script's memory.
@@ -143,14 +143,12 @@ impl FromScript for Turns {
     fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
         let Plain(table) = Plain::read(frame, index)?;
         let is_found = table.get("cell").is_some();
-        let is_table = matches!(table, Value::Table(_)) || table == Value::List(Vec::new());
+
         let [rx, ry, rz] = TURNS
             .map(|key| table.get(key).map_or(Some(0.0), Value::as_number).filter(|it| it.fract() == 0.0));
-        match rx
-            .zip(ry)
-            .zip(rz)
-            .filter(|_| is_table && table.fields().all(|(key, _)| is_found || TURNS.contains(&&**key)))
-        {
+        match rx.zip(ry).zip(rz).filter(|_| {
+            is_table(&table) && table.fields().all(|(key, _)| is_found || TURNS.contains(&&**key))
+        }) {
             Some(((rx, ry), rz)) => Ok(Self(Turn::new([rx, ry, rz].map(|it| it as i64)))),
             None => {
                 Err(bad_argument("must be a table of rx, ry and rz, each a whole number of quarter turns"))

@@ -11,10 +11,7 @@ pub(super) fn declare(api: &mut Api) {
         "state",
         "A table that outlives levels. Lua and Rhai share it; Rhai reads and writes copies of its values. Each mod \
          has its own, but a script that replaces one of the game's gets the game's.",
-        |cx: &Context, _: Game| {
-            let script = cx.package.is_mod().then(|| cx.script_of(cx.current_behavior()?)).flatten();
-            state_of(if script.is_some_and(|it| it.is_replacement) { PackageId::GAME } else { cx.package })
-        },
+        |cx: &Context, _: Game| state_of(cx.acting_for(cx.package)),
     )
     .property("baseState", "The game's own `state`. A mod reads and writes copies of its values.", |_: Game| state_of(PackageId::GAME));
 }

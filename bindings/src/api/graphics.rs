@@ -3,7 +3,7 @@
 use moonlet_level::Text;
 use moonlet_sim::{Fault, Handle, Value};
 
-use super::attachments::as_in_manifest;
+use super::data::as_in_manifest;
 use crate::declaration::{Api, Context, Kind, Plain};
 
 super::service!(Graphics);

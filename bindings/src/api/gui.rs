@@ -6,7 +6,7 @@ use moonlet_level::Text;
 use moonlet_sim::{Action, ControlId, Fault, InputMapId, Modal, Value};
 
 use crate::declaration::{
-    Api, Class, Context, Kind, Name, Options, OptionsOf, Type, bad_argument, type_name,
+    Api, Class, Context, Kind, Name, Options, OptionsOf, Type, bad_argument, is_table, type_name,
 };
 
 super::service!(Gui);
@@ -48,9 +48,7 @@ pub(super) fn declare(api: &mut Api) {
         .method("Add(control)", "Adds a child from a table such as `{type = \"Button\", text = \"Play\", onClick = \"Start\"}`.", |cx: &Context, id, description: Value| {
             cx.add_control(id, &description)
         })
-        .method("Set(properties)", "Writes each of a table's properties.", |cx: &Context, id, values: Value| {
-            values.fields().try_for_each(|(key, value)| cx.set_control_property(id, key, value))
-        })
+        .method("Set(properties)", "Writes each of a table's properties.", set_properties)
         .method(
             "On(event, what)",
             "Calls a function or method with the control at each such [event](gui.md#events), while the calling behavior lasts.",
@@ -81,6 +79,13 @@ fn declare_properties(control: &mut Class) {
             })
             .typed(value_type);
     }
+}
+
+fn set_properties(cx: &Context, id: ControlId, values: Value) -> Result<(), Fault> {
+    if !is_table(&values) {
+        return Err(bad_argument(format!("Set: properties must be a table, not {}", type_name(&values))));
+    }
+    values.fields().try_for_each(|(key, value)| cx.set_control_property(id, key, value))
 }
 
 fn show(cx: &Context, _: Gui, content: Value, options: Options<Showing>) -> Result<ControlId, Fault> {

@@ -147,10 +147,13 @@ fn listen(cx: &Context, id: InputActionId, edge: Edge, what: Action) -> Result<T
 
 fn find_action(cx: &Context, map: InputMapId, name: Text) -> Result<InputActionId, Fault> {
     let (project, input) = (cx.project(), cx.input());
-    let declared = cx.declared(&project, cx.package).ok().filter(|package| !package.actions.is_empty());
-    declared
-        .and_then(|package| input.declared_action(&package.name, &name))
-        .map_or_else(|| input.find_action(map, &name), Ok)
+    let declared_by = |package| {
+        let declared = cx.declared(&project, package).ok().filter(|package| !package.actions.is_empty())?;
+        input.declared_action(&declared.name, &name)
+    };
+    let replaced = || Some(cx.acting_for(cx.package)).filter(|&package| package != cx.package);
+    let declared = declared_by(cx.package).or_else(|| declared_by(replaced()?));
+    declared.map_or_else(|| input.find_action(map, &name), Ok)
 }
 
 /// An action's bindings by their controls' names.

@@ -6,12 +6,12 @@ use glam::Vec3;
 use moonlet_level::{Field, FieldKind, Problem, Text, did_you_mean};
 use moonlet_sim::{Action, Entity, Fault, Rule, Script, SpawnOptions, TimerId, Value};
 
-use super::attachments::as_in_manifest;
+use super::data::as_in_manifest;
 use crate::declaration::{
-    Api, Context, Finite, Frame, FromScript, Kind, Name, Options, OptionsOf, Plain, Point, Rotation, Type,
-    Warned, bad_argument, type_name,
+    Api, Context, Finite, FromScript, Kind, Name, Options, OptionsOf, OrName, Plain, Point, Rotation, Type,
+    Warned, bad_argument, is_table, type_name,
 };
-use crate::source::{self, convert};
+use crate::source::{convert, kind_name};
 
 super::service!(Level);
 
@@ -61,6 +61,7 @@ pub(super) fn declare(api: &mut Api) {
         )
         .method("Restart()", "Loads this level again when this frame ends.", |cx: &Context, _: Level| cx.restart_level())
         .method("Quit()", "Ends the game when this frame ends.", |cx: &Context, _: Level| cx.quit());
+    super::saves::declare_on_level(level);
     super::primitives::declare(level);
 }
 
@@ -94,25 +95,12 @@ impl OptionsOf for Spawning {
     }
 }
 
-enum Template {
-    Entity(Entity),
-    Path(Text),
-}
-
-impl FromScript for Template {
-    fn script_type() -> Type {
-        Type::Either(Box::new([Entity::script_type(), Type::Text]))
-    }
-
-    fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
-        let entity = Entity::read_quickly(frame, index).map(Self::Entity);
-        entity
-            .or_else(|| Name::read(frame, index).ok().map(|Name(path)| Self::Path(path)))
-            .ok_or_else(|| Self::mismatch(frame, index))
-    }
-}
-
-fn spawn(cx: &Context, _: Level, template: Template, options: Options<Spawning>) -> Result<Entity, Fault> {
+fn spawn(
+    cx: &Context,
+    _: Level,
+    template: OrName<Entity>,
+    options: Options<Spawning>,
+) -> Result<Entity, Fault> {
     let mut spawn = SpawnOptions::default();
     spawn.position = options.get("position")?.map(|Point(position)| position);
     spawn.rotation = options.get("rotation")?.map(|Rotation(rotation)| rotation);
@@ -124,13 +112,13 @@ fn spawn(cx: &Context, _: Level, template: Template, options: Options<Spawning>)
     spawn.name = options.get("name")?.map(|Name(name)| name);
     spawn.keep_template = options.get("keepTemplate")?.unwrap_or_default();
     if let Some(Plain(variables)) = options.get("vars")? {
-        if !matches!(variables, Value::Table(_)) && variables != Value::List(Vec::new()) {
+        if !is_table(&variables) {
             return Err(bad_argument("the option vars must be a table of values by name"));
         }
         spawn.variables = variables.fields().map(|(name, value)| (name.clone(), value.clone())).collect();
     }
     match template {
-        Template::Entity(template) => {
+        OrName::Handle(template) => {
             for (name, value) in &spawn.variables {
                 let owner = cx.world().info(template).map(|_| cx.world().name(template))?;
                 let scripts =
@@ -139,7 +127,7 @@ fn spawn(cx: &Context, _: Level, template: Template, options: Options<Spawning>)
             }
             cx.spawn(cx.package, template, spawn)
         }
-        Template::Path(path) => {
+        OrName::Name(path) => {
             let prefab = cx.prefab(cx.package, &path)?;
             for (name, value) in &spawn.variables {
                 check_variable((&path, &cx.root_scripts(&prefab)), name, value)?;
@@ -168,7 +156,7 @@ pub(crate) fn check_type(field: &Field, value: &Value) -> Result<(), Fault> {
     match &field.kind {
         kind if convert(kind, value).is_some() || (value.is_nil() && field.default.is_nil()) => Ok(()),
         FieldKind::Enum(choices) => Err(refusal(field, &format!("one of {}", choices.join(", ")), value)),
-        kind => Err(refusal(field, &format!("of type {}", source::type_name(kind)), value)),
+        kind => Err(refusal(field, &format!("of type {}", kind_name(kind)), value)),
     }
 }
 

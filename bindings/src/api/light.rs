@@ -7,7 +7,7 @@ use glam::Vec2;
 use moonlet_level::{Color, GrayImage, Light, LightKind, LightMask, Text};
 use moonlet_sim::{Entity, Fault};
 
-use crate::declaration::{Amount, Api, Context, Finite, Kind, LightOf, Share, bad_argument};
+use crate::declaration::{Amount, Api, Context, Finite, Kind, LightOf, Share, bad_argument, choices};
 
 const MAX_MASK_PIXELS: usize = 256 * 256;
 
@@ -15,7 +15,7 @@ pub(super) fn declare(api: &mut Api) {
     api.declare(Kind::Light, "A lamp, in Blender's units. It shines along its entity's −Z, and is off while that is hidden.")
         .property("entity", "Whose lamp it is.", |LightOf(entity)| entity)
         .property("kind", "\"point\", \"sun\", \"spot\" or \"area\".", |cx: &Context, LightOf(entity)| {
-            light(cx, entity).map(|it| Text::from(name_of(it.kind)))
+            light(cx, entity).map(|it| Lamp::of(it.kind))
         })
         .property("color", "Linear.", |cx: &Context, LightOf(entity)| light(cx, entity).map(|it| it.color))
         .writable(|cx: &Context, LightOf(entity), color: Color| edit(cx, entity, |it| it.color = color))
@@ -73,27 +73,47 @@ pub(super) fn declare(api: &mut Api) {
         );
 }
 
-/// A white lamp of Blender's usual strength.
-pub(super) fn new_light(kind: &str) -> Result<Light, Fault> {
-    let spot = LightKind::Spot { inner_angle: Light::inner_angle(PI / 4.0, 0.15), outer_angle: PI / 4.0 };
-    let kinds = [LightKind::Point, LightKind::Sun, spot, LightKind::Area { size: Vec2::ONE }];
-    let unknown =
-        || bad_argument(format!("a lamp is \"point\", \"sun\", \"spot\" or \"area\", not \"{kind}\""));
-    let kind = kinds.into_iter().find(|&it| name_of(it) == kind).ok_or_else(unknown)?;
-    Ok(Light::new(kind, if kind == LightKind::Sun { 1.0 } else { 10.0 / kind.watts_per_intensity() }))
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Lamp {
+    Point,
+    Spot,
+    Sun,
+    Area,
 }
 
-fn name_of(kind: LightKind) -> &'static str {
-    match kind {
-        LightKind::Sun => "sun",
-        LightKind::Spot { .. } => "spot",
-        LightKind::Area { .. } => "area",
-        _ => "point",
+choices! {
+    Lamp: "point" => Point, "spot" => Spot, "sun" => Sun, "area" => Area
+}
+
+impl Lamp {
+    fn of(kind: LightKind) -> Self {
+        match kind {
+            LightKind::Sun => Self::Sun,
+            LightKind::Spot { .. } => Self::Spot,
+            LightKind::Area { .. } => Self::Area,
+            _ => Self::Point,
+        }
+    }
+
+    /// White, and bright enough to be seen.
+    pub(super) fn light(self) -> Light {
+        let (kind, watts) = match self {
+            Self::Point => (LightKind::Point, 100.0),
+            Self::Spot => (LightKind::Spot { inner_angle: 0.67, outer_angle: PI / 4.0 }, 100.0),
+            Self::Sun => (LightKind::Sun, 3.0),
+            Self::Area => (LightKind::Area { size: Vec2::ONE }, 100.0),
+        };
+        Light::new(kind, watts / kind.watts_per_intensity())
     }
 }
 
 fn light(cx: &Context, entity: Entity) -> Result<Light, Fault> {
-    cx.world().info(entity)?.light.clone().ok_or_else(|| bad_argument("this entity no longer has a lamp"))
+    cx.world()
+        .info(entity)?
+        .light
+        .as_deref()
+        .cloned()
+        .ok_or_else(|| bad_argument("this entity no longer has a lamp"))
 }
 
 fn edit(cx: &Context, entity: Entity, change: impl FnOnce(&mut Light)) -> Result<(), Fault> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use moonlet_level::{Color, Material};
 use moonlet_sim::{Entity, Fault, Paint, Value};
 
-use super::attachments::as_in_manifest;
+use super::data::as_in_manifest;
 use crate::declaration::{Api, Context, Kind, MaterialOf, Name, Share, bad_argument};
 
 pub(super) fn declare(api: &mut Api) {

@@ -11,6 +11,8 @@ mod body;
 mod camera;
 mod character;
 mod color;
+mod component_fields;
+mod data;
 mod decals;
 mod entity;
 mod game;
@@ -32,6 +34,7 @@ mod physics;
 mod precise;
 mod primitives;
 mod quat;
+mod saves;
 mod stores;
 mod terrain;
 mod test;
@@ -42,7 +45,7 @@ mod water;
 
 pub(crate) use self::color::from_hex;
 pub(crate) use self::level::check_type;
-use crate::declaration::{Api, Context, bad_argument};
+use crate::declaration::{Api, Context, Kind, bad_argument};
 
 pub(crate) fn declare() -> Api {
     let mut api = Api::empty();
@@ -76,6 +79,7 @@ pub(crate) fn declare() -> Api {
         physics::declare,
         precise::declare,
         quat::declare,
+        saves::declare,
         stores::declare,
         test::declare,
         time::declare,
@@ -85,6 +89,10 @@ pub(crate) fn declare() -> Api {
     for declare in classes {
         declare(&mut api);
     }
+    api.declare(
+        Kind::Native,
+        "The functions that a game [written in Rust](embedding.md) adds. Moonlet has none here.",
+    );
     api
 }
 

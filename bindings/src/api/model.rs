@@ -3,7 +3,7 @@
 use moonlet_level::{Data, Text};
 use moonlet_sim::{Entity, Fault, Value};
 
-use super::attachments::fields_of;
+use super::data::fields_of;
 use crate::declaration::{Api, Context, Kind, Name, Plain, Table};
 
 pub(super) fn declare(api: &mut Api) {

@@ -1,10 +1,10 @@
 //! `mods` and `events`: how packages find, change and hear each other.
 
 use moonlet_level::{Package, Text};
-use moonlet_sim::{Action, BehaviorId, Fault, InnerId, Value, Wrapped};
+use moonlet_sim::{Action, BehaviorId, Fault, InnerId, TimerId, Value, Wrapped};
 
 use super::owner;
-use crate::declaration::{Api, Context, Frame, FromScript, IntoScript, Kind, Name, Plain, Type};
+use crate::declaration::{Api, Context, IntoScript, Kind, Name, OrName, Plain, Type};
 
 super::service!(Mods);
 super::service!(Events);
@@ -22,7 +22,7 @@ pub(super) fn declare(api: &mut Api) {
             "Wrap(target, method, wrapper)",
             "Has `wrapper(behavior, inner, …)` called in place of a method or hook, while the calling behavior lasts. \
              `target` is one behavior, or a script's name for all its instances. The mod that loads last is outermost.",
-            |cx: &Context, _: Mods, Target(target), Name(method), wrapper: Action| cx.wrap(owner(cx, "a wrapper")?, target, method, wrapper),
+            wrap,
         );
 
     api.declare(
@@ -52,6 +52,20 @@ pub(super) fn declare(api: &mut Api) {
         );
 }
 
+fn wrap(
+    cx: &Context,
+    _: Mods,
+    target: OrName<BehaviorId>,
+    Name(method): Name,
+    wrapper: Action,
+) -> Result<TimerId, Fault> {
+    let target = match target {
+        OrName::Handle(behavior) => Wrapped::Behavior(behavior),
+        OrName::Name(script) => Wrapped::Script(script),
+    };
+    cx.wrap(owner(cx, "a wrapper")?, target, method, wrapper)
+}
+
 struct Listing(Value);
 
 impl Listing {
@@ -75,19 +89,5 @@ impl IntoScript for Listing {
 
     fn into_value(self) -> Result<Value, Fault> {
         Ok(self.0)
-    }
-}
-
-struct Target(Wrapped);
-
-impl FromScript for Target {
-    fn script_type() -> Type {
-        Type::Either(Box::new([<BehaviorId as FromScript>::script_type(), Type::Text]))
-    }
-
-    fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
-        let one = BehaviorId::read_quickly(frame, index).map(Wrapped::Behavior);
-        let all = || Name::read(frame, index).ok().map(|Name(script)| Wrapped::Script(script));
-        one.or_else(all).map(Self).ok_or_else(|| Self::mismatch(frame, index))
     }
 }

@@ -4,7 +4,7 @@ use glam::{DAffine3, Quat};
 use moonlet_particles::Emitter;
 use moonlet_sim::{Fault, Particles};
 
-use super::attachments::fields_of;
+use super::data::fields_of;
 use crate::declaration::{Amount, Api, Context, Kind, ParticlesOf, Plain, Point, Rotation, bad_argument};
 
 pub(super) fn declare(api: &mut Api) {

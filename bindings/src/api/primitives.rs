@@ -1,10 +1,11 @@
 //! `level`'s ways to make an entity from nothing, and to draw over the game.
 
 use glam::{Quat, Vec3};
-use moonlet_level::{Color, Light, LightKind, Pose, Solid, Text};
+use moonlet_level::{Color, Pose, Solid, Text};
 use moonlet_sim::{Blank, BodyMotion, BodySettings, Entity, Fault, Line, Value};
 
 use super::level::Level;
+use super::light::Lamp;
 use crate::declaration::{
     Amount, Bounded, Class, Context, Finite, FromScript, Kind, Name, Options, OptionsOf, Point, Positive,
     Rotation, Seconds, Share, Type, choices,
@@ -14,31 +15,6 @@ const GREY: Color = Color::rgb(0.8, 0.8, 0.8);
 
 choices! {
     Solid: "box" => Box, "sphere" => Sphere, "capsule" => Capsule, "cylinder" => Cylinder
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Lamp {
-    Point,
-    Spot,
-    Sun,
-}
-
-choices! {
-    Lamp: "point" => Point, "spot" => Spot, "sun" => Sun
-}
-
-impl Lamp {
-    /// Bright enough to be seen.
-    fn light(self) -> Light {
-        let (kind, watts) = match self {
-            Self::Point => (LightKind::Point, 100.0),
-            Self::Spot => {
-                (LightKind::Spot { inner_angle: 0.67, outer_angle: std::f32::consts::FRAC_PI_4 }, 100.0)
-            }
-            Self::Sun => (LightKind::Sun, 3.0),
-        };
-        Light::new(kind, watts / kind.watts_per_intensity())
-    }
 }
 
 pub(super) fn declare(level: &mut Class) {
@@ -56,7 +32,7 @@ pub(super) fn declare(level: &mut Class) {
         })
         .method(
             "SpawnLight(kind, options)",
-            "Makes an entity with a white `\"point\"`, `\"spot\"` or `\"sun\"` lamp, to set through its `light`.",
+            "Makes an entity with a lamp like `AddLight`'s, to set through its `light`.",
             |cx: &Context, _: Level, kind: Lamp, options: Options<Placing>| cx.spawn_light(cx.package, blank(&options, "Light")?, kind.light()),
         )
         .method(

@@ -1,10 +1,11 @@
 //! `store` and `settings`: what a mod or the game keeps from one run to the next.
 
-use moonlet_level::{Data, Field, FieldKind};
+use moonlet_level::{Field, FieldKind};
 use moonlet_sim::{Fault, PackageId, Value};
 
-use super::attachments::as_in_manifest;
-use crate::declaration::{Api, Context, Kind, Name, Plain, Table, bad_argument, type_name};
+use super::data::{as_in_manifest, storable};
+use crate::declaration::{Api, Context, Kind, Name, Plain, Table, bad_argument};
+use crate::source::kind_name;
 
 super::service!(Store);
 super::service!(Settings);
@@ -18,15 +19,21 @@ pub(super) fn declare(api: &mut Api) {
         "Get(key, fallback)",
         "A copy of the value, or `fallback` if there is none.",
         |cx: &Context, _: Store, Name(key), Plain(fallback)| {
-            Some(cx.stored(cx.package, &key)).filter(|value| !value.is_nil()).unwrap_or(fallback)
+            Some(cx.stored(cx.acting_for(cx.package), &key))
+                .filter(|value| !value.is_nil())
+                .unwrap_or(fallback)
         },
     )
     .method(
         "Set(key, value)",
         "Keeps a copy of plain data, which cannot hold an entity. Nil removes the key.",
-        |cx: &Context, _: Store, Name(key), Plain(value)| cx.store(cx.package, key, storable(&value)?),
+        |cx: &Context, _: Store, Name(key), Plain(value)| {
+            cx.store(cx.acting_for(cx.package), key, storable(&value, "a store")?)
+        },
     )
-    .method("Keys()", "A new list of its keys, sorted.", |cx: &Context, _: Store| cx.stored_keys(cx.package));
+    .method("Keys()", "A new list of its keys, sorted.", |cx: &Context, _: Store| {
+        cx.stored_keys(cx.acting_for(cx.package))
+    });
 
     api.declare(
         Kind::Settings,
@@ -35,13 +42,13 @@ pub(super) fn declare(api: &mut Api) {
     .method(
         "Get(name, owner)",
         "Its value. It is an error if there is no such setting.",
-        |cx: &Context, _: Settings, Name(name), owner| cx.setting(package(cx, owner)?, &name),
+        |cx: &Context, _: Settings, Name(name), owner| cx.setting(holder(cx, &name, owner)?, &name),
     )
     .method(
         "Set(name, value, owner)",
         "Changes it, or with nil puts back its default, and calls `OnSettingChanged`.",
         |cx: &Context, _: Settings, Name(name), Plain(value), owner| {
-            cx.set_setting(package(cx, owner)?, &name, &as_in_manifest(cx, &value)?)
+            cx.set_setting(holder(cx, &name, owner)?, &name, &as_in_manifest(cx, &value)?)
         },
     )
     .method(
@@ -53,28 +60,37 @@ pub(super) fn declare(api: &mut Api) {
     );
 }
 
+/// A replacement has its mod's own settings too, and those come first.
+fn holder(cx: &Context, setting: &str, owner: Option<Name>) -> Result<PackageId, Fault> {
+    if owner.is_some() {
+        return package(cx, owner);
+    }
+    let is_own = || {
+        let project = cx.project();
+        cx.declared(&project, cx.package).is_ok_and(|own| own.settings.iter().any(|it| &*it.name == setting))
+    };
+    let caller = cx.acting_for(cx.package);
+    Ok(if caller != cx.package && is_own() { cx.package } else { caller })
+}
+
 /// The game's options screen needs every mod's settings, but a mod has no business with another's.
 fn package(cx: &Context, owner: Option<Name>) -> Result<PackageId, Fault> {
-    let Some(Name(name)) = owner else { return Ok(cx.package) };
+    let caller = cx.acting_for(cx.package);
+    let Some(Name(name)) = owner else { return Ok(caller) };
     let named = cx.mod_named(&name).ok_or_else(|| bad_argument(format!("there is no mod \"{name}\"")))?;
-    let may_reach = named == cx.package || !cx.package.is_mod();
+    let may_reach = named == caller || !caller.is_mod();
     may_reach
         .then_some(named)
         .ok_or_else(|| bad_argument("only the game can reach the settings of another mod"))
 }
 
 fn listing(field: &Field) -> Table {
-    let (kind, options) = match &field.kind {
-        FieldKind::Bool => ("bool", None),
-        FieldKind::Int => ("int", None),
-        FieldKind::Float => ("float", None),
-        FieldKind::Color => ("color", None),
-        FieldKind::Enum(options) => {
-            ("enum", Some(Value::List(options.iter().cloned().map(Value::Text).collect())))
-        }
-        _ => ("string", None),
+    let options = match &field.kind {
+        FieldKind::Enum(options) => Some(Value::List(options.iter().cloned().map(Value::Text).collect())),
+        _ => None,
     };
-    let always = [("name", field.name.clone()), ("label", field.doc.clone()), ("type", kind.into())];
+    let always =
+        [("name", field.name.clone()), ("label", field.doc.clone()), ("type", kind_name(&field.kind).into())];
     let others = [
         ("default", Some(field.default.resolve(&|_| Value::Nil))),
         ("min", field.min.map(Value::Float)),
@@ -83,26 +99,4 @@ fn listing(field: &Field) -> Table {
     ];
     let others = others.into_iter().filter_map(|(key, value)| Some((key, value?)));
     Table(Value::record(always.map(|(key, text)| (key, Value::Text(text))).into_iter().chain(others)))
-}
-
-fn storable(value: &Value) -> Result<Data, Fault> {
-    fn check(value: &Value) -> Result<(), Fault> {
-        let is_finite = match value {
-            Value::Reference(_) => {
-                return Err(bad_argument(format!("a store cannot hold {}", type_name(value))));
-            }
-            Value::List(items) => return items.iter().try_for_each(check),
-            Value::Table(entries) => {
-                return entries.iter().try_for_each(|(key, value)| check(key).and_then(|()| check(value)));
-            }
-            Value::Float(number) => number.is_finite(),
-            Value::Vec2(vector) => vector.is_finite(),
-            Value::Vec3(vector) => vector.is_finite(),
-            Value::Quat(rotation) => rotation.is_finite(),
-            Value::Color(color) => color.to_array().iter().all(|part| part.is_finite()),
-            _ => true,
-        };
-        if is_finite { Ok(()) } else { Err(bad_argument("a store cannot hold NaN or infinity")) }
-    }
-    check(value).map(|()| value.resolve(&|_| Data::Nil))
 }

@@ -4,7 +4,7 @@ use glam::{DVec2, Quat, Vec3, Vec3Swizzles};
 use moonlet_level::{Data, Pose, Text, did_you_mean};
 use moonlet_sim::{Blank, Entity, Fault, Ground, Value};
 
-use super::attachments::fields_of;
+use super::data::fields_of;
 use super::level::Level;
 use crate::declaration::{
     Amount, Api, Bounded, Context, Frame, FromScript, Kind, Name, Options, OptionsOf, Plain, Positive,

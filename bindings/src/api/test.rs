@@ -3,7 +3,7 @@
 use moonlet_level::{Problem, Text};
 use moonlet_sim::{Control, ControlId, Fault, InputEvent, Value};
 
-use crate::declaration::{Api, Context, Finite, Kind, Name, Plain, bad_argument, display};
+use crate::declaration::{Api, Context, Finite, Kind, Name, Plain, bad_argument, display, shortened};
 
 const DEFAULT_TOLERANCE: f64 = 1e-4;
 const MAX_SHOWN_CHARACTERS: usize = 1000;
@@ -58,6 +58,7 @@ pub(super) fn declare(api: &mut Api) {
             let fails = matches!(condition, Value::Nil | Value::Bool(false));
             if fails { Err(failure(format!("{lead}expected true, but got {}", display(cx, &condition)))) } else { Ok(()) }
         })
+        .method("MatchRecording()", "From now on, fails at the first frame that differs from the test's [recording](replays.md#from-a-recording-to-a-test).", |cx: &Context, _: Test| cx.match_recording())
         .method("Fail(message)", "Fails.", |_: Test, message: Text| -> Result<(), Fault> { Err(failure(message.to_string())) })
         .method(
             "ExpectError(words)",
@@ -94,8 +95,8 @@ fn compare(
     if is_near(actual, expected, tolerance.unwrap_or(0.0)) {
         return Ok(());
     }
-    let [actual, expected] = [actual, expected]
-        .map(|value| String::from_iter(display(cx, value).chars().take(MAX_SHOWN_CHARACTERS)));
+    let [actual, expected] =
+        [actual, expected].map(|value| shortened(&display(cx, value), MAX_SHOWN_CHARACTERS));
     let within = tolerance.map(|tolerance| format!(" within {tolerance}")).unwrap_or_default();
     Err(failure(format!("{}expected {expected}{within}, but got {actual}", lead(message))))
 }

@@ -9,11 +9,11 @@ const MAX_SCALE: f64 = 1e6;
 super::service!(Time);
 
 pub(super) fn declare(api: &mut Api) {
-    api.declare(Kind::Time, "The game's clock. It runs on across levels.")
+    api.declare(Kind::Time, "The game's clock. It runs on across levels, and goes back with a loaded save.")
         .property(
             "frame",
             "Frames begun so far: 0 in the first level's `OnStart`.",
-            |cx: &Context, _: Time| cx.clock().frame as i64,
+            |cx: &Context, _: Time| cx.clock().game_frame() as i64,
         )
         .property("elapsed", "Scaled seconds since the game began.", |cx: &Context, _: Time| {
             cx.clock().elapsed

@@ -1,12 +1,13 @@
 //! Water, what floats in it, and mirrors. Their properties are the fields of their components.
 
 use glam::DVec2;
-use moonlet_level::{ComponentRegistry, FieldKind, Text};
+use moonlet_level::ComponentRegistry;
 use moonlet_sim::{Entity, Fault, Value, Water};
 
-use super::attachments::as_in_manifest;
+use super::component_fields::{FieldOf, type_of};
+use super::data::as_in_manifest;
 use super::level::Level;
-use crate::declaration::{Api, BuoyancyOf, Context, Finite, Kind, MirrorOf, Type, WaterOf};
+use crate::declaration::{Api, BuoyancyOf, Context, Finite, Kind, MirrorOf, WaterOf};
 
 /// In metres. No level reaches so far, and the waves' phases stay finite.
 const MAX_PLACE: f64 = 1e12;
@@ -28,12 +29,13 @@ macro_rules! component {
         class.property("entity", "Whose it is.", |$handle(entity)| entity);
         let registry = ComponentRegistry::default();
         for (index, field) in registry.get($type_name).into_iter().flat_map(|it| &it.fields).enumerate() {
+            let of = FieldOf($type_name, index);
             class
                 .property(&field.name, &field.doc, move |cx: &Context, $handle(entity)| {
-                    read(cx, entity, ($type_name, index))
+                    cx.with_tuned(entity, $type_name, |fields| of.read(cx, fields))
                 })
                 .writable(move |cx: &Context, $handle(entity), value: Value| {
-                    cx.tune(entity, ($type_name, &key(cx, ($type_name, index))), &as_in_manifest(cx, &value)?)
+                    cx.tune(entity, ($type_name, &of.name(cx)), &as_in_manifest(cx, &value)?)
                 })
                 .typed(type_of(&field.kind));
         }
@@ -79,24 +81,4 @@ fn at<T>(
         .physics(|physics| physics.water(entity))
         .filter(|water| water.covers(place))
         .map(|water| ask(&water, place)))
-}
-
-fn read(cx: &Context, entity: Entity, field: (&str, usize)) -> Result<Value, Fault> {
-    cx.with_tuned(entity, field.0, |fields| {
-        fields.get(&key(cx, field)).map_or(Value::Nil, |value| value.resolve(&|_| Value::Nil))
-    })
-}
-
-/// A member's closure can hold a number, but no text.
-fn key(cx: &Context, (type_name, index): (&str, usize)) -> Text {
-    cx.registry().get(type_name).and_then(|it| Some(it.fields.get(index)?.name.clone())).unwrap_or_default()
-}
-
-fn type_of(kind: &FieldKind) -> Type {
-    match kind {
-        FieldKind::Int => Type::Int,
-        FieldKind::Float => Type::Number,
-        FieldKind::Color => Type::Object(Kind::Color),
-        _ => Type::Text,
-    }
 }

@@ -1,18 +1,13 @@
 //! The types that an API function can take. A precondition is a type here, so it is checked once.
 
-use std::marker::PhantomData;
-
 use glam::{Quat, Vec2, Vec3};
 use moonlet_level::{Color, Problem, Text, did_you_mean};
 use moonlet_sim::{
     Action, BehaviorId, ColliderId, ControlId, Entity, Fault, Function, Handle, InnerId, InputActionId,
-    InputMapId, JointId, MediumId, TimerId, Value,
+    InputMapId, JointId, TimerId, Value,
 };
 
-use super::{
-    AnimationOf, BlockMapOf, BodyOf, CameraOf, CharacterOf, Frame, Kind, LabelOf, LightOf, MaterialOf,
-    Number, ParticlesOf, SoundOf, TerrainOf, Type, ValueFrame,
-};
+use super::{Frame, Kind, Number, Type, ValueFrame};
 
 /// A parameter's type.
 pub(crate) trait FromScript: Sized {
@@ -39,6 +34,11 @@ pub(crate) fn bad_argument(message: impl Into<String>) -> Fault {
     Box::new(Problem::error("bad-argument", message))
 }
 
+/// Whether it is a table with keys. Lua's empty table arrives as a list.
+pub(crate) fn is_table(value: &Value) -> bool {
+    matches!(value, Value::Table(_)) || matches!(value, Value::List(items) if items.is_empty())
+}
+
 /// Each line is a type, what scripts call it, and how to read it if it is there.
 macro_rules! parameters {
     ($($rust:ty: $script:expr, |$frame:ident, $index:ident| $read:expr;)*) => {$(
@@ -58,6 +58,7 @@ macro_rules! parameters {
         }
     )*};
 }
+pub(super) use parameters;
 
 macro_rules! pick {
     ($value:expr, $($pattern:pat => $picked:expr),+) => {
@@ -75,44 +76,15 @@ parameters! {
     Number: Type::Number, |frame, index| frame.number(index).and(frame.value(index).ok()).map(Number);
     bool: Type::Bool, |frame, index| pick!(frame.value(index), Value::Bool(value) => value);
     Text: Type::Text, |frame, index| pick!(frame.value(index), Value::Text(text) => text);
+    String: Type::Text, |frame, index| pick!(frame.value(index), Value::Text(text) => text.to_string());
     Vec3: Type::Object(Kind::Vec3), |frame, index| frame.vec3(index);
     Vec2: Type::Object(Kind::Vec2), |frame, index| pick!(frame.value(index), Value::Vec2(vector) => vector);
     Quat: Type::Object(Kind::Quat), |frame, index| pick!(frame.value(index), Value::Quat(rotation) => rotation);
     Color: Type::Object(Kind::Color), |frame, index| pick!(frame.value(index), Value::Color(color) => color);
     Entity: Type::Object(Kind::Entity), |frame, index| frame.object(index, Kind::Entity).map(Entity::from_bits);
     TimerId: Type::Object(Kind::Timer), |frame, index| frame.object(index, Kind::Timer).map(TimerId::from_bits);
-    BodyOf: Type::Object(Kind::Body), |frame, index| frame.object(index, Kind::Body).map(Entity::from_bits).map(BodyOf);
-    CameraOf: Type::Object(Kind::Camera), |frame, index| {
-        frame.object(index, Kind::Camera).map(Entity::from_bits).map(CameraOf)
-    };
-    BlockMapOf: Type::Object(Kind::BlockMap), |frame, index| {
-        frame.object(index, Kind::BlockMap).map(Entity::from_bits).map(BlockMapOf)
-    };
-    TerrainOf: Type::Object(Kind::Terrain), |frame, index| {
-        frame.object(index, Kind::Terrain).map(Entity::from_bits).map(TerrainOf)
-    };
-    LightOf: Type::Object(Kind::Light), |frame, index| {
-        frame.object(index, Kind::Light).map(Entity::from_bits).map(LightOf)
-    };
-    MaterialOf: Type::Object(Kind::Material), |frame, index| {
-        frame.object(index, Kind::Material).map(Entity::from_bits).map(MaterialOf)
-    };
-    CharacterOf: Type::Object(Kind::Character), |frame, index| {
-        frame.object(index, Kind::Character).map(Entity::from_bits).map(CharacterOf)
-    };
     ColliderId: Type::Object(Kind::Collider), |frame, index| {
         frame.object(index, Kind::Collider).map(ColliderId::from_bits)
-    };
-    AnimationOf: Type::Object(Kind::Animation), |frame, index| {
-        frame.object(index, Kind::Animation).map(Entity::from_bits).map(AnimationOf)
-    };
-    SoundOf: Type::Object(Kind::Sound), |frame, index| frame.object(index, Kind::Sound).map(MediumId).map(SoundOf);
-    LabelOf: Type::Object(Kind::Label), |frame, index| frame.object(index, Kind::Label).map(MediumId).map(LabelOf);
-    super::WaterOf: Type::Object(Kind::Water), |frame, index| frame.object(index, Kind::Water).map(Entity::from_bits).map(super::WaterOf);
-    super::BuoyancyOf: Type::Object(Kind::Buoyancy), |frame, index| frame.object(index, Kind::Buoyancy).map(Entity::from_bits).map(super::BuoyancyOf);
-    super::MirrorOf: Type::Object(Kind::Mirror), |frame, index| frame.object(index, Kind::Mirror).map(Entity::from_bits).map(super::MirrorOf);
-    ParticlesOf: Type::Object(Kind::Particles), |frame, index| {
-        frame.object(index, Kind::Particles).map(MediumId).map(ParticlesOf)
     };
     ControlId: Type::Object(Kind::Control), |frame, index| frame.object(index, Kind::Control).map(ControlId::from_bits);
     InnerId: Type::Object(Kind::Inner), |frame, index| frame.object(index, Kind::Inner).map(InnerId::from_bits);
@@ -185,6 +157,28 @@ impl FromScript for Name {
     }
 }
 
+/// A handle, or a [`Name`] in its place.
+pub(crate) enum OrName<T> {
+    Handle(T),
+    Name(Text),
+}
+
+impl<T: FromScript> FromScript for OrName<T> {
+    fn script_type() -> Type {
+        Type::Either(Box::new([T::script_type(), Type::Text]))
+    }
+
+    fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
+        if let Some(handle) = T::read_quickly(frame, index) {
+            Ok(Self::Handle(handle))
+        } else if Text::read_quickly(frame, index).is_some() {
+            Name::read(frame, index).map(|Name(name)| Self::Name(name))
+        } else {
+            Err(Self::mismatch(frame, index))
+        }
+    }
+}
+
 /// Lets an enum be passed and given as one of these words, in any case.
 macro_rules! choices {
     ($rust:ident: $($word:literal => $variant:ident),+) => {
@@ -226,20 +220,19 @@ pub(crate) struct Plain(pub(crate) Value);
 
 impl Plain {
     pub(crate) fn new(value: Value) -> Result<Self, Fault> {
-        fn has_function(value: &Value) -> bool {
-            match value {
-                Value::Reference(handle) => matches!(handle, Handle::Function(_)),
-                Value::Table(entries) => {
-                    entries.iter().any(|(key, value)| has_function(key) || has_function(value))
-                }
-                other => other.items().iter().any(has_function),
-            }
-        }
         if has_function(&value) {
             let hint = "values are copied from script to script, so pass a method's name instead; mods:Wrap changes a method".to_owned();
             return Err(Box::new(bad_argument("must be plain data, and a function is not").with_hint(hint)));
         }
         Ok(Self(value))
+    }
+}
+
+pub(crate) fn has_function(value: &Value) -> bool {
+    match value {
+        Value::Reference(handle) => matches!(handle, Handle::Function(_)),
+        Value::Table(entries) => entries.iter().any(|(key, value)| has_function(key) || has_function(value)),
+        other => other.items().iter().any(has_function),
     }
 }
 
@@ -263,51 +256,5 @@ impl FromScript for Coroutine {
 
     fn read(frame: &(impl Frame + ?Sized), _index: usize) -> Result<Self, Fault> {
         frame.pause().map(Self)
-    }
-}
-
-/// Names the keys that a table of [`Options`] may have.
-pub(crate) trait OptionsOf {
-    /// Each key with its type and a sentence.
-    fn keys() -> Vec<(&'static str, Type, &'static str)>;
-}
-
-/// A table of named arguments, which may be left out as a whole.
-pub(crate) struct Options<Keys>(Value, PhantomData<Keys>);
-
-impl<Keys: OptionsOf> Options<Keys> {
-    /// The option as it was written, if it was.
-    pub(crate) fn raw(&self, key: &str) -> Option<&Value> {
-        self.0.get(key)
-    }
-
-    pub(crate) fn get<T: FromScript>(&self, key: &str) -> Result<Option<T>, Fault> {
-        let value = self.raw(key).map_or(&[][..], std::slice::from_ref);
-        Option::read(&ValueFrame::new(value), 0).map_err(|mut fault| {
-            fault.message = format!("the option {key} {}", fault.message);
-            fault
-        })
-    }
-}
-
-impl<Keys: OptionsOf> FromScript for Options<Keys> {
-    fn script_type() -> Type {
-        Type::Record(Keys::keys().into_iter().map(|(key, kind, doc)| (key, kind.optional(), doc)).collect())
-            .optional()
-    }
-
-    fn read(frame: &(impl Frame + ?Sized), index: usize) -> Result<Self, Fault> {
-        let table = frame.value(index)?;
-        if !matches!(table, Value::Nil | Value::Table(_)) && table != Value::List(Vec::new()) {
-            return Err(Self::mismatch(frame, index));
-        }
-        let known: Vec<&str> =
-            if table.is_nil() { Vec::new() } else { Keys::keys().iter().map(|it| it.0).collect() };
-        if let Some((key, _)) = table.fields().find(|(key, _)| !known.contains(&&***key)) {
-            let hint = did_you_mean(key, known.iter().copied())
-                .unwrap_or_else(|| format!("it has {}", known.join(", ")));
-            return Err(Box::new(bad_argument(format!("has no \"{key}\"")).with_hint(hint)));
-        }
-        Ok(Self(table, PhantomData))
     }
 }

@@ -1,8 +1,8 @@
-//! The types that scripts see.
+//! The classes that scripts see, and how a language stores a handle of each.
 
 use moonlet_sim::{
     BehaviorId, ColliderId, ControlId, Entity, Handle, InnerId, InputActionId, InputMapId, JointId, MediumId,
-    PackageId, Simulation, TimerId, Value,
+    PackageId, TimerId,
 };
 
 /// How scripts come by a class's members.
@@ -51,6 +51,7 @@ kinds! {
     Events: Service = "events",
     Settings: Service = "settings",
     Store: Service = "store",
+    Saves: Service = "saves",
     Input: Service = "input",
     InputMap: Handle = "InputMap",
     InputAction: Handle = "InputAction",
@@ -86,6 +87,7 @@ kinds! {
     Math: Library = "math",
     Ease: Library = "ease",
     Precise: Library = "precise",
+    Native: Library = "native",
 }
 
 impl Kind {
@@ -153,163 +155,6 @@ impl Kind {
             Self::Inner => Some(Handle::Inner(InnerId::from_bits(bits))),
             Self::State => Some(Handle::State(PackageId(bits as u16))),
             _ => None,
-        }
-    }
-}
-
-/// The handle to an entity's body.
-pub(crate) struct BodyOf(pub(crate) Entity);
-
-/// The handle to an entity's character.
-pub(crate) struct CharacterOf(pub(crate) Entity);
-
-/// The handle to an entity's camera.
-pub(crate) struct CameraOf(pub(crate) Entity);
-
-/// The handle to an entity's block map.
-pub(crate) struct BlockMapOf(pub(crate) Entity);
-
-/// The handle to an entity's terrain.
-pub(crate) struct TerrainOf(pub(crate) Entity);
-
-/// The handle to an entity's light.
-pub(crate) struct LightOf(pub(crate) Entity);
-
-/// The handle to an entity's material.
-pub(crate) struct MaterialOf(pub(crate) Entity);
-
-/// The handle to an entity's animation.
-pub(crate) struct AnimationOf(pub(crate) Entity);
-
-/// The handle to a sound.
-pub(crate) struct SoundOf(pub(crate) MediumId);
-
-/// The handle to a particle effect.
-pub(crate) struct ParticlesOf(pub(crate) MediumId);
-
-/// The handle to a label.
-pub(crate) struct LabelOf(pub(crate) MediumId);
-
-/// The handle to an entity's water.
-pub(crate) struct WaterOf(pub(crate) Entity);
-
-/// The handle to an entity's buoyancy.
-pub(crate) struct BuoyancyOf(pub(crate) Entity);
-
-/// The handle to an entity's mirror.
-pub(crate) struct MirrorOf(pub(crate) Entity);
-
-/// The type of a parameter, result or property.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Type {
-    Nothing,
-    Any,
-    Bool,
-    Int,
-    Number,
-    Text,
-    Object(Kind),
-    /// A function, or the name of a method.
-    Action,
-    Either(Box<[Type; 2]>),
-    Optional(Box<Type>),
-    List(Box<Type>),
-    /// Names of any kind, with values of any type.
-    Table,
-    /// These names, each with its type and a sentence.
-    Record(Vec<(&'static str, Type, &'static str)>),
-    /// Not written by the caller: the code that follows the call.
-    Coroutine,
-}
-
-impl Type {
-    pub(crate) fn optional(self) -> Self {
-        Self::Optional(Box::new(self))
-    }
-
-    /// As a message words it: "must be …".
-    pub(crate) fn description(&self) -> String {
-        match self {
-            Self::Nothing | Self::Any | Self::Coroutine => "a value".to_owned(),
-            Self::Bool => "true or false".to_owned(),
-            Self::Int => "a whole number".to_owned(),
-            Self::Number => "a number".to_owned(),
-            Self::Text => "a string".to_owned(),
-            Self::Object(kind) if kind.name().starts_with(['A', 'E', 'I', 'a', 'e', 'i']) => {
-                format!("an {}", kind.name())
-            }
-            Self::Object(kind) => format!("a {}", kind.name()),
-            Self::Action => "a function or a method's name".to_owned(),
-            Self::Either(types) => format!("{} or {}", types[0].description(), types[1].description()),
-            Self::Optional(inner) => inner.description(),
-            Self::List(_) => "a list".to_owned(),
-            Self::Table | Self::Record(_) => "a table".to_owned(),
-        }
-    }
-}
-
-/// A value's type, as a message words it: "not …".
-pub(crate) fn type_name(value: &Value) -> String {
-    let of = |kind| Type::Object(kind).description();
-    match value {
-        Value::Nil => "nil".to_owned(),
-        Value::Bool(value) => value.to_string(),
-        Value::Int(number) => format!("the number {number}"),
-        Value::Float(number) => format!("the number {number}"),
-        Value::Text(text) => format!("the string {:?}", text.chars().take(40).collect::<String>()),
-        Value::Vec2(_) => of(Kind::Vec2),
-        Value::Vec3(_) => of(Kind::Vec3),
-        Value::Quat(_) => of(Kind::Quat),
-        Value::Color(_) => of(Kind::Color),
-        Value::Reference(handle) => Kind::pack(handle).map_or("a function".to_owned(), |(kind, _)| of(kind)),
-        Value::List(_) | Value::Table(_) => "a table".to_owned(),
-    }
-}
-
-/// How both languages print a value. The world is asked for the names behind handles.
-pub(crate) fn display(simulation: &Simulation, value: &Value) -> String {
-    let call = |kind: Kind, parts: &[f32]| {
-        // Adding zero turns -0 into 0.
-        let parts: Vec<String> = parts.iter().map(|part| (part + 0.0).to_string()).collect();
-        format!("{}({})", kind.name(), parts.join(", "))
-    };
-    let join = |parts: Vec<String>| parts.join(", ");
-    match value {
-        Value::Nil => "nil".to_owned(),
-        Value::Bool(value) => value.to_string(),
-        Value::Int(number) => number.to_string(),
-        Value::Float(number) => number.to_string(),
-        Value::Text(text) => format!("{text:?}"),
-        Value::Vec2(vector) => call(Kind::Vec2, &vector.to_array()),
-        Value::Vec3(vector) => call(Kind::Vec3, &vector.to_array()),
-        Value::Quat(rotation) => call(Kind::Quat, &rotation.to_array()),
-        Value::Color(color) => call(Kind::Color, &color.to_array()),
-        Value::Reference(Handle::Entity(entity)) => {
-            let world = simulation.world();
-            format!(
-                "Entity({}{})",
-                world.name(*entity),
-                if world.contains(*entity) { "" } else { ", destroyed" }
-            )
-        }
-        Value::Reference(Handle::Behavior(id)) => {
-            format!(
-                "Behavior({})",
-                simulation.script_of(*id).map_or("ended".into(), |script| script.name.clone())
-            )
-        }
-        Value::Reference(handle) => Kind::pack(handle).map_or("function", |(kind, _)| kind.name()).to_owned(),
-        Value::List(items) => {
-            format!("{{{}}}", join(items.iter().map(|item| display(simulation, item)).collect()))
-        }
-        Value::Table(entries) => {
-            let entry = |(key, value): &(Value, Value)| {
-                let key = key
-                    .as_text()
-                    .map_or_else(|| format!("[{}]", display(simulation, key)), |key| key.to_string());
-                format!("{key} = {}", display(simulation, value))
-            };
-            format!("{{{}}}", join(entries.iter().map(entry).collect()))
         }
     }
 }

@@ -8,8 +8,12 @@ mod frame;
 mod kind;
 mod native;
 mod numbers;
+mod options;
+mod parts;
 mod points;
 mod results;
+mod types;
+mod wording;
 
 use std::ops::Deref;
 use std::rc::Rc;
@@ -18,23 +22,24 @@ use moonlet_level::{Problem, did_you_mean};
 use moonlet_sim::{Fault, PackageId, Simulation, Value};
 
 pub(crate) use self::arguments::{
-    Coroutine, FromScript, Name, Options, OptionsOf, Plain, bad_argument, choices, choose,
+    Coroutine, FromScript, Name, OrName, Plain, bad_argument, choices, choose, has_function, is_table,
 };
 pub(crate) use self::frame::{Frame, ValueFrame};
-pub(crate) use self::kind::{
-    AnimationOf, BlockMapOf, BodyOf, BuoyancyOf, CameraOf, CharacterOf, Kind, LabelOf, LightOf, MaterialOf,
-    MirrorOf, ParticlesOf, SoundOf, Style, TerrainOf, Type, WaterOf, display, type_name,
-};
+pub(crate) use self::kind::{Kind, Style};
 use self::native::IntoNative;
-pub(crate) use self::native::Native;
+pub(crate) use self::native::{Native, read_argument};
 pub(crate) use self::numbers::{
     Amount, Angle, Bounded, Direction, Finite, Positive, Reach, Rotation, Seconds, Share,
 };
+pub(crate) use self::options::{Options, OptionsOf};
+pub(crate) use self::parts::{
+    AnimationOf, BlockMapOf, BodyOf, BuoyancyOf, CameraOf, CharacterOf, LabelOf, LightOf, MaterialOf,
+    MirrorOf, ParticlesOf, SoundOf, TerrainOf, WaterOf,
+};
 pub(crate) use self::points::{Point, Precise};
 pub(crate) use self::results::{IntoScript, Number, Table, Warned};
-
-/// The most that a call from one package or language to another can have. Each is a copy.
-pub(crate) const MAX_ARGUMENTS: usize = 16;
+pub(crate) use self::types::Type;
+pub(crate) use self::wording::{display, shortened, type_name};
 
 /// What other engines call our members, where that is no near miss.
 const FOREIGN_NAMES: [(Kind, &str, &str); 7] = [

@@ -33,6 +33,12 @@ type ForAny = dyn Fn(&Context, &mut dyn Frame) -> Result<(), Failure>;
 /// A fault, with the argument that it is about if it is about one.
 pub(crate) struct Failure(Fault, Option<usize>);
 
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        Self(fault, None)
+    }
+}
+
 impl Native {
     pub(super) fn new<S, F: IntoNative<S>>(
         signature: &str,
@@ -40,10 +46,35 @@ impl Native {
         doc: &str,
         call: F,
     ) -> Rc<Self> {
+        let for_lua: Box<ForLua> = Box::new(move |context, frame| call.invoke(context, frame));
+        let for_any: Box<ForAny> = Box::new(move |context, frame| call.invoke(context, frame));
+        Self::assemble(signature, has_receiver, doc, F::types(), (for_lua, for_any))
+    }
+
+    /// A function that both languages reach through one closure, which may therefore own things.
+    pub(crate) fn shared(
+        signature: &str,
+        doc: &str,
+        types: (Vec<Type>, Type),
+        call: impl Fn(&Context, &mut dyn Frame) -> Result<(), Failure> + 'static,
+    ) -> Rc<Self> {
+        let call = Rc::new(call);
+        let twin = call.clone();
+        let for_lua: Box<ForLua> = Box::new(move |context, frame| twin(context, frame));
+        let for_any: Box<ForAny> = Box::new(move |context, frame| call(context, frame));
+        Self::assemble(signature, false, doc, types, (for_lua, for_any))
+    }
+
+    fn assemble(
+        signature: &str,
+        has_receiver: bool,
+        doc: &str,
+        (mut types, result): (Vec<Type>, Type),
+        (for_lua, for_any): (Box<ForLua>, Box<ForAny>),
+    ) -> Rc<Self> {
         let (name, names) = signature.split_once('(').unwrap_or((signature, ""));
         let names = names.trim_end_matches(')').split(", ").filter(|name| !name.is_empty());
         let names = has_receiver.then_some("self").into_iter().chain(names).chain(std::iter::repeat(""));
-        let (mut types, result) = F::types();
         let is_lua_only = types.pop_if(|last| *last == Type::Coroutine).is_some();
         let parameter = |(value_type, name): (Type, &str)| Parameter { name: name.to_owned(), value_type };
         Rc::new(Self {
@@ -53,8 +84,8 @@ impl Native {
             parameters: types.into_iter().zip(names).map(parameter).collect(),
             result,
             is_lua_only,
-            for_lua: Box::new(move |context, frame| call.invoke(context, frame)),
-            for_any: Box::new(move |context, frame| call.invoke(context, frame)),
+            for_lua,
+            for_any,
         })
     }
 
@@ -112,7 +143,10 @@ pub(crate) trait IntoNative<Signature>: Copy + 'static {
 
 #[cold]
 #[inline(never)]
-fn read_slowly<T: FromScript>(frame: &(impl Frame + ?Sized), index: usize) -> Result<T, Failure> {
+pub(crate) fn read_argument<T: FromScript>(
+    frame: &(impl Frame + ?Sized),
+    index: usize,
+) -> Result<T, Failure> {
     T::read(frame, index).map_err(|fault| Failure(fault, Some(index)))
 }
 
@@ -143,10 +177,10 @@ macro_rules! closures {
                     $($passed,)?
                     $(match $argument::read_quickly(frame, $index) {
                         Some(argument) => argument,
-                        None => read_slowly(frame, $index)?,
+                        None => read_argument(frame, $index)?,
                     }),*
                 );
-                output.give_to(frame).map_err(|fault| Failure(fault, None))
+                output.give_to(frame).map_err(Failure::from)
             }
         }
     };

@@ -7,10 +7,7 @@ use moonlet_sim::{
     Value,
 };
 
-use super::{
-    AnimationOf, BlockMapOf, BodyOf, CameraOf, CharacterOf, Frame, Kind, LabelOf, LightOf, MaterialOf,
-    ParticlesOf, SoundOf, TerrainOf, Type,
-};
+use super::{Frame, Kind, Type};
 
 /// A result's type.
 pub(crate) trait IntoScript: Sized {
@@ -46,6 +43,7 @@ macro_rules! results {
         }
     )*};
 }
+pub(super) use results;
 
 results! {
     bool: Type::Bool, Value::Bool;
@@ -63,22 +61,8 @@ results! {
     BehaviorId: Type::Object(Kind::Behavior), |behavior| Value::Reference(Handle::Behavior(behavior));
     InputMapId: Type::Object(Kind::InputMap), |map| Value::Reference(Handle::InputMap(map));
     InputActionId: Type::Object(Kind::InputAction), |action| Value::Reference(Handle::InputAction(action));
-    BodyOf: Type::Object(Kind::Body), |body| Value::Reference(Handle::Body(body.0));
-    CameraOf: Type::Object(Kind::Camera), |camera| Value::Reference(Handle::Camera(camera.0));
-    BlockMapOf: Type::Object(Kind::BlockMap), |map| Value::Reference(Handle::BlockMap(map.0));
-    TerrainOf: Type::Object(Kind::Terrain), |terrain| Value::Reference(Handle::Terrain(terrain.0));
-    LightOf: Type::Object(Kind::Light), |light| Value::Reference(Handle::Light(light.0));
-    MaterialOf: Type::Object(Kind::Material), |material| Value::Reference(Handle::Material(material.0));
-    CharacterOf: Type::Object(Kind::Character), |character| Value::Reference(Handle::Character(character.0));
     ColliderId: Type::Object(Kind::Collider), |collider| Value::Reference(Handle::Collider(collider));
     JointId: Type::Object(Kind::Joint), |joint| Value::Reference(Handle::Joint(joint));
-    AnimationOf: Type::Object(Kind::Animation), |animation| Value::Reference(Handle::Animation(animation.0));
-    SoundOf: Type::Object(Kind::Sound), |sound| Value::Reference(Handle::Sound(sound.0));
-    ParticlesOf: Type::Object(Kind::Particles), |particles| Value::Reference(Handle::Particles(particles.0));
-    LabelOf: Type::Object(Kind::Label), |label| Value::Reference(Handle::Label(label.0));
-    super::WaterOf: Type::Object(Kind::Water), |it| Value::Reference(Handle::Water(it.0));
-    super::BuoyancyOf: Type::Object(Kind::Buoyancy), |it| Value::Reference(Handle::Buoyancy(it.0));
-    super::MirrorOf: Type::Object(Kind::Mirror), |it| Value::Reference(Handle::Mirror(it.0));
     ControlId: Type::Object(Kind::Control), |control| Value::Reference(Handle::Control(control));
     Handle: Type::Any, Value::Reference;
     TimerId: Type::Object(Kind::Timer), |timer| Value::Reference(Handle::Timer(timer));

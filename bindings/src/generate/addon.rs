@@ -1,6 +1,6 @@
 //! The schema that the Blender add-on makes its properties and panels from.
 
-use moonlet_level::{ComponentRegistry, Field, FieldKind, Level};
+use moonlet_level::{ComponentRegistry, ComponentType, Field, FieldKind, Level};
 use serde_json::{Value, json};
 
 use super::{Lines, NOTICE, join};
@@ -8,9 +8,6 @@ use super::{Lines, NOTICE, join};
 /// One field a line, so that a change reads well in a review.
 pub(super) fn schema() -> String {
     let registry = ComponentRegistry::default();
-    let component = |it: &moonlet_level::ComponentType| {
-        described(&Field::optional_record(&it.name, it.fields.clone(), it.doc))
-    };
     let input: Value = serde_json::from_str(moonlet_sim::BUILT_IN_INPUT).unwrap_or_default();
     let mut out = Lines::default();
     out.add(format!("{{\"notice\": {},", json!(NOTICE)));
@@ -23,6 +20,16 @@ pub(super) fn schema() -> String {
     let section = |(name, fields): (&str, Vec<Value>)| format!("\"{name}\": {}", indented(&fields, 1));
     out.add(sections.map(section).join(",\n") + "}");
     out.0
+}
+
+/// The same for a program's own component types.
+pub(super) fn added_components(types: &[ComponentType]) -> String {
+    let types = Vec::from_iter(types.iter().map(component));
+    format!("{{\"format\": 1,\n\"components\": {}}}\n", indented(&types, 1))
+}
+
+fn component(it: &ComponentType) -> Value {
+    described(&Field::optional_record(&it.name, it.fields.clone(), it.doc))
 }
 
 fn indented(fields: &[Value], depth: usize) -> String {
@@ -48,7 +55,7 @@ fn described(field: &Field) -> Value {
         FieldKind::Record(_) => "record",
         FieldKind::Quat => "rotation",
         FieldKind::Any => "any",
-        other => crate::source::type_name(other),
+        other => crate::source::kind_name(other),
     };
     // Through text, an `f32` keeps its short spelling.
     let default: Value = serde_json::from_str(&field.default.to_string()).unwrap_or_default();

@@ -73,6 +73,6 @@ fn kind_text(kind: &FieldKind) -> String {
         FieldKind::Record(_) => "object".to_owned(),
         FieldKind::Quat => "quaternion".to_owned(),
         FieldKind::Any => "any".to_owned(),
-        other => crate::source::type_name(other).to_owned(),
+        other => crate::source::kind_name(other).to_owned(),
     }
 }

@@ -7,7 +7,7 @@ mod luau;
 mod reference;
 mod rhai;
 
-pub use self::editors::editor_files;
+pub use self::editors::{editor_files, type_files};
 use crate::api;
 use crate::declaration::Kind;
 

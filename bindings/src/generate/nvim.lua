@@ -19,3 +19,16 @@ for server, program in pairs({ luau_lsp = "luau-lsp", rhai = "rhai" }) do
         vim.lsp.enable(server)
     end
 end
+
+-- With nvim-dap, `:DapContinue` offers these.
+local has_dap, dap = pcall(require, "dap")
+if has_dap then
+    dap.adapters.moonlet = { type = "executable", command = "PLAYER", args = { "debug" } }
+    for _, filetype in ipairs({ "luau", "rhai" }) do
+        dap.configurations[filetype] = {
+            { type = "moonlet", request = "launch", name = "Play", project = root },
+            { type = "moonlet", request = "launch", name = "Test", project = root, test = true },
+            { type = "moonlet", request = "attach", name = "Attach", project = root },
+        }
+    end
+end

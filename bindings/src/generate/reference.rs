@@ -28,6 +28,9 @@ pub(super) fn page(api: &Api) -> String {
 fn section(out: &mut Lines, class: &Class) {
     let name = class.kind.name();
     out.add(format!("\n## {name}\n\n{}\n", class.doc));
+    if class.kind == Kind::Native {
+        return;
+    }
     if class.kind == Kind::Ease {
         return out.add(join(class.functions.iter().map(|function| format!("`{}`", function.name))) + ".");
     }

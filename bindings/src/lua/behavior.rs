@@ -11,7 +11,6 @@ use super::Vm;
 use super::calls::{Manner, Paused};
 use super::raw::{Pin, Stack};
 use super::values::tag_of;
-use crate::copying::{Copier, Policy};
 use crate::declaration::Kind;
 use crate::raised::{about, no_such_method, script_error, spawns_itself};
 use crate::source::Source;
@@ -106,62 +105,6 @@ impl Vm {
             .map(|hook| self.function_field(&table, hook.name()))
             .collect::<Result<_, _>>()?;
         Ok(Class { source: source.clone(), table, template, hooks, manner })
-    }
-
-    /// The function that `owner[name]` gives, inherited or not.
-    fn function_field(&self, owner: &Pin, name: &str) -> Result<Option<Pin>, Fault> {
-        let prepare = |stack: Stack| {
-            self.push_from_prelude(stack, |prelude| &prelude.get);
-            stack.push_pinned(owner);
-            stack.push_text(name);
-        };
-        let pin =
-            |stack: Stack| Ok((stack.type_of(1) == ffi::LUA_TFUNCTION).then(|| self.machine.pin(stack, 1)));
-        self.call(Manner::default(), prepare, pin)
-    }
-
-    fn read_field(&self, owner: &Pin, name: &str) -> Result<Value, Fault> {
-        let arguments = |stack: Stack| {
-            stack.push_pinned(owner);
-            stack.push_text(name);
-        };
-        match self.helper(|prelude| &prelude.get, arguments) {
-            Ok(Value::Reference(Handle::Function(_))) => Ok(Value::Nil),
-            other => other.map_err(|fault| about(name, fault)),
-        }
-    }
-
-    fn write_field(&self, owner: &Pin, name: &str, value: &Value) -> Result<(), Fault> {
-        let arguments = |stack: Stack| {
-            stack.push_pinned(owner);
-            stack.push_text(name);
-            self.push_value(stack, value);
-        };
-        self.helper(|prelude| &prelude.set, arguments).map(drop)
-    }
-
-    /// Copies of a table's own fields, functions among them.
-    pub(super) fn fields(&self, owner: &Pin) -> Vec<(Text, Value)> {
-        let (stack, top) = (self.machine.stack(), self.machine.stack().top());
-        let may_refuse = self.machine.state.heap.may_refuse.replace(false);
-        stack.push_pinned(owner);
-        let table = self.read_table(stack, top + 1, &mut Copier::new(Policy::LeaveOut)).unwrap_or_default();
-        stack.truncate(top);
-        self.machine.state.heap.may_refuse.set(may_refuse);
-        table.fields().map(|(name, value)| (name.clone(), value.clone())).collect()
-    }
-
-    /// A copy of an entry of `game.state`.
-    pub(crate) fn read_state(&self, name: &str) -> Result<Value, Fault> {
-        self.prelude.get().map_or(Ok(Value::Nil), |prelude| self.read_field(&prelude.state, name))
-    }
-
-    pub(crate) fn write_state(&self, name: &str, value: &Value) -> Result<(), Fault> {
-        self.prelude.get().map_or(Ok(()), |prelude| self.write_field(&prelude.state, name, value))
-    }
-
-    pub(crate) fn state_entries(&self) -> Vec<(Text, Value)> {
-        self.prelude.get().map(|prelude| self.fields(&prelude.state)).unwrap_or_default()
     }
 }
 
@@ -286,6 +229,10 @@ impl Behavior for LuaBehavior {
 
     fn variables(&self) -> Vec<(Text, Value)> {
         self.class.source.as_variables(self.vm.fields(&self.instance))
+    }
+
+    fn digest(&self) -> moonlet_sim::Digest {
+        self.vm.digest(&self.instance)
     }
 
     fn intercept(&self, method: &str) -> Result<(), Fault> {

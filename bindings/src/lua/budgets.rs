@@ -33,6 +33,10 @@ impl Vm {
     pub(super) fn interrupt(&self, stack: Stack) -> Option<String> {
         // A VM that was stopped half built would be of no use to any later call.
         self.prelude.get()?;
+        if self.meter.is_counting() {
+            self.collect_garbage_if_due();
+        }
+        self.tracer().inspect(|debugger| debugger.poll());
         if let Some(turns) = self.turns_left.get() {
             self.turns_left.set(Some(turns.saturating_sub(1)));
             self.machine.state.heap.bell.ring();
@@ -79,6 +83,9 @@ impl Vm {
 
     pub(crate) fn collect_garbage(&self) {
         self.machine.state.collect_garbage();
+        if self.meter.is_counting() {
+            self.hold_collector();
+        }
     }
 }
 

@@ -90,6 +90,19 @@ impl Vm {
         manner: Manner,
         run: impl FnOnce(&Thread) -> Stopped,
     ) -> Result<bool, Fault> {
+        match self.tracer() {
+            Some(debugger) => self.traced(debugger, thread, move || self.run_thread(thread, manner, run)),
+            None => self.run_thread(thread, manner, run),
+        }
+    }
+
+    #[inline(always)]
+    fn run_thread(
+        &self,
+        thread: &Thread,
+        manner: Manner,
+        run: impl FnOnce(&Thread) -> Stopped,
+    ) -> Result<bool, Fault> {
         let outer =
             self.running.replace(Running { thread: thread.stack().thread_id(), manner, has_paused: false });
         self.machine.state.heap.may_refuse.set(true);
@@ -157,6 +170,7 @@ impl Vm {
                     .to_owned();
             return Err(Box::new(bad_argument(format!("Wait cannot be used in {place}")).with_hint(hint)));
         }
+        self.tracer().inspect(|debugger| debugger.strand_waits(stack.thread_id()));
         self.running.set(Running { has_paused: running.has_paused || is_engines, ..running });
         Ok(Function(Rc::new(Paused { thread: self.machine.thread_of(stack), hook: running.manner.hook })))
     }

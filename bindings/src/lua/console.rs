@@ -7,7 +7,7 @@ use super::Vm;
 use super::calls::Manner;
 use super::raw::{Slot, Stack};
 use crate::copying::{Copier, Policy};
-use crate::declaration::display;
+use crate::declaration::{display, shortened};
 use crate::source::check_console_line;
 
 const MAX_REPLY_CHARACTERS: usize = 4000;
@@ -25,10 +25,7 @@ impl Vm {
             Ok(Vec::from_iter((1..=stack.top()).map(|slot| self.show(stack, slot))).join("\t"))
         };
         let reply = self.call(Manner::default(), prepare, results)?;
-        Ok(reply
-            .char_indices()
-            .nth(MAX_REPLY_CHARACTERS)
-            .map_or(reply.clone(), |(end, _)| format!("{}…", &reply[..end])))
+        Ok(shortened(&reply, MAX_REPLY_CHARACTERS))
     }
 
     /// A behavior is shown by its variables.

@@ -8,8 +8,9 @@ use moonlet_sim::{BehaviorId, Fault, Handle, Value};
 use super::raw::{Callback, Machine, Outcome, Pin, Stack};
 use super::values::tag_of;
 use super::{LuaFrame, Vm};
+use crate::copying::check_argument_count;
 use crate::declaration::{
-    Api, Class, Context, Frame, FromScript, Kind, MAX_ARGUMENTS, Native, Plain, Type, bad_argument, display,
+    Api, Class, Context, Frame, FromScript, Kind, Native, Plain, Type, bad_argument, display,
 };
 use crate::raised::about;
 
@@ -169,9 +170,7 @@ impl Vm {
         first: usize,
     ) -> Result<Vec<Value>, Fault> {
         let (frame, count) = (LuaFrame::new(self, stack), stack.top() as usize);
-        if count > first + MAX_ARGUMENTS {
-            return Err(bad_argument(format!("{function} can be given at most {MAX_ARGUMENTS} arguments")));
-        }
+        check_argument_count(function, count.saturating_sub(first))?;
         let arguments = (first..count).map(|index| Plain::read(&frame, index).map(|it| it.0));
         arguments
             .collect::<Result<_, _>>()

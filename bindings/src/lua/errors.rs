@@ -6,9 +6,7 @@ use super::Vm;
 use super::raw::{Outcome, Stack};
 use crate::copying::{Copier, Policy};
 use crate::declaration::{display, type_name};
-use crate::raised::{add_callers, script_error};
-
-const MAX_MESSAGE_CHARACTERS: usize = 2000;
+use crate::raised::{add_callers, thrown_error};
 
 /// What scripts reach for and the sandbox lacks, with what to use.
 const ABSENT: [(&str, &str); 7] = [
@@ -50,14 +48,14 @@ impl Vm {
 
     fn read_error(&self, stack: Stack) -> Fault {
         let Some(error) = stack.text(stack.top()) else {
-            return self.place(stack, script_error(self.describe(stack)));
+            return self.place(stack, thrown_error(&self.describe(stack)));
         };
         if let Some(fault) = self.raised.recall(&error) {
             return self.place(stack, fault);
         }
         // The message's own place honours the level in `error(message, 2)`.
         let (place, message) = split_place(&error);
-        let problem = script_error(message.chars().take(MAX_MESSAGE_CHARACTERS).collect::<String>());
+        let problem = thrown_error(message);
         let mut fault = match place {
             // Luau cuts the start off a very long path.
             Some((file, line)) if file != "moonlet" && !file.starts_with("...") => {
@@ -89,22 +87,25 @@ impl Vm {
             mlua::ffi::LUA_TTABLE => self.read_table(stack, stack.top(), &mut Copier::new(Policy::LeaveOut)),
             _ => self.read_value(stack, stack.top()),
         };
-        let words = match (value.unwrap_or_default(), own_words, self.simulation.upgrade()) {
+        match (value.unwrap_or_default(), own_words, self.simulation.upgrade()) {
             (Value::List(_) | Value::Table(_), Some(words), _) => words,
             (Value::Nil, ..) => "error() was called with no message".to_owned(),
             (value @ (Value::List(_) | Value::Table(_)), _, Some(simulation)) => {
                 format!("error() was called with the table {}", display(&simulation, &value))
             }
             (value, ..) => format!("error() was called with {}", type_name(&value)),
-        };
-        words.chars().take(MAX_MESSAGE_CHARACTERS).collect()
+        }
     }
 }
 
 /// The file and line of each call in progress that is in a script, innermost first.
 fn script_frames(stack: Stack) -> impl Iterator<Item = (String, u32)> {
-    let frames = (0..=u16::MAX).map_while(move |level| stack.call_frame(level));
-    frames.filter_map(|(chunk, line)| Some((chunk.strip_prefix('@')?.to_owned(), line)))
+    (0..=u16::MAX).take(stack.depth()).filter_map(move |level| script_place(stack, level))
+}
+
+/// The same for one call, if it is in a script.
+pub(super) fn script_place(stack: Stack, level: u16) -> Option<(String, u32)> {
+    stack.call_frame(level).and_then(|(chunk, line)| Some((chunk.strip_prefix('@')?.to_owned(), line)))
 }
 
 /// Splits `scripts/Door.lua:7: message`. Of several places in a row the last is the innermost.

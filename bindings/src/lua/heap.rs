@@ -125,6 +125,19 @@ impl State {
         unsafe { ffi::lua_gc(self.main, ffi::LUA_GCCOLLECT, 0) };
     }
 
+    /// Until the next collection that is asked for.
+    pub(super) fn stop_collector(&self) {
+        // SAFETY: the state is open.
+        unsafe { ffi::lua_gc(self.main, ffi::LUA_GCSTOP, 0) };
+    }
+
+    /// The size of its objects, garbage included.
+    #[inline]
+    pub(super) fn kilobytes(&self) -> usize {
+        // SAFETY: the state is open.
+        unsafe { ffi::lua_gc(self.main, ffi::LUA_GCCOUNT, 0) as usize }
+    }
+
     /// What threads have allocated while they were in this category, and is not yet freed.
     pub(super) fn bytes_in(&self, category: u8) -> usize {
         // SAFETY: the state is open, and there are 256 categories.
@@ -197,7 +210,10 @@ unsafe extern "C-unwind" fn on_interrupt(state: *mut lua_State, collector_phase:
     // SAFETY: Luau calls this on a running thread, at a point where it may raise an error.
     unsafe {
         let Some(vm) = vm_of(state) else { return };
-        vm.machine.state.heap.bell.set(null_mut());
+        // While checks are counted, every safe point is one.
+        if !vm.meter.is_counting() {
+            vm.machine.state.heap.bell.set(null_mut());
+        }
         if let Some(message) = vm.interrupt(Stack::of(state)) {
             ffi::lua_rawcheckstack(state, 1);
             Stack::of(state).push_text(&message);

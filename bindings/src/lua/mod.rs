@@ -6,11 +6,17 @@ mod calls;
 mod console;
 mod dispatch;
 mod errors;
+mod fields;
 mod frame;
 mod heap;
+mod inspecting;
 mod modules;
+mod probe;
 mod raw;
+mod repeating;
+mod saves;
 mod setup;
+mod tracing;
 mod values;
 mod wrapping;
 
@@ -27,6 +33,8 @@ use self::dispatch::Dispatch;
 pub(crate) use self::frame::LuaFrame;
 pub(crate) use self::heap::Bell;
 use self::raw::{Machine, Pin, Thread};
+pub(crate) use self::tracing::lines_with_code;
+use crate::debugger::Debugger;
 use crate::loaded::Loaded;
 use crate::originals::Originals;
 use crate::raised::Raised;
@@ -52,6 +60,11 @@ pub(crate) struct Vm {
     /// The file of each of Luau's memory categories, from 1 on.
     categories: RefCell<Vec<Text>>,
     native_code: RefCell<modules::NativeCode>,
+    repeating: repeating::Repeating,
+    itself: Weak<Self>,
+    debugger: Option<Rc<Debugger>>,
+    /// Newest first. They are kept only for a debugger.
+    chunks: RefCell<Vec<tracing::Chunk>>,
 }
 
 /// What `prelude.luau` hands back. It says what each is.
@@ -73,5 +86,9 @@ struct Prelude {
     intercept: Pin,
     call_export: Pin,
     evaluate: Pin,
+    evaluate_among: Pin,
     less: Pin,
+    save: Pin,
+    require_all: Pin,
+    restore: Pin,
 }

@@ -24,8 +24,12 @@ local modules = {
     -- The file of each table that a module has given.
     files = setmetatable({}, { __mode = "k" }) :: any,
     stale = {} :: Table,
+    loaded = {} :: { [string]: Module },
+    -- For each module, the file that first required it and the name that it used.
+    required = {} :: Table,
+    globals = globals,
 }
-local loaded: { [string]: Module } = {}
+local loaded = modules.loaded
 -- Each file that is running, with the one that asked for it.
 local loading: { [string]: string } = {}
 
@@ -163,6 +167,7 @@ end
 function modules.newEnvironment(file: string): Table
     local function require(name: any): any
         local module, isExport = unpack(natives.resolve(file, name))
+        modules.required[module] = modules.required[module] or { file, name }
         return modules.run(module, file, isExport)
     end
     return setmetatable({ require = require }, { __index = globals, __metatable = false }) :: any

@@ -7,9 +7,9 @@ use moonlet_sim::{Fault, Handle, Value};
 
 use super::calls::Manner;
 use super::raw::{Callback, Outcome, Stack};
-use super::{LuaFrame, Vm};
+use super::{LuaFrame, Vm, tracing};
 use crate::declaration::{FromScript, Plain, bad_argument};
-use crate::raised::{about, script_error};
+use crate::raised::{about, game_has_ended, script_error};
 use crate::source::{Language, Source, lua_compiler};
 
 /// Luau never reuses the pages of native code, so only this many later runs of files get any.
@@ -105,16 +105,17 @@ impl Callback for Compile {
     fn call(vm: &Vm, stack: Stack) -> Outcome {
         let file = stack.text(1).unwrap_or_default();
         let text = stack.text(3).or_else(|| Some(vm.library.source_of(&file)?.text.clone()));
-        match text
-            .ok_or_else(|| script_error(format!("{file} cannot be read")))
-            .and_then(|text| compile(&text))
-        {
+        let Some(text) = text else { return vm.raise(stack, script_error(format!("{file} cannot be read"))) };
+        match if vm.debugger.is_some() { tracing::compile(&text) } else { compile(&text) } {
             Ok(bytecode) if file.is_empty() => stack.push_chunk("=moonlet", &bytecode, Some(2)),
             Ok(bytecode) => {
                 stack.trust_environment(2);
                 stack.push_chunk(&format!("@{file}"), &bytecode, Some(2));
-                if vm.native_code.borrow_mut().allows(file) {
+                if vm.native_code.borrow_mut().allows(file.clone()) {
                     stack.compile_natively();
+                }
+                if vm.debugger.is_some() {
+                    vm.keep_chunk(stack, &file, text);
                 }
             }
             Err(fault) => return vm.raise(stack, fault),
@@ -161,7 +162,7 @@ pub(super) struct CallExport;
 impl Callback for CallExport {
     fn call(vm: &Vm, stack: Stack) -> Outcome {
         let call = || {
-            let simulation = vm.simulation.upgrade().ok_or_else(|| script_error("the game has ended"))?;
+            let simulation = vm.simulation.upgrade().ok_or_else(game_has_ended)?;
             let [file, name] = [1, 2].map(|slot| stack.text(slot).unwrap_or_default());
             simulation.scripts().call_export(
                 &file,

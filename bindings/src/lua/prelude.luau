@@ -22,7 +22,14 @@ local prelude = {
     functions = natives.functions,
     stale = modules.stale,
     run = modules.run,
+    modules = modules,
+    -- The table of each `main` by its file, and the defaults of the instances that have each metatable.
+    mains = {} :: Table,
+    defaults = setmetatable({}, { __mode = "k" }) :: any,
+    -- The functions that `intercept` has made, each with the instance's own function that it hides, or true.
+    stubs = setmetatable({}, { __mode = "k" }) :: any,
 }
+local stubs = prelude.stubs
 modules.files[prelude.state] = "game.state"
 
 -- The globals of each `main` and of the console, which outlive their runs.
@@ -65,7 +72,9 @@ function prelude.loadClass(file: string, input: any, text: string?): (Table?, Ta
             rawset(class, name, method)
         end
     end
-    return class, { defaults = defaults, metatable = { __index = class, __tostring = rawget(class, "__tostring") } }
+    local metatable = { __index = class, __tostring = rawget(class, "__tostring") }
+    prelude.defaults[metatable], prelude.mains[file] = defaults, text and class
+    return class, { defaults = defaults, metatable = metatable }
 end
 
 -- Names and values follow in turn. A table of them would be garbage between one instance and the next.
@@ -119,9 +128,6 @@ function prelude.reload(instance: Table, former: Table, template: Table, ...: st
     setmetatable(instance, template.metatable)
 end
 
--- The functions that `intercept` has made, each with the instance's own function that it hides, or true.
-local stubs: Table = setmetatable({}, { __mode = "k" }) :: any
-
 -- A method as its script wrote it.
 function prelude.original(instance: Table, name: string): any
     local hidden = stubs[rawget(instance, name)]
@@ -156,6 +162,24 @@ function prelude.evaluate(line: string, main: any): ...any
     local isExpression, chunk = pcall(compile, "", `return {line}`)
     environments[""].self = main
     return (if isExpression then chunk else compile("", line))()
+end
+
+-- The same for a debugger, among the variables of a call that has stopped.
+function prelude.evaluateAmong(line: string, globals: Table, cells: Table): ...any
+    local scope = {}
+    function scope.__index(_, name: string): any
+        return if cells[name] then cells[name].value else globals[name]
+    end
+    function scope.__newindex(_, name: string, value: any)
+        if cells[name] then
+            cells[name] = { value = value, isAssigned = true }
+        else
+            globals[name] = value
+        end
+    end
+    local environment: any = setmetatable({}, scope)
+    local isExpression, chunk = pcall(natives.compile, "", environment, `return {line}`)
+    return (if isExpression then chunk else natives.compile("", environment, line))()
 end
 
 function prelude.less(left: any, right: any): boolean

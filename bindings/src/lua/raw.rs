@@ -26,6 +26,7 @@ use std::string::FromUtf8Error;
 
 use glam::Vec3;
 use mlua::ffi::{self, lua_State};
+use moonlet_sim::Digest;
 
 use super::Vm;
 use super::heap::{State, vm_of};
@@ -277,6 +278,10 @@ impl Stack<'_> {
         Self(state, PhantomData)
     }
 
+    pub(super) fn state(self) -> *mut lua_State {
+        self.0
+    }
+
     /// Tells threads apart.
     #[inline]
     pub(super) fn thread_id(self) -> usize {
@@ -468,6 +473,30 @@ impl Stack<'_> {
             }
         }
 
+        fn digest_text(self, slot: Slot, digest: Digest) -> Digest {
+            let mut length = 0;
+            let start = (self.type_of(slot) == ffi::LUA_TSTRING).then(|| ffi::lua_tolstring(self.0, index(slot), &mut length));
+            start.map_or(digest, |start| digest.with_bytes(std::slice::from_raw_parts(start.cast(), length)))
+        }
+
+        /// Whether it is a function of a script's, and neither a native one nor the prelude's.
+        fn is_script_function(self, slot: Slot) -> bool {
+            let (mut function, from_top): (ffi::lua_Debug, _) = (std::mem::zeroed(), index(slot) - 1 - self.top() as c_int);
+            self.type_of(slot) == ffi::LUA_TFUNCTION
+                && ffi::lua_getinfo(self.0, from_top, c"s".as_ptr(), &mut function) != 0
+                && function.source.as_ref() == Some(&(b'@' as c_char))
+        }
+
+        /// Pushes a table's metatable, if it has one, or a function's globals and the locals that it has captured.
+        fn push_attachments(self, slot: Slot) {
+            if self.type_of(slot) == ffi::LUA_TTABLE {
+                ffi::lua_getmetatable(self.0, index(slot));
+            } else if self.type_of(slot) == ffi::LUA_TFUNCTION {
+                ffi::lua_getfenv(self.0, index(slot));
+                (1..).find(|&number| ffi::lua_getupvalue(self.0, index(slot), number).is_null());
+            }
+        }
+
         /// Pushes the key and value after `cursor`, which starts at 0, and gives the next cursor.
         fn push_next_entry(self, table: Slot, cursor: u32) -> Option<u32> {
             let cursor = c_int::try_from(cursor).ok().filter(|_| self.type_of(table) == ffi::LUA_TTABLE)?;
@@ -486,7 +515,7 @@ impl Stack<'_> {
 /// # Safety
 ///
 /// `text` is null, or points at text that ends in a zero.
-unsafe fn copy_c_text(text: *const c_char) -> String {
+pub(super) unsafe fn copy_c_text(text: *const c_char) -> String {
     if text.is_null() {
         return String::new();
     }

@@ -8,6 +8,7 @@ use moonlet_sim::Fault;
 use super::budgets::{GUARDED, Guard};
 use super::dispatch::{self, Dispatch, Index, Method, NewIndex, Numbered, Operator, Show};
 use super::raw::{Callback, Machine, Outcome, Pin, Slot, Stack};
+use super::repeating::CheckOrder;
 use super::values::tag_of;
 use super::{Prelude, Vm, modules, wrapping};
 use crate::declaration::{Class, Kind, Native, Style};
@@ -23,12 +24,12 @@ const FUNCTIONS: Slot = 2;
 
 impl Vm {
     pub(crate) fn new(
-        Surroundings { simulation, library, package, watchdog, memory }: Surroundings,
+        Surroundings { simulation, library, package, watchdog, memory, debugger }: Surroundings,
     ) -> Result<Rc<Self>, Fault> {
         let machine =
             Machine::new(memory).ok_or_else(|| script_error("there is not enough memory for Lua"))?;
         watchdog.add(&machine.state.heap.bell);
-        let vm = Rc::new(Self {
+        let vm = Rc::new_cyclic(|itself| Self {
             dispatch: Dispatch::new(&library.api, &machine),
             machine,
             simulation,
@@ -44,6 +45,10 @@ impl Vm {
             originals: Default::default(),
             categories: Default::default(),
             native_code: Default::default(),
+            repeating: Default::default(),
+            itself: itself.clone(),
+            debugger,
+            chunks: Default::default(),
         });
         vm.machine.state.belong_to(&vm);
         let stack = vm.machine.stack();
@@ -51,6 +56,10 @@ impl Vm {
         let _ = vm.prelude.set(vm.run_prelude(stack)?);
         stack.truncate(0);
         vm.machine.state.freeze();
+        if vm.meter.is_counting() {
+            vm.machine.state.heap.bell.ring();
+        }
+        vm.debugger.iter().for_each(|debugger| debugger.add_lua(&vm));
         Ok(vm)
     }
 
@@ -149,6 +158,9 @@ impl Vm {
         let (natives, methods) = (stack.push_table(0, 0), stack.push_table(0, 0));
         set_callback::<Print>(stack, natives, "print", 0);
         set_callback::<Raise>(stack, natives, "raise", 0);
+        if self.meter.is_counting() {
+            set_callback::<CheckOrder>(stack, natives, "checkOrder", 0);
+        }
         set_callback::<dispatch::ProxyCall>(stack, natives, "call", 0);
         set_callback::<modules::Compile>(stack, natives, "compile", 0);
         set_callback::<modules::Resolve>(stack, natives, "resolve", 0);
@@ -183,7 +195,8 @@ impl Vm {
             result.ok_or_else(|| script_error("the prelude is incomplete"))
         };
         let describe = run(include_str!("text.luau"), &globals)?;
-        stack.push_pinned(&run(include_str!("prelude.luau"), &run(include_str!("modules.luau"), &globals)?)?);
+        let prelude = run(include_str!("prelude.luau"), &run(include_str!("modules.luau"), &globals)?)?;
+        stack.push_pinned(&run(include_str!("saves.luau"), &prelude)?);
         let prelude = stack.top();
         let pin = |name: &str| self.machine.pin(stack, stack.push_field(prelude, name));
         Ok(Prelude {
@@ -204,7 +217,11 @@ impl Vm {
             intercept: pin("intercept"),
             call_export: pin("callExport"),
             evaluate: pin("evaluate"),
+            evaluate_among: pin("evaluateAmong"),
             less: pin("less"),
+            save: pin("save"),
+            require_all: pin("requireAll"),
+            restore: pin("restore"),
         })
     }
 }

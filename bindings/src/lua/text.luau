@@ -1,8 +1,8 @@
 --!strict
--- Replaces the globals that turn values into text.
+-- Replaces the globals that turn values into text, or else would let addresses show.
 
 type Table = { [any]: any }
-local natives: { print: (line: string) -> () }, globals: Table = ...
+local natives: { print: (line: string) -> (), checkOrder: ((Table) -> ())? }, globals: Table = ...
 
 -- Addresses differ from run to run, so tables and functions are numbered in the order they are shown.
 local plainTostring, plainFormat = tostring, string.format
@@ -46,6 +46,15 @@ function globals.print(...: any)
         parts[index] = show(parts[index])
     end
     natives.print(table.concat(parts, "\t"))
+end
+
+-- Only while a game is recorded or replayed.
+local checkOrder, plainPairs = natives.checkOrder, pairs
+if checkOrder then
+    function globals.pairs(value: Table): any
+        checkOrder(value)
+        return plainPairs(value)
+    end
 end
 
 -- The words of an error value that has its own, or nil.

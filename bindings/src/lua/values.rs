@@ -28,6 +28,15 @@ impl Vm {
         }
     }
 
+    /// Runs `work` with the value on the main stack. It is given the slot.
+    pub(super) fn with_pinned<T>(&self, pin: &Pin, work: impl FnOnce(Stack, Slot) -> T) -> T {
+        let (stack, top) = (self.machine.stack(), self.machine.stack().top());
+        stack.push_pinned(pin);
+        let result = work(stack, top + 1);
+        stack.truncate(top);
+        result
+    }
+
     pub(super) fn push_value(&self, stack: Stack, value: &Value) {
         let size = |count: usize| count.try_into().unwrap_or(u16::MAX);
         match value {
@@ -113,7 +122,7 @@ impl Vm {
         self.read(stack, slot, &mut Copier::new(Policy::LeaveOut)).unwrap_or_default()
     }
 
-    fn read(&self, stack: Stack, slot: Slot, copier: &mut Copier) -> Result<Value, Fault> {
+    pub(super) fn read(&self, stack: Stack, slot: Slot, copier: &mut Copier) -> Result<Value, Fault> {
         let kind_of = |tag: Option<usize>| Kind::ALL.get(tag?).copied();
         let floats = || {
             kind_of(stack.floats_tag(slot)).and_then(|kind| Some((kind, stack.floats(slot, tag_of(kind))?)))

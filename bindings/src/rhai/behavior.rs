@@ -9,7 +9,7 @@ use moonlet_sim::{Action, Behavior, BehaviorId, Call, Entity, Fault, Function, H
 use rhai::{Dynamic, NativeCallContext, Position};
 
 use super::Vm;
-use super::class::{Class, arity};
+use super::class::{Class, arity, exactly};
 use super::this::This;
 use super::values::{RhaiFunction, read, to_dynamic, to_value, what_can_be_copied};
 use super::wrapping::ORIGINAL;
@@ -17,10 +17,10 @@ use crate::copying::{Copier, Policy};
 use crate::raised::{about, no_such_method, script_error};
 use crate::source::{Source, convert};
 
-struct RhaiBehavior {
+pub(crate) struct RhaiBehavior {
     vm: Rc<Vm>,
-    class: Rc<Class>,
-    this: This,
+    pub(super) class: Rc<Class>,
+    pub(super) this: This,
     /// Whether `this` has gone on to a newer class.
     is_replaced: Cell<bool>,
 }
@@ -59,7 +59,7 @@ impl Vm {
 
 impl RhaiBehavior {
     #[inline]
-    fn counting<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub(super) fn counting<T>(&self, work: impl FnOnce() -> T) -> T {
         self.vm.link.ledger.counting(self.class.account, work)
     }
 
@@ -82,12 +82,7 @@ impl RhaiBehavior {
         self.set("input", map.map_or(Value::Nil, |map| Value::Reference(Handle::InputMap(map))))
     }
 
-    /// Exactly `count` arguments: the first of `values`, and then units.
-    fn arguments(&self, values: impl Iterator<Item = Dynamic>, count: usize) -> Vec<Dynamic> {
-        values.chain(std::iter::repeat(Dynamic::UNIT)).take(count).collect()
-    }
-
-    fn dynamic(&self, value: &Value) -> Dynamic {
+    pub(super) fn dynamic(&self, value: &Value) -> Dynamic {
         self.vm.link.simulation.upgrade().map_or(Dynamic::UNIT, |simulation| to_dynamic(&simulation, value))
     }
 
@@ -109,7 +104,7 @@ impl RhaiBehavior {
         values: impl ExactSizeIterator<Item = Dynamic>,
     ) -> Result<Dynamic, Fault> {
         let count = arity(&self.class.code.methods[method], values.len());
-        let (mut this, mut arguments) = (Dynamic::from(self.this.clone()), self.arguments(values, count));
+        let (mut this, mut arguments) = (Dynamic::from(self.this.clone()), exactly(values, count));
         self.class.call(
             &self.vm,
             function,
@@ -155,16 +150,21 @@ impl RhaiBehavior {
             // A closure's captured variables come first among its parameters.
             let counts = counts.filter_map(|count| count.checked_sub(pointer.curry().len())).collect();
             let arguments =
-                self.arguments(values.iter().map(|value| self.dynamic(value)), arity(&counts, values.len()));
+                exactly(values.iter().map(|value| self.dynamic(value)), arity(&counts, values.len()));
             let mut reach = reach.clone();
             reach.level = 0;
-            let context = NativeCallContext::new_with_all_fields(
-                &self.vm.engine,
-                pointer.fn_name(),
-                None,
-                &reach,
-                Position::NONE,
-            );
+            let context_in = |engine| {
+                NativeCallContext::new_with_all_fields(
+                    engine,
+                    pointer.fn_name(),
+                    None,
+                    &reach,
+                    Position::NONE,
+                )
+            };
+            // What a module handed over while no debugger was attached cannot be followed.
+            let context = Some(context_in(self.vm.running_engine())).filter(|it| it.debugger().is_some());
+            let context = context.unwrap_or_else(|| context_in(&self.vm.engine));
             let mut this = Dynamic::from(self.this.clone());
             let result = self
                 .vm

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use moonlet_sim::Overrun;
 use rhai::{Dynamic, Engine, EvalAltResult, Position};
 
-use super::{Evaluated, Link};
+use super::{Evaluated, Link, ledger};
 
 const LAST_OPERATIONS: u32 = 64;
 const LAST_BYTES: isize = 1 << 20;
@@ -61,17 +61,31 @@ fn stopped() -> Box<EvalAltResult> {
 }
 
 pub(super) fn watch(engine: &mut Engine, link: Rc<Link>) {
+    let (meter, memory) = (link.meter.clone(), link.ledger.memory());
+    // Every operation comes here, so the usual case calls nothing and follows few pointers.
     engine.on_progress(move |_| {
-        let is_too_deep = CALL.get().stack_start.saturating_sub(stack_address()) > MAX_STACK_BYTES;
-        if link.meter.is_up() || link.ledger.room() < 0 || is_too_deep {
-            link.wind_down(is_too_deep)
-        } else {
-            None
-        }
+        let is_usual =
+            !meter.is_counting() && !meter.has_run_out() && ledger::room_in(&memory) >= 0 && !is_too_deep();
+        if is_usual { None } else { link.check() }
     });
 }
 
+#[inline(always)]
+fn is_too_deep() -> bool {
+    CALL.get().stack_start > stack_address().wrapping_add(MAX_STACK_BYTES)
+}
+
 impl Link {
+    #[inline(never)]
+    fn check(&self) -> Option<Dynamic> {
+        let is_too_deep = is_too_deep();
+        if self.meter.is_up() || self.ledger.room() < 0 || is_too_deep {
+            self.wind_down(is_too_deep)
+        } else {
+            None
+        }
+    }
+
     /// Ends the running call, and gives the error to raise.
     pub(super) fn stop(&self, reason: Overrun) -> Box<EvalAltResult> {
         self.ledger.uncounted(|| drop(self.simulation.upgrade().map(|it| it.overrun(reason, |fault| fault))));

@@ -75,12 +75,12 @@ impl Vm {
     }
 
     fn load_code(&self, source: &Source) -> Evaluated<Code> {
-        let ast = compile(&self.engine, source)?;
+        let ast = compile(&self.engine, &self.link, source)?;
         let mut methods: BTreeMap<String, BTreeSet<usize>> = BTreeMap::new();
         for function in ast.iter_functions().filter(|it| it.this_type.is_none() && !it.name.contains('$')) {
             methods.entry(function.name.to_owned()).or_default().insert(function.params.len());
         }
-        let mut global = self.engine.new_global_runtime_state();
+        let mut global = self.new_global();
         global.source = Some((*source.script.file).into());
         // Closures are looked for in the first.
         let names = property_names(&ast);
@@ -95,7 +95,7 @@ impl Vm {
             StmtBlock::new(ast.statements().iter().cloned(), Position::NONE, Position::NONE).into(),
         );
         let mut context =
-            EvalContext::new(&self.engine, &mut top.global, &mut top.caches, &mut top.scope, None);
+            EvalContext::new(self.running_engine(), &mut top.global, &mut top.caches, &mut top.scope, None);
         #[expect(deprecated, reason = "Rhai marks its unstable interfaces so")]
         match context.eval_expression_tree_raw(&(&statements).into(), false) {
             Err(error) if !matches!(*error, rhai::EvalAltResult::Return(..)) => return Err(error),
@@ -213,6 +213,11 @@ pub(super) fn arity(counts: &BTreeSet<usize>, given: usize) -> usize {
     counts.range(..=given).next_back().or(counts.first()).copied().unwrap_or_default()
 }
 
+/// Exactly `count` arguments: the first of `values`, and then units.
+pub(super) fn exactly(values: impl Iterator<Item = Dynamic>, count: usize) -> Vec<Dynamic> {
+    values.chain(std::iter::repeat(Dynamic::UNIT)).take(count).collect()
+}
+
 impl Class {
     /// The string that the accessors know this variable by.
     pub(super) fn name(&self, name: &str) -> ImmutableString {
@@ -238,7 +243,8 @@ impl Class {
         let mut evaluator = self.evaluator(vm);
         let Evaluator { global, caches, scope } = &mut *evaluator;
         let result = vm.guarded(&self.source, || {
-            EvalContext::new(&vm.engine, global, caches, scope, None).call_fn_raw(name, true, true, arguments)
+            EvalContext::new(vm.running_engine(), global, caches, scope, None)
+                .call_fn_raw(name, true, true, arguments)
         });
         let result = result.map_err(|fault| self.place_in(vm, name, fault))?;
         self.code.idle.borrow_mut().push(evaluator);
@@ -266,8 +272,6 @@ impl Class {
         let is_current =
             |idle: &Evaluator| reach.as_ref().is_some_and(|reach| reach.lib.len() == idle.global.lib.len());
         let idle = self.code.idle.borrow_mut().pop().filter(|idle| is_current(idle));
-        idle.unwrap_or_else(|| {
-            Box::new(Evaluator::new(reach.clone().unwrap_or_else(|| vm.engine.new_global_runtime_state())))
-        })
+        idle.unwrap_or_else(|| Box::new(Evaluator::new(reach.clone().unwrap_or_else(|| vm.new_global()))))
     }
 }

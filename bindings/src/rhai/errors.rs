@@ -10,7 +10,7 @@ use rhai::EvalAltResult;
 use super::values::{object_name, to_value};
 use super::{Evaluated, Vm};
 use crate::declaration::{Class, Kind, display};
-use crate::raised::{add_callers, script_error};
+use crate::raised::{add_callers, script_error, thrown_error};
 use crate::source::Source;
 
 /// The source name of code that the host writes. Errors are placed at its caller.
@@ -32,6 +32,16 @@ impl Vm {
     /// Call it while counting. The fault is made outside the count.
     #[inline]
     pub(super) fn guarded<T>(&self, source: &Source, run: impl FnOnce() -> Evaluated<T>) -> Result<T, Fault> {
+        match self.link.tracer() {
+            Some(debugger) => {
+                self.link.traced(debugger, || self.contained(source, run), |it| it.as_ref().err())
+            }
+            None => self.contained(source, run),
+        }
+    }
+
+    #[inline]
+    fn contained<T>(&self, source: &Source, run: impl FnOnce() -> Evaluated<T>) -> Result<T, Fault> {
         GUARDS.set(GUARDS.get() + 1);
         let result = super::budgets::watched(|| catch_unwind(AssertUnwindSafe(run)));
         GUARDS.set(GUARDS.get() - 1);
@@ -81,7 +91,7 @@ impl Vm {
                 .link
                 .raised
                 .recall(&thrown.to_string())
-                .unwrap_or_else(|| script_error(thrown.to_string())),
+                .unwrap_or_else(|| thrown_error(&thrown.to_string())),
             EvalAltResult::ErrorRuntime(thrown, _) if thrown.is_unit() => {
                 script_error("throw was used with no message")
             }
@@ -89,7 +99,7 @@ impl Vm {
                 let value = to_value(thrown, None).ok().zip(self.link.simulation.upgrade());
                 let value =
                     value.map_or("a value".to_owned(), |(value, simulation)| display(&simulation, &value));
-                script_error(format!("throw was used with {value}"))
+                thrown_error(&format!("throw was used with {value}"))
             }
             EvalAltResult::ErrorVariableNotFound(name, _) => {
                 let class = self.classes.get(&source.script.file);

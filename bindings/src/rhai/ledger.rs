@@ -25,6 +25,13 @@ thread_local! {
 /// Wraps a program's global allocator. Without it Rhai's memory has no limit.
 pub struct CountingAllocator<Inner>(pub Inner);
 
+/// Whether the program's global allocator is one.
+pub(crate) fn is_counting_memory() -> bool {
+    let before = BALANCE.get();
+    let _probe = std::hint::black_box(Box::new(0u8));
+    BALANCE.get() != before
+}
+
 #[inline(always)]
 fn note(bytes: isize) {
     BALANCE.set(BALANCE.get().wrapping_add(bytes));
@@ -62,6 +69,12 @@ unsafe impl<Inner: GlobalAlloc> GlobalAlloc for CountingAllocator<Inner> {
     }
 }
 
+/// As [`Ledger::room`].
+#[inline(always)]
+pub(super) fn room_in(memory: &Memory) -> isize {
+    memory.limit.get() - memory.used.get() - BALANCE.get()
+}
+
 /// One file's line in a ledger.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Account(usize);
@@ -97,7 +110,11 @@ impl Ledger {
     /// The bytes that are left of the budget. Only for use while counting.
     #[inline]
     pub(super) fn room(&self) -> isize {
-        self.memory.limit.get() - self.memory.used.get() - BALANCE.get()
+        room_in(&self.memory)
+    }
+
+    pub(super) fn memory(&self) -> Rc<Memory> {
+        self.memory.clone()
     }
 
     #[inline]

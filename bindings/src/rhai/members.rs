@@ -10,9 +10,8 @@ use rhai::{Array, Dynamic, FuncRegistration, ImmutableString, Map, Module, Nativ
 use super::this::This;
 use super::values::{object_bits, object_type, receiver_type, to_value};
 use super::{Evaluated, Link};
-use crate::declaration::{
-    Class, Context, Kind, MAX_ARGUMENTS, Native, Plain, Style, Type, bad_argument, display,
-};
+use crate::copying::{MAX_ARGUMENTS, check_argument_count};
+use crate::declaration::{Class, Context, Kind, Native, Plain, Style, Type, bad_argument, display};
 use crate::raised::about;
 
 /// What a script's own method calls when its name hides an API's or a proxy's; see `class.rs`.
@@ -241,18 +240,17 @@ pub(super) fn call_proxy<'a>(
     context: &Context,
     id: BehaviorId,
     name: &str,
-    arguments: impl Iterator<Item = &'a Dynamic>,
+    arguments: impl ExactSizeIterator<Item = &'a Dynamic>,
 ) -> Served {
     context.call_method(id, name, &plain_arguments(name, arguments)?)
 }
 
 pub(super) fn plain_arguments<'a>(
     function: &str,
-    arguments: impl Iterator<Item = &'a Dynamic>,
+    arguments: impl ExactSizeIterator<Item = &'a Dynamic>,
 ) -> Result<Vec<Value>, moonlet_sim::Fault> {
-    let copies = arguments
-        .take(MAX_ARGUMENTS)
-        .map(|argument| to_value(argument, None).and_then(Plain::new).map(|it| it.0));
+    check_argument_count(function, arguments.len())?;
+    let copies = arguments.map(|argument| to_value(argument, None).and_then(Plain::new).map(|it| it.0));
     copies.collect::<Result<_, _>>().map_err(|fault| about(&format!("an argument of {function}"), fault))
 }
 

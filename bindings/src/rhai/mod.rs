@@ -9,16 +9,19 @@ mod class;
 mod errors;
 mod frame;
 mod guards;
+mod inspecting;
 mod ledger;
 mod members;
 mod modules;
+mod saves;
 mod setup;
 mod standard;
 mod this;
+mod tracing;
 mod values;
 mod wrapping;
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::collections::BTreeSet;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
@@ -27,12 +30,16 @@ use moonlet_level::Text;
 use moonlet_sim::{Fault, Meter, PackageId, Simulation, Value};
 use rhai::{Dynamic, Engine, EvalAltResult};
 
+pub(crate) use self::behavior::RhaiBehavior;
 use self::class::Class;
 pub use self::errors::is_catching_panics;
 pub use self::ledger::CountingAllocator;
 use self::ledger::Ledger;
+pub(crate) use self::ledger::is_counting_memory;
 use self::modules::Modules;
+pub(crate) use self::tracing::lines_with_code;
 use self::values::to_dynamic;
+use crate::debugger::Debugger;
 use crate::declaration::Context;
 use crate::loaded::Loaded;
 use crate::originals::Originals;
@@ -43,6 +50,8 @@ type Evaluated<T = Dynamic> = Result<T, Box<EvalAltResult>>;
 
 pub(crate) struct Vm {
     engine: Engine,
+    /// Its twin with the debugger's hook, if there is a debugger.
+    traced_engine: Option<Engine>,
     link: Rc<Link>,
     classes: Loaded<Class>,
     modules: Rc<Modules>,
@@ -71,6 +80,9 @@ struct Link {
     /// Keeps the fallback for unknown methods from making a failed call again.
     has_failed_on_proxy: Cell<bool>,
     originals: Originals<wrapping::Original>,
+    vm: OnceCell<Weak<Vm>>,
+    debugger: Option<Rc<Debugger>>,
+    tracing: tracing::Tracing,
 }
 
 impl Link {

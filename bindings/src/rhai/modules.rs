@@ -10,12 +10,13 @@ use rhai::{
     AST, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Module, ModuleResolver, Position, Scope,
 };
 
-use super::class::arity;
+use super::class::{arity, exactly};
 use super::members::{Receiver, any, plain_arguments, register};
 use super::values::{to_dynamic, to_value, what_can_be_copied};
 use super::{Evaluated, Link, Vm};
-use crate::declaration::{MAX_ARGUMENTS, Plain};
-use crate::raised::{about, no_such_method, script_error};
+use crate::copying::MAX_ARGUMENTS;
+use crate::declaration::Plain;
+use crate::raised::{about, game_has_ended, no_such_method, script_error};
 use crate::source::{Language, Source};
 
 #[derive(Clone)]
@@ -74,8 +75,11 @@ impl Modules {
             Imported { face: self.proxy_of(file)?.into(), own: Rc::default(), is_stale: false }
         } else {
             self.loading.borrow_mut().push(file.clone());
-            let own =
-                compile(engine, source).and_then(|ast| Module::eval_ast_as_new(Scope::new(), &ast, engine));
+            let run = || Module::eval_ast_as_new(Scope::new(), &compile(engine, &self.link, source)?, engine);
+            let own = match self.link.tracer() {
+                Some(debugger) => self.link.traced(debugger, run, |_| None),
+                None => run(),
+            };
             self.loading.borrow_mut().pop();
             let own =
                 Rc::new(own.map_err(|error| {
@@ -129,7 +133,7 @@ impl Vm {
         work: impl FnOnce(&Rc<Module>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         self.link.ledger.counting(self.link.ledger.account_of(&source.script.file), || {
-            work(&self.guarded(source, || self.modules.load(&self.engine, source, false))?.own)
+            work(&self.guarded(source, || self.modules.load(self.running_engine(), source, false))?.own)
         })
     }
 
@@ -152,10 +156,8 @@ impl Vm {
         function: &str,
         arguments: &[Value],
     ) -> Result<Value, Fault> {
-        let (ledger, simulation) = (
-            &self.link.ledger,
-            self.link.simulation.upgrade().ok_or_else(|| script_error("the game has ended"))?,
-        );
+        let (ledger, simulation) =
+            (&self.link.ledger, self.link.simulation.upgrade().ok_or_else(game_has_ended)?);
         self.with_module(source, |module| {
             let counts = BTreeSet::from_iter(
                 public_functions(module).filter(|(name, _)| *name == function).map(|it| it.1),
@@ -164,14 +166,18 @@ impl Vm {
                 return Err(ledger.uncounted(|| no_such_method(&source.script, function, None)));
             }
             let given = arguments.iter().map(|argument| to_dynamic(&simulation, argument));
-            let mut own = Vec::from_iter(
-                given.chain(std::iter::repeat(Dynamic::UNIT)).take(arity(&counts, arguments.len())),
-            );
-            let mut global = self.engine.new_global_runtime_state();
+            let mut own = exactly(given, arity(&counts, arguments.len()));
+            let mut global = self.new_global();
             global.lib.push(module.clone());
             let result = self.guarded(source, || {
-                EvalContext::new(&self.engine, &mut global, &mut Caches::new(), &mut Scope::new(), None)
-                    .call_fn_raw(function, false, false, &mut Vec::from_iter(&mut own))
+                EvalContext::new(
+                    self.running_engine(),
+                    &mut global,
+                    &mut Caches::new(),
+                    &mut Scope::new(),
+                    None,
+                )
+                .call_fn_raw(function, false, false, &mut Vec::from_iter(&mut own))
             })?;
             ledger.uncounted(|| {
                 to_value(&result, None)
@@ -247,8 +253,11 @@ fn isolated(module: &Rc<Module>) -> Module {
     face
 }
 
-pub(super) fn compile(engine: &Engine, source: &Source) -> Evaluated<AST> {
+pub(super) fn compile(engine: &Engine, link: &Link, source: &Source) -> Evaluated<AST> {
     let mut ast = engine.compile(&source.text)?;
     ast.set_source(&*source.script.file);
+    if link.debugger.is_some() {
+        link.note_statements(&source.script.file, &ast);
+    }
     Ok(ast)
 }

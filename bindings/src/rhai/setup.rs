@@ -14,12 +14,12 @@ use super::members::{api_module, call_proxy, proxy_of};
 use super::modules::{Modules, Resolver};
 use super::this::{This, common_members};
 use super::values::{object_name, object_type};
-use super::{Link, Vm, budgets, guards, standard};
+use super::{Link, Vm, budgets, guards, standard, tracing};
 use crate::declaration::{Kind, Style};
 use crate::host::Surroundings;
 use crate::source::rhai_parser;
 
-/// Rhai counts two levels for each call.
+/// Rhai runs a call by recursion, so this bounds its use of the stack.
 const MAX_CALL_LEVELS: usize = 256;
 
 thread_local! {
@@ -29,7 +29,7 @@ thread_local! {
 
 impl Vm {
     pub(crate) fn new(
-        Surroundings { simulation, library, package, watchdog, memory }: Surroundings,
+        Surroundings { simulation, library, package, watchdog, memory, debugger }: Surroundings,
     ) -> Rc<Self> {
         let (meter, ledger) = (watchdog.meter.clone(), Ledger::new(memory));
         let link = Rc::new(Link {
@@ -41,24 +41,43 @@ impl Vm {
             raised: Default::default(),
             has_failed_on_proxy: Default::default(),
             originals: Default::default(),
+            vm: Default::default(),
+            debugger,
+            tracing: Default::default(),
         });
-        let (mut engine, modules) = (rhai_parser(), Rc::new(Modules::new(link.clone())));
-        let standard = STANDARD.with(Rc::clone);
-        engine
-            .register_global_module(standard.clone())
-            .register_global_module(guards::guards(standard, &link).into());
-        budgets::watch(&mut engine, link.clone());
-        engine.set_max_call_levels(MAX_CALL_LEVELS).set_module_resolver(Resolver(modules.clone()));
-        name_types(&mut engine);
-        standard::amend(&mut engine);
-        let mut api = api_module(&link);
-        common_members(&mut api);
-        engine.register_global_module(api.into());
-        route_output(&mut engine, &link);
-        resolve_globals(&mut engine);
-        resolve_proxy_methods(&mut engine, link.clone());
-        Rc::new(Self { engine, link, classes: Default::default(), modules })
+        let modules = Rc::new(Modules::new(link.clone()));
+        let traced_engine = link.debugger.is_some().then(|| {
+            let mut engine = new_engine(&link, &modules);
+            tracing::listen(&mut engine, link.clone());
+            engine
+        });
+        let engine = new_engine(&link, &modules);
+        let vm = Rc::new(Self { engine, traced_engine, link, classes: Default::default(), modules });
+        let _ = vm.link.vm.set(Rc::downgrade(&vm));
+        vm
     }
+}
+
+fn new_engine(link: &Rc<Link>, modules: &Rc<Modules>) -> Engine {
+    let (mut engine, standard) = (rhai_parser(), STANDARD.with(Rc::clone));
+    // The optimiser drops and merges statements that someone may want to stop at.
+    if link.debugger.is_some() {
+        engine.set_optimization_level(rhai::OptimizationLevel::None);
+    }
+    engine
+        .register_global_module(standard.clone())
+        .register_global_module(guards::guards(standard, link).into());
+    budgets::watch(&mut engine, link.clone());
+    engine.set_max_call_levels(MAX_CALL_LEVELS).set_module_resolver(Resolver(modules.clone()));
+    name_types(&mut engine);
+    standard::amend(&mut engine);
+    let mut api = api_module(link);
+    common_members(&mut api);
+    engine.register_global_module(api.into());
+    route_output(&mut engine, link);
+    resolve_globals(&mut engine);
+    resolve_proxy_methods(&mut engine, link.clone());
+    engine
 }
 
 fn name_types(engine: &mut Engine) {

@@ -35,6 +35,7 @@ impl Vm {
     /// The stand-ins for a method of `functions`, and the method under its other name.
     pub(super) fn stand_ins(&self, functions: &Module, method: &str) -> Evaluated<[Rc<Module>; 2]> {
         let (mut text, mut originals) = (String::new(), Module::new());
+        originals.set_id(functions.id().unwrap_or_default());
         for (_, _, _, count, definition) in
             functions.iter_script_fn_info().filter(|(_, _, name, ..)| *name == method)
         {

@@ -101,15 +101,19 @@ pub(super) struct Request {
 pub(super) struct Catalog {
     /// The game, and then its mods in load order.
     shelves: Vec<Shelf>,
-    standard: Scripts,
+    pub(super) standard: Scripts,
     mods: Vec<Package>,
+}
+
+/// The standard behaviors and modules, as files.
+pub fn standard_scripts() -> Files {
+    let files = STANDARD.iter().filter_map(|&(path, bytes)| Some((AssetPath::new(path).ok()?, bytes.into())));
+    Files::embedded(files).prefixed(STANDARD_PREFIX)
 }
 
 impl Catalog {
     pub(super) fn new(project: &Project, ids: &[PackageId]) -> Self {
-        let embedded =
-            STANDARD.iter().filter_map(|&(path, bytes)| Some((AssetPath::new(path).ok()?, bytes.into())));
-        let standard = list(PackageId::GAME, &Files::embedded(embedded).prefixed(STANDARD_PREFIX), |_| false);
+        let standard = list(PackageId::GAME, &standard_scripts(), |_| false);
         let mut shelves: Vec<Shelf> = Vec::new();
         for (package, &id) in project.packages().zip(ids) {
             let is_games = |name: &str| {
@@ -125,6 +129,10 @@ impl Catalog {
 
     fn shelf(&self, id: PackageId) -> Option<&Shelf> {
         self.shelves.iter().find(|shelf| shelf.id == id)
+    }
+
+    pub(super) fn packages(&self) -> impl Iterator<Item = PackageId> {
+        self.shelves.iter().map(|shelf| shelf.id)
     }
 
     pub(super) fn has(&self, id: PackageId) -> bool {
@@ -160,6 +168,19 @@ impl Catalog {
         let is_test =
             |path: &&AssetPath| Language::of(path.as_str()).is_some_and(|(_, name)| name.ends_with(".test"));
         paths.iter().filter(is_test).filter_map(|path| self.at(id, path)).collect()
+    }
+
+    /// The module under `tests/` that a file there means by `path`, which has no extension.
+    pub(super) fn test_helper(
+        &self,
+        asker: &ScriptFile,
+        path: &AssetPath,
+        language: Language,
+    ) -> Option<Rc<ScriptFile>> {
+        asker.path.below("tests").and(path.below("tests"))?;
+        let paths = self.shelf(asker.package)?.package.files.list_by_layer("tests").concat();
+        let found = paths.iter().find(|it| Language::of(it.as_str()) == Some((language, path.as_str())))?;
+        self.at(asker.package, found)
     }
 
     /// The mods' stand-ins for one of the game's scripts, in load order.

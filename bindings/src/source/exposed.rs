@@ -59,9 +59,9 @@ fn declaration(
     });
     // A comment after a variable is about that variable.
     let line_start = at - tokens[..at].iter().rev().take_while(|token| token.line == line).count();
-    let is_after = assigned_name(language, &mut Literals::new(api, tokens, line_start)).is_some();
+    let is_after = assigned_name(language, &mut Literals::new(api, language, tokens, line_start)).is_some();
     let start = if is_after { line_start } else { at };
-    let mut code = Literals::new(api, tokens, start);
+    let mut code = Literals::new(api, language, tokens, start);
     let Some(name) = assigned_name(language, &mut code) else {
         let example = match language {
             Language::Lua => "a field of the script's table, such as `Door.speed = 2.5`",
@@ -106,7 +106,7 @@ fn options(api: &Api, tokens: &[Token]) -> Option<Vec<(String, Data)>> {
         [first].into_iter().chain(comments.take_while(|it| mark_of(it).is_none())).collect();
     // Lua's lexer takes both kinds of quote and of bracket, so one syntax serves both languages.
     let tokens = tokens::read(Language::Lua, &lines.join("\n"));
-    let mut code = Literals::new(api, &tokens, 1);
+    let mut code = Literals::new(api, Language::Lua, &tokens, 1);
     let mut options = Vec::new();
     while code.accept(&[")"]).is_none() {
         let key = code.next()?.name()?.to_owned();

@@ -29,7 +29,7 @@ pub(super) fn check(language: Language, tokens: &[Token]) -> Vec<(Problem, u32)>
     let mut warnings = if language == Language::Lua { loose_hooks(tokens) } else { Vec::new() };
     for &(method, takes_self) in &methods {
         let name = method.word();
-        if hooks().any(|hook| hook == name) {
+        if Hook::named(name).is_some() {
             if !takes_self {
                 let problem = Problem::warning(
                     "unknown-hook",
@@ -64,7 +64,7 @@ pub(super) fn check(language: Language, tokens: &[Token]) -> Vec<(Problem, u32)>
 fn loose_hooks(tokens: &[Token]) -> Vec<(Problem, u32)> {
     let is_loose = |[keyword, name, open]: &&[Token; 3]| {
         [keyword.word(), open.word()] == ["function", "("]
-            && Hook::ALL.iter().any(|hook| hook.name() == name.word())
+            && Hook::named(name.word()).is_some()
             && tokens.iter().filter(|token| token.word() == name.word()).count() == 1
     };
     let warn = |[_, name, _]: &[Token; 3]| {

@@ -84,6 +84,12 @@ impl Library {
         [self.mains(package), self.catalog().scripts(package), self.tests(package)].concat()
     }
 
+    /// Those of every package, and the standard ones.
+    pub(crate) fn all_files(&self) -> Vec<Rc<ScriptFile>> {
+        let catalog = self.catalog();
+        catalog.packages().flat_map(|package| self.files(package)).chain(catalog.standard.clone()).collect()
+    }
+
     /// What a SCRIPT row of the game can name: its own scripts, and the standard behaviors.
     pub(crate) fn behaviors_on_offer(&self) -> [Vec<Rc<ScriptFile>>; 2] {
         [self.catalog().scripts(PackageId::GAME), self.catalog().standard_behaviors()]
@@ -154,7 +160,8 @@ impl Library {
         if let Some(asker) = asker.as_ref().filter(|_| name.starts_with("./") || name.starts_with("../")) {
             let path =
                 asker.path.sibling(name).map_err(|cause| Box::new(Problem::error("bad-path", cause)))?;
-            return follow(path.below("scripts").unwrap_or(name));
+            let helper = self.catalog.borrow().test_helper(asker, &path, language);
+            return helper.map_or_else(|| follow(path.below("scripts").unwrap_or(name)), Ok);
         }
         // Lua also writes `ui/menu` as `ui.menu`.
         follow(name).or_else(|fault| follow(&name.replace('.', "/")).map_err(|_| fault))

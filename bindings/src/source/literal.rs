@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3};
 use moonlet_level::{Color, Data};
 
+use super::Language;
 use super::tokens::{Lexeme, Token};
 use crate::declaration::Api;
 
@@ -13,6 +14,7 @@ const MAX_STEPS: u32 = 100_000;
 /// A cursor in a file's tokens. Each reader gives nothing for what is not constant.
 pub(super) struct Literals<'a> {
     api: &'a Api,
+    language: Language,
     tokens: &'a [Token],
     at: usize,
     nesting: u32,
@@ -20,8 +22,8 @@ pub(super) struct Literals<'a> {
 }
 
 impl<'a> Literals<'a> {
-    pub(super) fn new(api: &'a Api, tokens: &'a [Token], at: usize) -> Self {
-        Self { api, tokens, at, nesting: 0, steps: 0 }
+    pub(super) fn new(api: &'a Api, language: Language, tokens: &'a [Token], at: usize) -> Self {
+        Self { api, language, tokens, at, nesting: 0, steps: 0 }
     }
 
     /// The next token that is not a comment.
@@ -137,16 +139,29 @@ impl<'a> Literals<'a> {
     }
 
     fn earlier_constant(&mut self, name: &str) -> Option<Data> {
-        let declares = |[keyword, declared, equals]: &[Token; 3]| {
-            matches!(keyword.word(), "local" | "const" | "let")
-                && declared.word() == name
-                && equals.word() == "="
-        };
-        let start = self.tokens[..self.at].array_windows().position(declares)? + 3;
+        let start = self.declaration_of(name)? + 3;
         let resume = std::mem::replace(&mut self.at, start);
         let value = self.whole();
         self.at = resume;
         value
+    }
+
+    /// Where the first `local name =` is that is not in a block which has ended.
+    fn declaration_of(&self, name: &str) -> Option<usize> {
+        let (mut ended_blocks, mut first) = (0u32, None);
+        for (at, [keyword, declared, last]) in self.tokens[..self.at].array_windows().enumerate().rev() {
+            match (self.language, last.word()) {
+                (Language::Lua, "end" | "until") | (Language::Rhai, "}") => ended_blocks += 1,
+                (Language::Lua, "function" | "do" | "if" | "repeat") | (Language::Rhai, "{" | "#{") => {
+                    ended_blocks = ended_blocks.saturating_sub(1);
+                }
+                (_, "=") if ended_blocks == 0 && declared.word() == name => {
+                    first = matches!(keyword.word(), "local" | "const" | "let").then_some(at).or(first);
+                }
+                _ => {}
+            }
+        }
+        first
     }
 }
 

@@ -18,10 +18,11 @@ use moonlet_level::{Field, Problem, Text};
 use moonlet_sim::{Handle, PackageId, Script, Value};
 
 pub(crate) use self::catalog::ScriptFile;
+pub use self::catalog::standard_scripts;
 pub(crate) use self::library::Library;
 pub(crate) use self::syntax::{check_console_line, lua_compiler, rhai_parser};
 use self::tokens::Token;
-pub(crate) use self::variable::{Variable, convert, type_name};
+pub(crate) use self::variable::{Variable, convert, kind_name};
 use crate::declaration::Api;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]

@@ -39,7 +39,7 @@ pub(crate) struct Variable {
 }
 
 /// The name of a kind in `@exposed(type = …)`.
-pub(crate) fn type_name(kind: &FieldKind) -> &'static str {
+pub(crate) fn kind_name(kind: &FieldKind) -> &'static str {
     let same = |name: &&str| std::mem::discriminant(&kind_named(name)) == std::mem::discriminant(kind);
     TYPES.into_iter().find(same).unwrap_or("float")
 }
@@ -181,7 +181,7 @@ impl Declaration {
                 (FieldKind::Entity, _) => {
                     ("nil".to_owned(), Some("choose the entity in the level".to_owned()))
                 }
-                (FieldKind::List(item), _) => (format!("a list of {}", type_name(item)), None),
+                (FieldKind::List(item), _) => (format!("a list of {}", kind_name(item)), None),
                 _ => (kind.description().to_owned(), None),
             };
             problems.push(self.fault(&format!("must default to {wanted}, not {default}"), hint));

@@ -1,19 +1,17 @@
 //! What the editor and the game say to each other. `docs/live-link.md` is the contract.
 
+use std::io;
+
 use glam::{DVec3, Quat, Vec4};
 use moonlet_level::{Camera, Edit, Lens, Problem};
 use moonlet_sim::Viewpoint;
 use serde::{Deserialize, Serialize};
 
-pub(super) const PROTOCOL: u32 = 1;
+use crate::socket::{Caps, Frame, Incoming};
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub(super) enum Request {
-    Hello {
-        protocol: u32,
-        token: String,
-    },
     Edit {
         serial: u64,
         generation: u64,
@@ -33,11 +31,21 @@ pub(super) enum Request {
     Unknown,
 }
 
+impl Incoming for Request {
+    const CAPS: Caps = Caps { json: 64 << 20, binary: 256 << 20 };
+
+    fn decode(frame: Frame) -> io::Result<Self> {
+        let mut request = serde_json::from_slice(&frame.json)?;
+        if let Self::Edit { edit, .. } = &mut request {
+            edit.model = frame.binary;
+        }
+        Ok(request)
+    }
+}
+
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub(super) enum Notice<'a> {
-    Welcome { protocol: u32, answer: &'a str, version: &'a str },
-    Goodbye { reason: &'a str },
     Level { path: &'a str, generation: u64, edited: bool },
     Applied { serial: u64 },
     Refused { serial: u64, reason: &'a str },

@@ -1,9 +1,6 @@
 //! The live link: an editor changes the running level, pauses it, and hears of its problems.
 
-mod address;
-mod frames;
 mod messages;
-mod server;
 
 use std::io;
 use std::path::Path;
@@ -12,12 +9,13 @@ use std::rc::{Rc, Weak};
 use moonlet_level::{Edit, Level, Problem};
 use moonlet_sim::{FIXED_STEP, Simulation, Viewpoint};
 
-use self::messages::{Notice, PROTOCOL, Request};
-use self::server::{Peer, Server};
+use self::messages::{Notice, Request};
+use crate::socket::{AddressFile, Peer, Server};
 
 /// Listens on loopback for one editor at a time.
 pub struct Link {
-    server: Server,
+    server: Server<Request>,
+    _file: AddressFile,
     editor: Option<Editor>,
     /// The level as last seen or made here. Any other has been read from its files.
     level: Weak<Level>,
@@ -27,7 +25,7 @@ pub struct Link {
 
 /// All of this ends with the connection, so that a game is never left paused by an editor that died.
 struct Editor {
-    peer: Peer,
+    peer: Peer<Request>,
     is_paused: bool,
     steps: u64,
     viewpoint: Option<Viewpoint>,
@@ -40,7 +38,9 @@ struct Editor {
 impl Link {
     /// Starts listening, and leaves word of it in the project's folder until the link is dropped.
     pub fn open(project: &Path) -> io::Result<Self> {
-        Ok(Self { server: Server::start(project)?, editor: None, level: Weak::new(), generation: 0 })
+        let server = Server::start()?;
+        let _file = server.address.publish(project, "link.json")?;
+        Ok(Self { server, _file, editor: None, level: Weak::new(), generation: 0 })
     }
 
     /// Does what the editor has asked, without waiting for it.
@@ -52,10 +52,7 @@ impl Link {
         for request in requests.into_iter().flatten() {
             match request {
                 Ok(request) => self.handle(simulation, request),
-                Err(reason) => {
-                    self.send(&Notice::Goodbye { reason: &reason });
-                    self.editor = None;
-                }
+                Err(reason) => self.editor.take().iter().for_each(|editor| editor.peer.say_goodbye(&reason)),
             }
         }
         self.admit();
@@ -88,10 +85,9 @@ impl Link {
         let Some(peer) = self.server.arrival() else { return };
         // Two editors would each undo the other's level.
         if self.editor.is_some() {
-            return peer.send(&Notice::Goodbye { reason: "another editor is connected" });
+            return peer.say_goodbye("another editor is connected");
         }
-        let (answer, version) = (&self.server.address.answer, env!("CARGO_PKG_VERSION"));
-        peer.send(&Notice::Welcome { protocol: PROTOCOL, answer, version });
+        self.server.welcome(&peer);
         self.editor = Some(Editor {
             peer,
             is_paused: false,
@@ -133,7 +129,7 @@ impl Link {
             Request::Step => (editor.is_paused, editor.steps) = (true, editor.steps + 1),
             Request::View { view } => editor.viewpoint = view.and_then(|view| view.viewpoint()),
             Request::Quit => simulation.quit(),
-            Request::Hello { .. } | Request::Unknown => {}
+            Request::Unknown => {}
         }
     }
 

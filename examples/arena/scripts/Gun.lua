@@ -21,8 +21,12 @@ function Gun:OnStart()
     for _, part in PARTS do
         level:SpawnPrimitive("box", { parent = self.model, position = part[1], scale = part[2], color = part[3], motion = false })
     end
-    self.crosshair = gui:Show({ type = "Ellipse", width = 14, height = 14, thickness = 3, background = "transparent" })
     self.readyAt = 0
+    self:OnLoad()
+end
+
+function Gun:OnLoad()
+    self.crosshair = gui:Show({ type = "Ellipse", width = 14, height = 14, thickness = 3, background = "transparent" })
 end
 
 function Gun:OnUpdate()

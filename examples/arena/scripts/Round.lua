@@ -3,6 +3,12 @@ local Round = {}
 
 function Round:OnStart()
     self.score, self.secondsLeft = 0, 0
+    events:On("scored", "Add")
+    self:OnLoad()
+end
+
+-- A save holds no screens.
+function Round:OnLoad()
     self.hud = gui:Show({
         type = "StackPanel",
         horizontalAlignment = "right",
@@ -15,7 +21,6 @@ function Round:OnStart()
             { type = "TextBlock", name = "Clock", outlineWidth = 5, outlineColor = "#3A4270" },
         },
     })
-    events:On("scored", "Add")
     self:Show()
 end
 

@@ -5,7 +5,7 @@ import math
 import bpy
 
 from finishes import glass, glowing, lattice, solid
-from level import Level, script
+from level import Level, lens, script
 from palette import linear
 from shapes import ORIGIN, Shape, Triple
 
@@ -56,11 +56,7 @@ def _add_camera_and_sun(level: Level) -> None:
     scene = bpy.context.scene
     scene.render.resolution_x, scene.render.resolution_y = 1920, 1080
     focus = level.add("Focus", None, (0, 0, 1.5))
-    lens = bpy.data.cameras.new("Camera")
-    lens.sensor_fit = "VERTICAL"
-    lens.angle_y = math.radians(40)
-    lens.clip_start, lens.clip_end = 0.5, 3000
-    scene.camera = level.add_aimed("Camera", lens, (0, -12.5, 2.7), focus.location)
+    scene.camera = level.add_aimed("Camera", lens("Camera", 40, (0.5, 3000)), (0, -12.5, 2.7), focus.location)
     level.attach(scene.camera, script("Orbit", focus=focus))
 
     sun = bpy.data.lights.new("Sun", "SUN")

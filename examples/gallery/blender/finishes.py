@@ -4,21 +4,14 @@ import math
 
 import bpy
 
-from palette import linear
+from palette import linear, plain
 
 LATTICE_PIXELS = 256
 LATTICE_CELLS = 5
 
 
 def solid(name: str, color: int, roughness: float, *, metallic: float = 0) -> bpy.types.Material:
-    material = bpy.data.materials.new(name)
-    material.use_nodes = True
-    material.use_backface_culling = True
-    inputs = _inputs(material)
-    inputs["Base Color"].default_value = (*linear(color), 1)
-    inputs["Roughness"].default_value = roughness
-    inputs["Metallic"].default_value = metallic
-    return material
+    return plain(name, color, roughness=roughness, metallic=metallic)
 
 
 def glowing(name: str, color: int, strength: float) -> bpy.types.Material:

@@ -8,7 +8,7 @@ import bpy
 from mathutils import Vector
 
 import models
-from level import Level, script, tag
+from level import Level, lens, script, tag
 from palette import Palette, linear
 from shapes import Pair, Triple
 
@@ -39,11 +39,7 @@ def _add_camera_and_sun(level: Level) -> None:
 
     scene = bpy.context.scene
     scene.render.resolution_x, scene.render.resolution_y = 1920, 1080
-    lens = bpy.data.cameras.new("Camera")
-    lens.sensor_fit = "VERTICAL"
-    lens.angle_y = math.radians(30)
-    lens.clip_start, lens.clip_end = 1, 100
-    scene.camera = level.add_aimed("Camera", lens, (0, -23.5, 8.2), (0, 0, 1.05))
+    scene.camera = level.add_aimed("Camera", lens("Camera", 30, (1, 100)), (0, -23.5, 8.2), (0, 0, 1.05))
 
     sun = bpy.data.lights.new("Sun", "SUN")
     sun.color, sun.energy = (1, 0.74, 0.52), 2.9

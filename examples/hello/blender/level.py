@@ -4,14 +4,14 @@ import argparse
 import math
 import sys
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import bpy
 from mathutils import Vector
 
-from shapes import ORIGIN, Triple
+from shapes import ORIGIN, Pair, Triple
 
 sys.path.append(str(Path(__file__).resolve().parents[3]))
 
@@ -31,6 +31,15 @@ def tag(name: str) -> Component:
 def script(name: str, **variables: object) -> Component:
     """Vectors in `variables` are in the script's frame, which is Y-up. Objects become references."""
     return {"type": "SCRIPT", "script": name, "vars": variables}
+
+
+def lens(name: str, degrees: float, clip: Pair) -> bpy.types.Camera:
+    """`degrees` is the height of its view, and `clip` the nearest and the farthest that it sees."""
+    camera = bpy.data.cameras.new(name)
+    camera.sensor_fit = "VERTICAL"
+    camera.angle_y = math.radians(degrees)
+    camera.clip_start, camera.clip_end = clip
+    return camera
 
 
 class Level:
@@ -73,22 +82,32 @@ class Level:
 
 
 def build(example: Path, build_scene: Callable[[Level], None]) -> None:
-    """The command line of an example's build script."""
-    parser = argparse.ArgumentParser(description="Build the level. Needs `bpy`, and `moonlet` on the PATH.")
-    parser.add_argument("project", nargs="?", type=Path, default=example, help="where to export it to")
-    parser.add_argument("--blend", action="store_true", help="also save Main.blend there, to edit by hand")
-    arguments = parser.parse_args()
-    level = Path("levels", "Main.scene.json")
+    """The command line of the build script of an example with one level."""
+    build_levels(example, {"levels/Main": build_scene})
 
-    bpy.ops.wm.read_factory_settings(use_empty=True)
+
+def build_levels(example: Path, scenes: Mapping[str, Callable[[Level], None]]) -> Path:
+    """The same for several levels and prefabs, by their paths. Gives the folder that they went to."""
+    parser = argparse.ArgumentParser(description="Build the example. Needs `bpy`, and `moonlet` on the PATH.")
+    parser.add_argument("project", nargs="?", type=Path, default=example, help="where to export it to")
+    parser.add_argument("--blend", action="store_true", help="also save a .blend of each level there")
+    arguments = parser.parse_args()
+    project: Path = arguments.project.resolve()
+
     blender_addon.register()
-    # The palette is chosen for plain sRGB.
-    bpy.context.scene.view_settings.view_transform = "Standard"
-    # That is where the scripts are, whose variables the rows set.
-    remember_level(bpy.context.scene, example / level)
-    build_scene(Level(arguments.project.resolve()))
-    bpy.context.scene.moonlet.level = ""
-    bpy.ops.moonlet.export_level(filepath=str(arguments.project.resolve() / level))
-    if arguments.blend:
-        bpy.context.scene.moonlet.level = f"//{level.as_posix()}"
-        bpy.ops.wm.save_as_mainfile(filepath=str(arguments.project.resolve() / "Main.blend"))
+    for path, build_scene in scenes.items():
+        level = f"{path}.scene.json"
+        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+        # The palette is chosen for plain sRGB.
+        bpy.context.scene.view_settings.view_transform = "Standard"
+        # That is where the scripts are, whose variables the rows set.
+        remember_level(bpy.context.scene, example / level)
+        build_scene(Level(project))
+        bpy.context.scene.moonlet.level = ""
+        is_prefab = Path(path).parent.name == "prefabs"
+        export = bpy.ops.moonlet.export_prefab if is_prefab else bpy.ops.moonlet.export_level
+        export(filepath=str(project / level))
+        if arguments.blend and not is_prefab:
+            bpy.context.scene.moonlet.level = f"//{level}"
+            bpy.ops.wm.save_as_mainfile(filepath=str(project / f"{Path(path).name}.blend"))
+    return project

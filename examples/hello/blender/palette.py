@@ -19,24 +19,24 @@ class Palette:
         self.grass = _painted("Grass", _meadow, 256, 256)
         self.cliff = _painted("Cliff", _strata, 64, 128)
         self.stripes = _painted("Stripes", _stripes, 4, 160)
-        self.cream = _plain("Cream", CREAM)
-        self.coral = _plain("Coral", CORAL)
-        self.slate = _plain("Slate", 0x3A4270)
-        self.teal = _plain("Teal", 0x2F93A8)
-        self.wood = _plain("Wood", 0x86543F)
-        self.stone = _plain("Stone", 0xA49CBC)
-        self.paving = _plain("Paving", 0xEBD5BA)
-        self.pine = _plain("Pine", 0x2A8A78)
-        self.leaf = _plain("Leaf", 0x63B56B)
-        self.blossom = _plain("Blossom", 0xFF9DB5)
-        self.amber = _plain("Amber", 0xFFB53E, roughness=0.5)
-        self.water = _plain("Water", 0x2E9FD0, glow=0.35, roughness=0.3)
-        self.cloud = _plain("Cloud", 0xB4A0DC, glow=0.22)
-        self.crystal = _plain("Crystal", 0x4DE3F0, glow=0.45, roughness=0.3)
-        self.lamplight = _plain("Lamplight", 0xFFD56E, glow=1)
-        self.moon = _plain("Moon", 0xD9CDB8, glow=0.55)
-        self.crater = _plain("Crater", 0xBFB0AE, glow=0.55)
-        self.star = _plain("Star", 0xFFF3D6, glow=1)
+        self.cream = plain("Cream", CREAM)
+        self.coral = plain("Coral", CORAL)
+        self.slate = plain("Slate", 0x3A4270)
+        self.teal = plain("Teal", 0x2F93A8)
+        self.wood = plain("Wood", 0x86543F)
+        self.stone = plain("Stone", 0xA49CBC)
+        self.paving = plain("Paving", 0xEBD5BA)
+        self.pine = plain("Pine", 0x2A8A78)
+        self.leaf = plain("Leaf", 0x63B56B)
+        self.blossom = plain("Blossom", 0xFF9DB5)
+        self.amber = plain("Amber", 0xFFB53E, roughness=0.5)
+        self.water = plain("Water", 0x2E9FD0, glow=0.35, roughness=0.3)
+        self.cloud = plain("Cloud", 0xB4A0DC, glow=0.22)
+        self.crystal = plain("Crystal", 0x4DE3F0, glow=0.45, roughness=0.3)
+        self.lamplight = plain("Lamplight", 0xFFD56E, glow=1)
+        self.moon = plain("Moon", 0xD9CDB8, glow=0.55)
+        self.crater = plain("Crater", 0xBFB0AE, glow=0.55)
+        self.star = plain("Star", 0xFFF3D6, glow=1)
 
 
 def linear(color: int) -> Triple:
@@ -63,13 +63,16 @@ def _stripes(_u: float, v: float) -> int:
     return CREAM if int(v * 5) % 2 else CORAL
 
 
-def _plain(name: str, color: int, *, glow: float = 0, roughness: float = 0.9) -> bpy.types.Material:
+def plain(
+    name: str, color: int, *, glow: float = 0, roughness: float = 0.9, metallic: float = 0
+) -> bpy.types.Material:
     material = bpy.data.materials.new(name)
     material.use_nodes = True
     material.use_backface_culling = True
     inputs = material.node_tree.nodes["Principled BSDF"].inputs
     inputs["Base Color"].default_value = (*linear(color), 1)
     inputs["Roughness"].default_value = roughness
+    inputs["Metallic"].default_value = metallic
     inputs["Emission Color"].default_value = (*linear(color), 1)
     inputs["Emission Strength"].default_value = glow
     return material
@@ -81,7 +84,7 @@ def _painted(name: str, painter: Painter, width: int, height: int) -> bpy.types.
     image.pixels = [channel for color in colors for channel in (*_channels(color), 1)]
     image.pack()
 
-    material = _plain(name, 0xFFFFFF)
+    material = plain(name, 0xFFFFFF)
     tree = material.node_tree
     texture = tree.nodes.new("ShaderNodeTexImage")
     texture.image = image

@@ -1,13 +1,11 @@
 """Where everything stands, and which components it has. Z is up, but Y is up in a component's vectors."""
 
-import math
-
 import bpy
 
 import craft
 import relief
 from craft import Paints
-from level import Component, Level, script, tag
+from level import Component, Level, lens, script, tag
 from palette import linear
 from shapes import ORIGIN, Pair, Triple
 
@@ -37,11 +35,9 @@ def build_scene(level: Level) -> None:
     _add_buoys(level, paint)
     boat = _add_boat(level, paint)
 
-    lens = bpy.data.cameras.new("Camera")
-    lens.sensor_fit = "VERTICAL"
-    lens.angle_y = math.radians(50)
-    lens.clip_start, lens.clip_end = 0.3, 2000
-    bpy.context.scene.camera = level.add_aimed("Camera", lens, (36, -130, 5), boat.location)
+    bpy.context.scene.camera = level.add_aimed(
+        "Camera", lens("Camera", 50, (0.3, 2000)), (36, -130, 5), boat.location
+    )
     level.attach(bpy.context.scene.camera, script("ChaseCamera", target=boat))
     level.attach(level.add("Voyage", None), script("Voyage", boat=boat))
 

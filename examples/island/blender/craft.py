@@ -6,7 +6,7 @@ import random
 import bpy
 from mathutils import Vector
 
-from palette import CORAL, CREAM, linear
+from palette import CORAL, CREAM, plain
 from shapes import Shape, Triple, pose
 
 # From stern to bow: y, half the beam, and how far the deck's edge rises.
@@ -170,10 +170,4 @@ def moon(paint: Paints) -> bpy.types.Mesh:
 
 
 def _paint(name: str, color: int) -> bpy.types.Material:
-    material = bpy.data.materials.new(name)
-    material.use_nodes = True
-    material.use_backface_culling = True
-    inputs = material.node_tree.nodes["Principled BSDF"].inputs
-    inputs["Base Color"].default_value = (*linear(color), 1)
-    inputs["Roughness"].default_value = 0.7
-    return material
+    return plain(name, color, roughness=0.7)

@@ -22,13 +22,18 @@ end
 
 function Voyage:OnStart()
     self.lit, self.buoys = 0, #level:ByTag("Buoy")
+    events:On("buoy lit", "Count")
+    self:OnLoad()
+end
+
+-- A save holds no screens.
+function Voyage:OnLoad()
     self.hud = gui:Show({
         label("Buoys", "left", "top", 26),
         label("Clock", "right", "top", 26),
         label("Speed", "right", "bottom", 26),
         label("Hint", "left", "bottom", 20),
     })
-    events:On("buoy lit", "Count")
 end
 
 function Voyage:Count()

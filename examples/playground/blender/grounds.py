@@ -7,7 +7,7 @@ import bpy
 
 import models
 import props
-from level import Level, script, tag
+from level import Level, lens, script, tag
 from palette import Palette, linear
 from physics import dynamic, fitted, hinge, kinematic, on_trigger, sized
 from shapes import Triple
@@ -210,8 +210,4 @@ def _add_player(level: Level, robot: bpy.types.Mesh) -> None:
 
 
 def _lens() -> bpy.types.Camera:
-    lens = bpy.data.cameras.new("Lens")
-    lens.sensor_fit = "VERTICAL"
-    lens.angle_y = math.radians(55)
-    lens.clip_start, lens.clip_end = 0.1, 150
-    return lens
+    return lens("Lens", 55, (0.1, 150))

@@ -3,8 +3,9 @@
 use moonlet_level::{Data, Text};
 
 use crate::class::{self, Class};
+use crate::node::Node;
 use crate::property::{Effect, Property, properties};
-use crate::screen::{Control, Node, Screen};
+use crate::screen::{Control, Screen};
 use crate::value::{Value, excerpt, list, suggestion};
 
 impl Screen {

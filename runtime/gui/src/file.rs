@@ -9,8 +9,9 @@ use serde_json::Value as Json;
 use crate::assets::Picture;
 use crate::class::{self, Class};
 use crate::layout::Scaling;
+use crate::node::Node;
 use crate::property::{Property, properties};
-use crate::screen::{Control, Node, Screen};
+use crate::screen::{Control, Screen};
 use crate::value::{Length, MAX_NUMBER, PropertyKind, Stretch, excerpt};
 
 /// The most problems that one file reports.

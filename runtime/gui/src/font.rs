@@ -30,7 +30,7 @@ struct Shared {
     ink: Mutex<HashMap<GlyphId, Option<[f32; 2]>>>,
 }
 
-/// Regular, bold and italic text, then the symbols that they lack.
+/// Regular, bold and italic text, then the monospace font and two of emoji for the symbols that those lack.
 static BUILT_IN: LazyLock<[Option<Font>; 6]> = LazyLock::new(|| {
     [ROBOTO_REGULAR, ROBOTO_BOLD, ROBOTO_ITALIC, HACK_REGULAR, NOTO_EMOJI_REGULAR, EMOJI_ICON]
         .map(|bytes| FontArc::try_from_slice(bytes).ok().map(Font::new))

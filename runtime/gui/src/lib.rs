@@ -12,6 +12,7 @@ mod file;
 mod font;
 mod input;
 mod layout;
+mod node;
 mod paint;
 mod property;
 mod rect;

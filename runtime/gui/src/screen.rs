@@ -1,19 +1,16 @@
 //! The tree of controls.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use glam::{Affine2, Vec2};
-use moonlet_level::{AssetPath, Text};
+use glam::Vec2;
+use moonlet_level::AssetPath;
 
-use crate::assets::Picture;
-use crate::class::{Class, INTERACTIVE, PARENTS};
-use crate::defaults;
+use crate::class::{Class, PARENTS};
 use crate::input::Interaction;
-use crate::layout::{Placed, Scaling};
-use crate::property::{Effect, Settings};
+use crate::layout::Scaling;
+use crate::node::Node;
+use crate::property::Effect;
 use crate::rect::Rect;
-use crate::text::Shaped;
 
 const MAX_CONTROLS: usize = 4096;
 /// The most controls from the root to a leaf.
@@ -53,24 +50,6 @@ pub struct Screen {
     pub(crate) layout_count: u64,
     pub(crate) revision: u64,
     pub(crate) interaction: Interaction,
-}
-
-#[derive(Clone)]
-pub(crate) struct Node {
-    pub class: Class,
-    /// One from a file keeps to Babylon's rules, even where a script's does something handier.
-    pub is_from_file: bool,
-    pub settings: Box<Settings>,
-    pub parent: Option<Control>,
-    /// From the bottom one to the top one.
-    pub children: Vec<Control>,
-    /// Whether a stack gives its children the breadth of its own parent, as Babylon's does until it is sized.
-    pub spans_parent: bool,
-    /// Whether the picture came with the file, and not from the assets.
-    pub keeps_picture: bool,
-    pub picture: Option<Picture>,
-    pub shaped: Option<Arc<Shaped>>,
-    pub placed: Placed,
 }
 
 impl Default for Screen {
@@ -255,53 +234,5 @@ impl Screen {
         node: &'a Node,
     ) -> impl DoubleEndedIterator<Item = (Control, &'a Node)> + Clone {
         node.children.iter().filter_map(|&child| Some((child, self.nodes.get(&child)?)))
-    }
-}
-
-impl Node {
-    pub fn in_script(class: Class) -> Self {
-        Self::new(class, defaults::in_script(class))
-    }
-
-    pub fn in_file(class: Class) -> Self {
-        Self { is_from_file: true, ..Self::new(class, defaults::in_file(class)) }
-    }
-
-    fn new(class: Class, settings: Settings) -> Self {
-        Self {
-            class,
-            is_from_file: false,
-            settings: Box::new(settings),
-            parent: None,
-            children: Vec::new(),
-            spans_parent: false,
-            keeps_picture: false,
-            picture: None,
-            shaped: None,
-            placed: Placed::default(),
-        }
-    }
-
-    /// Whether it keeps clicks from its parents and from the game.
-    pub fn blocks_pointer(&self) -> bool {
-        let has_background = self.settings.background.is_some_and(|[.., alpha]| alpha > 0);
-        self.class.is_in(INTERACTIVE) || self.settings.is_pointer_blocker.unwrap_or(has_background)
-    }
-
-    /// The words that it draws itself.
-    pub fn shown_text(&self) -> &Text {
-        if self.settings.text.is_empty() { &self.settings.placeholder_text } else { &self.settings.text }
-    }
-
-    /// Its own rotation and scale.
-    pub fn transform(&self) -> Affine2 {
-        let it = &self.settings;
-        let scale = Vec2::new(it.scale_x, it.scale_y);
-        if it.rotation == 0.0 && scale == Vec2::ONE {
-            return Affine2::IDENTITY;
-        }
-        let Rect { start, size } = self.placed.rect;
-        let pivot = start + size * Vec2::new(it.transform_center_x, it.transform_center_y);
-        Affine2::from_scale_angle_translation(scale, it.rotation, pivot) * Affine2::from_translation(-pivot)
     }
 }

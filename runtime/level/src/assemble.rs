@@ -68,7 +68,7 @@ fn repeated_ids<'a>(rows: &'a [RowHead], reader: &mut Reader) -> HashSet<&'a str
             continue;
         }
         repeated.insert(&*row.id);
-        let (id, name, index) = (&&row.id, excerpt(&first.name), first.index);
+        let (id, name, index) = (&row.id, excerpt(&first.name), first.index);
         let message = format!("the id \"{id}\" is repeated: \"{name}\" at entities[{index}] has it too");
         let hint = format!("a duplicated object needs an id of its own; references lead to \"{name}\"");
         let problem = Problem::error("repeated-id", message).with_hint(hint);
@@ -130,7 +130,7 @@ pub(crate) fn entities(
             pose: node.pose,
             visible: node.visible,
             shape: node.shape,
-            light: node.light,
+            light: node.light.map(Box::new),
             camera: node.camera,
             components: no_components.clone(),
             keeps_own_meshes,
@@ -170,17 +170,21 @@ pub(crate) fn apply_rows(
     for (index, row) in rows {
         if let Some(block) = row.fields.get("light") {
             let holder = &mut entities[light_holders.get(&index).copied().unwrap_or(index)];
-            holder.light = Some(Light::adjusted(holder.light.take(), block, has_blender_units));
+            holder.light = Some(Box::new(Light::adjusted(
+                holder.light.take().map(|light| *light),
+                block,
+                has_blender_units,
+            )));
         }
         if let Some(block) = row.fields.get("camera") {
             let holder = camera_holders.get(&index).copied().unwrap_or(index);
             entities[holder].camera = Some(Camera::adjusted(entities[holder].camera, block));
-            if block.get("active") == Some(&Data::Bool(true)) {
+            if block.flag_at("active") == Some(true) {
                 active_camera.get_or_insert(holder);
             }
         }
         let entity = &mut entities[index];
-        entity.visible &= row.fields.get("visible").and_then(Data::as_bool).unwrap_or(true);
+        entity.visible &= row.fields.flag_at("visible").unwrap_or(true);
         entity.components = row.components.into();
         let blocks = row.fields.fields().filter(|(_, value)| matches!(value, Data::Table(_)));
         entity.blocks = Data::record(blocks.map(|(key, block)| (key.clone(), block.clone())));

@@ -1,5 +1,7 @@
 //! Cameras, and the manifest's `camera` block.
 
+use serde::{Deserialize, Serialize};
+
 use std::f32::consts::PI;
 
 use crate::{Data, Field, FieldKind, Unit};
@@ -8,7 +10,7 @@ use crate::{Data, Field, FieldKind, Unit};
 pub const DEFAULT_LAYER_MASK: u32 = 0x0FFF_FFFF;
 
 /// How a camera projects the world.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Lens {
     /// Far things look smaller.
     Perspective {
@@ -23,7 +25,7 @@ pub enum Lens {
 }
 
 /// A camera. It looks along its entity's −Z.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Camera {
     /// Perspective or orthographic.
@@ -92,12 +94,12 @@ impl Camera {
 
     /// The glb's camera, if it has one, as a `camera` block adjusts it.
     pub(crate) fn adjusted(exported: Option<Self>, block: &Data) -> Self {
-        let number = |key| block.get(key).and_then(Data::as_number).map(|number| number as f32);
+        let number = |key| block.number_at(key).map(|number| number as f32);
         let camera = exported.unwrap_or_default();
-        let lens = match (block.get("type").and_then(Data::as_text).map(|name| &**name), camera.lens) {
-            (Some("ORTHO") | None, lens @ Lens::Orthographic { .. }) => lens,
+        let lens = match (block.text_at("type"), camera.lens) {
+            ("ORTHO" | "", lens @ Lens::Orthographic { .. }) => lens,
             // Blender's scale spans the picture's width, and only the glb knows its shape.
-            (Some("ORTHO"), _) => {
+            ("ORTHO", _) => {
                 Lens::Orthographic { half_height: number("orthoScale").unwrap_or(6.0) / 2.0 * 9.0 / 16.0 }
             }
             (_, Lens::Perspective { fov }) => Lens::Perspective { fov: number("fov").unwrap_or(fov) },
@@ -106,11 +108,8 @@ impl Camera {
             }
         };
         Self {
-            layer_mask: block
-                .get("layerMask")
-                .and_then(Data::as_number)
-                .map_or(DEFAULT_LAYER_MASK, |it| it as u32),
-            is_overlay: block.get("overlay") == Some(&Data::Bool(true)),
+            layer_mask: block.number_at("layerMask").map_or(DEFAULT_LAYER_MASK, |it| it as u32),
+            is_overlay: block.flag_at("overlay") == Some(true),
             ..Self::new(
                 lens,
                 number("clipStart").unwrap_or(camera.near),

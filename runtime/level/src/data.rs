@@ -7,46 +7,10 @@ use glam::{Quat, Vec2, Vec3};
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use crate::Color;
+
 /// Immutable text that is cheap to clone.
 pub type Text = Arc<str>;
-
-/// A linear colour with straight alpha.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(missing_docs, reason = "the channels name themselves")]
-pub struct Color {
-    pub r: f32,
-    pub g: f32,
-    pub b: f32,
-    pub a: f32,
-}
-
-impl fmt::Display for Color {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{:?}", self.to_array())
-    }
-}
-
-impl Color {
-    /// Opaque white.
-    pub const WHITE: Self = Self::rgb(1.0, 1.0, 1.0);
-    /// Opaque black.
-    pub const BLACK: Self = Self::rgb(0.0, 0.0, 0.0);
-
-    /// An opaque colour.
-    pub const fn rgb(r: f32, g: f32, b: f32) -> Self {
-        Self { r, g, b, a: 1.0 }
-    }
-
-    /// From red, green, blue and alpha.
-    pub const fn from_array([r, g, b, a]: [f32; 4]) -> Self {
-        Self { r, g, b, a }
-    }
-
-    /// Red, green, blue and alpha.
-    pub const fn to_array(self) -> [f32; 4] {
-        [self.r, self.g, self.b, self.a]
-    }
-}
 
 /// A tree of values. In a file a `Reference` is an entity's id; in a running world it is a handle.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -172,6 +136,25 @@ impl<Reference> Data<Reference> {
                 entries.iter().map(|(key, value)| (key.resolve(resolve), value.resolve(resolve))).collect(),
             ),
         }
+    }
+}
+
+/// Shorthands for the fields of a checked record, where one that is missing is blank.
+impl Data {
+    pub(crate) fn text_at(&self, key: &str) -> &str {
+        self.get(key).and_then(Self::as_text).map_or("", |text| text)
+    }
+
+    pub(crate) fn items_at(&self, key: &str) -> &[Self] {
+        self.get(key).map_or(&[], Self::items)
+    }
+
+    pub(crate) fn number_at(&self, key: &str) -> Option<f64> {
+        self.get(key)?.as_number()
+    }
+
+    pub(crate) fn flag_at(&self, key: &str) -> Option<bool> {
+        self.get(key)?.as_bool()
     }
 }
 

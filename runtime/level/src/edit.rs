@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use crate::level::Base;
+use crate::loading::Base;
 use crate::model::KeptMaterials;
 use crate::{
     AssetPath, Color, ComponentRegistry, Data, Files, Level, LevelEntity, MAX_HIERARCHY_DEPTH, Material,
@@ -100,7 +100,7 @@ impl Level {
         registry: &ComponentRegistry,
         problems: &mut Vec<Problem>,
     ) -> Edited<Self> {
-        let name = manifest.get("glb").and_then(Data::as_text).map_or("", |name| name);
+        let name = manifest.text_at("glb");
         let model_path: AssetPath = self.path.sibling(name).map_err(refuse)?;
         let files = Files::embedded([
             (self.path.clone(), manifest.to_string().into_bytes().into()),
@@ -154,21 +154,20 @@ impl Tint {
 
 /// Puts entities, each given with its parent's id, in an order that a level allows.
 fn parents_first(entities: Vec<(LevelEntity, Option<&Text>)>) -> Edited<Vec<LevelEntity>> {
-    let count = entities.len();
-    let mut children: HashMap<Option<&str>, Vec<LevelEntity>> = HashMap::new();
+    let mut sorted = Vec::with_capacity(entities.len());
+    let mut children: HashMap<&str, Vec<LevelEntity>> = HashMap::new();
+    let mut pending = Vec::new();
     for (entity, parent) in entities.into_iter().rev() {
-        children.entry(parent.map(|id| &**id)).or_default().push(entity);
+        match parent {
+            Some(id) => children.entry(id).or_default().push(entity),
+            None => pending.push((entity, None, 0)),
+        }
     }
-    // The keys outlive the ids that look them up.
-    let parents: HashSet<&str> = children.keys().flatten().copied().collect();
-    let mut sorted = Vec::with_capacity(count);
-    let roots = children.remove(&None).unwrap_or_default();
-    let mut pending = Vec::from_iter(roots.into_iter().map(|entity| (entity, None, 0)));
     while let Some((entity, parent, depth)) = pending.pop() {
         if depth > MAX_HIERARCHY_DEPTH {
             return Err(refuse(format!("\"{}\" has over {MAX_HIERARCHY_DEPTH} ancestors", entity.name)));
         }
-        let own = parents.get(&*entity.id).and_then(|&id| children.remove(&Some(id)));
+        let own = children.remove(&*entity.id);
         pending.extend(own.into_iter().flatten().map(|child| (child, Some(sorted.len()), depth + 1)));
         sorted.push(LevelEntity { parent, ..entity });
     }

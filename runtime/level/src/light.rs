@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use image::GrayImage;
+use serde::{Deserialize, Serialize};
 
 use crate::{Color, Data, Field, FieldKind, Text, Unit};
 
 /// The shape of a lamp's light.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum LightKind {
     /// Parallel rays along −Z.
@@ -42,16 +43,33 @@ impl LightKind {
 }
 
 /// A picture that a spot lamp throws in place of its cone.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum LightMask {
     /// A side file.
     File(Text),
     /// Made by a script.
-    Pixels(Arc<GrayImage>),
+    Pixels(#[serde(with = "pixels")] Arc<GrayImage>),
+}
+
+/// A mask's pixels are stored as its width, its height and their bytes.
+mod pixels {
+    use super::{Arc, Deserialize, GrayImage, Serialize};
+
+    pub(super) fn serialize<S: serde::Serializer>(image: &GrayImage, out: S) -> Result<S::Ok, S::Error> {
+        (image.width(), image.height(), image.as_raw()).serialize(out)
+    }
+
+    pub(super) fn deserialize<'de, D: serde::Deserializer<'de>>(
+        input: D,
+    ) -> Result<Arc<GrayImage>, D::Error> {
+        let (width, height, bytes) = Deserialize::deserialize(input)?;
+        let image = GrayImage::from_raw(width, height, bytes).filter(|_| width > 0 && height > 0);
+        image.map(Arc::new).ok_or_else(|| serde::de::Error::custom("a mask lacks pixels"))
+    }
 }
 
 /// How a lamp's shadows are drawn.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ShadowStyle {
     /// Pixels along a map's side, if the author asks for a size.
@@ -65,7 +83,7 @@ pub struct ShadowStyle {
 }
 
 /// A lamp.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Light {
     /// Sun, point, spot or area.
@@ -155,16 +173,14 @@ impl Light {
 
     /// The glb's lamp, if it has one, as a `light` block adjusts it.
     pub(crate) fn adjusted(exported: Option<Self>, block: &Data, has_blender_units: bool) -> Self {
-        let number = |key| block.get(key).and_then(Data::as_number).map(|number| number as f32);
+        let number = |key| block.number_at(key).map(|number| number as f32);
         let mut light = exported.unwrap_or(Self::new(LightKind::Point, 1.0));
         let is_spot = matches!(light.kind, LightKind::Spot { .. });
-        match block.get("type").and_then(Data::as_text).map(|name| &**name) {
-            Some("SUN") => light.kind = LightKind::Sun,
-            Some("POINT") => light.kind = LightKind::Point,
-            Some("SPOT") if !is_spot => {
-                light.kind = LightKind::Spot { inner_angle: 0.0, outer_angle: FRAC_PI_4 }
-            }
-            Some("AREA") => {
+        match block.text_at("type") {
+            "SUN" => light.kind = LightKind::Sun,
+            "POINT" => light.kind = LightKind::Point,
+            "SPOT" if !is_spot => light.kind = LightKind::Spot { inner_angle: 0.0, outer_angle: FRAC_PI_4 },
+            "AREA" => {
                 let size =
                     if let Some(Data::Vec2(size)) = block.get("areaSize") { size.abs() } else { Vec2::ONE };
                 light.kind = LightKind::Area { size };
@@ -200,17 +216,14 @@ impl Light {
             .filter(|it| !it.is_empty())
             .cloned()
             .map(LightMask::File);
-        light.casts_shadows = block.get("castShadows").and_then(Data::as_bool).unwrap_or_default();
+        light.casts_shadows = block.flag_at("castShadows").unwrap_or_default();
         if let Some(shadow) = block.get("shadow") {
-            let positive = |key| shadow.get(key).and_then(Data::as_number).filter(|&number| number > 0.0);
+            let positive = |key| shadow.number_at(key).filter(|&number| number > 0.0);
             light.shadow = ShadowStyle {
                 map_size: positive("mapSize").map(|size| size as u32),
                 leak: positive("darkness").unwrap_or_default() as f32,
                 distance: positive("maxZ").map(|distance| distance.min(1e9) as f32),
-                is_soft: shadow
-                    .get("filter")
-                    .and_then(Data::as_text)
-                    .is_none_or(|filter| &**filter != "NONE"),
+                is_soft: shadow.text_at("filter") != "NONE",
             };
         }
         light

@@ -6,9 +6,10 @@ use serde_json::value::RawValue;
 
 use crate::json::syntax_problem;
 use crate::level::MAX_ID_BYTES;
+use crate::model::{Model, material_files};
 use crate::{
     AssetPath, Camera, Component, ComponentRegistry, Data, Field, FieldKind, Files, Level, Light, Problem,
-    Reader, SceneSettings, Text, scene,
+    Reader, SceneSettings, Text, Unit, scene,
 };
 
 /// The newest version of Moonlet's own additions, the top-level `moonlet`, that this build reads.
@@ -110,7 +111,7 @@ impl<'a> Manifest<'a> {
 }
 
 /// The top level and the unparsed rows, if the outline is that of a manifest.
-fn split_rows(text: &str) -> Option<(Data, Vec<&RawValue>)> {
+pub(crate) fn split_rows(text: &str) -> Option<(Data, Vec<&RawValue>)> {
     let mut top: BTreeMap<Text, &RawValue> = serde_json::from_str(text).ok()?;
     let rows = serde_json::from_str(top.remove("entities")?.get()).ok()?;
     let others = top.into_iter().map(|(key, json)| Some((key, serde_json::from_str(json.get()).ok()?)));
@@ -126,7 +127,7 @@ impl Level {
             SceneSettings::schema(),
             scene::node_materials(),
             scene::detail_maps(),
-            crate::model::material_files(),
+            material_files(),
         ]
     }
 
@@ -134,9 +135,7 @@ impl Level {
     pub fn row_schema() -> Vec<Field> {
         let event = vec![
             Field::text("clip", "", "The clip that it is in."),
-            Field::float("time", 0.0, "How far into the clip, in seconds.")
-                .unit(crate::Unit::Seconds)
-                .at_least(0.0),
+            Field::float("time", 0.0, "How far into the clip, in seconds.").unit(Unit::Seconds).at_least(0.0),
             Field::text("name", "", "What the hook is told."),
         ];
         let animation = vec![
@@ -231,11 +230,10 @@ fn check_version(reader: &mut Reader, root: &Data) -> bool {
 }
 
 fn model_path(reader: &mut Reader, files: &Files, manifest: &AssetPath, root: &Data) -> Option<AssetPath> {
-    let problem = match root.get("glb").and_then(Data::as_text).map(|path| manifest.sibling(path)) {
-        Some(Ok(path)) if files.contains(&path) => return Some(path),
-        Some(Ok(path)) => Problem::error("missing-file", format!("there is no model \"{path}\""))
-            .with_hint(files.suggest(&path)),
-        Some(Err(cause)) => Problem::error("bad-path", cause),
+    let name = root.get("glb").and_then(Data::as_text);
+    let problem = match name.map(|name| Model::find(files, manifest, name)) {
+        Some(Ok(path)) => return Some(path),
+        Some(Err(problem)) => *problem,
         None => Problem::error("missing-field", "\"glb\" must name the level's model")
             .with_hint("a file with no model of its own begins with \"prefab\": 1".to_owned()),
     };

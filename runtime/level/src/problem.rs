@@ -126,6 +126,8 @@ impl fmt::Display for Severity {
     }
 }
 
+impl std::error::Error for Problem {}
+
 impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}[{}]: ", self.severity, self.code)?;

@@ -125,7 +125,7 @@ pub struct Field {
     /// The highest number allowed.
     pub max: Option<f64>,
     /// The key that older files use.
-    pub former_name: Option<&'static str>,
+    pub(crate) former_name: Option<&'static str>,
     /// Earlier fields of the same object, each with the values that it must have for this one to have any effect.
     pub conditions: Vec<(&'static str, Vec<Data>)>,
     /// What its numbers stand for.
@@ -255,7 +255,7 @@ impl Field {
     }
 
     /// Also reads the field from the key that older files use.
-    pub fn formerly(mut self, name: &'static str) -> Self {
+    pub(crate) fn formerly(mut self, name: &'static str) -> Self {
         self.former_name = Some(name);
         self
     }

@@ -88,6 +88,11 @@ impl Emitter {
         self.rate_at(self.progress.streamed_until)
     }
 
+    /// What [`set_rate`](Self::set_rate) was last given.
+    pub fn chosen_rate(&self) -> Option<f32> {
+        self.rate
+    }
+
     /// Replaces the rate, and any change of it over time.
     pub fn set_rate(&mut self, rate: f32) {
         self.rate = Some(rate);

@@ -17,7 +17,7 @@ pub struct Look {
     /// The width and height in pixels of a sprite sheet's cells, which are counted along each row.
     pub sheet: Option<[u32; 2]>,
     /// Whether the particles are carried along with the emitter.
-    pub is_local: bool,
+    pub(crate) is_local: bool,
     /// Whether the image's top row is at the quad's bottom. A sheet is flipped whole, before it is cut.
     pub is_flipped: bool,
 }

@@ -1,10 +1,12 @@
 //! The terminal: what scripts print goes to stdout, and all else to stderr through `tracing`.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
+use std::rc::Rc;
 
+use moonlet_bridge::DebugAdapter;
 use moonlet_level::{Problem, Severity};
 use moonlet_sim::{Observer, Simulation, Span};
 use moonlet_view::Tone;
@@ -24,7 +26,8 @@ pub(crate) fn install() {
     let format = tracing_subscriber::fmt().without_time().with_level(false).with_target(false);
     // The window's libraries log too, in words that are of no use to a player.
     let ours = Targets::new().with_target("moonlet", tracing::Level::INFO);
-    format.with_writer(std::io::stderr).log_internal_errors(false).finish().with(ours).init();
+    // A program that embeds the engine may have a subscriber already, which then gets our messages.
+    let _ = format.with_writer(std::io::stderr).log_internal_errors(false).finish().with(ours).try_init();
     let default_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if !moonlet_bindings::is_catching_panics() {
@@ -43,6 +46,24 @@ pub(crate) fn print_line(line: &str) {
     let _ = writeln!(std::io::stdout().lock(), "{line}");
 }
 
+/// Keeps problems until they are asked for. A debugger hears what is printed.
+#[derive(Default)]
+pub(crate) struct Witness {
+    pub(crate) problems: RefCell<Vec<Problem>>,
+    pub(crate) debugger: Option<Rc<DebugAdapter>>,
+}
+
+impl Observer for Witness {
+    fn print(&self, line: &str) {
+        print_line(line);
+        self.debugger.iter().for_each(|debugger| debugger.show_line(line));
+    }
+
+    fn problem(&self, problem: Problem) {
+        self.problems.borrow_mut().push(problem);
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Console {
     has_error: Cell<bool>,
@@ -54,6 +75,7 @@ pub(crate) struct Console {
     keeps_stats: bool,
     pub(crate) is_metered: Cell<bool>,
     trace: Option<Trace>,
+    pub(crate) debugger: OnceCell<Rc<DebugAdapter>>,
 }
 
 impl Console {
@@ -74,6 +96,11 @@ impl Console {
         self.trace.iter().for_each(Trace::exit);
     }
 
+    /// For one test, under the same debugger.
+    pub(crate) fn witness(&self) -> Rc<Witness> {
+        Rc::new(Witness { problems: RefCell::default(), debugger: self.debugger.get().cloned() })
+    }
+
     pub(crate) fn report_all(&self, problems: impl IntoIterator<Item = Problem>) {
         problems.into_iter().for_each(|problem| self.problem(problem));
     }
@@ -82,6 +109,7 @@ impl Console {
     pub(crate) fn finish(&self, could_start: bool) -> Status {
         self.report_all(self.trace.as_ref().and_then(Trace::finish));
         self.settle_counts();
+        self.debugger.get().inspect(|debugger| debugger.close());
         Status::of(could_start, self.has_error.get())
     }
 
@@ -97,6 +125,7 @@ impl Observer for Console {
     fn print(&self, line: &str) {
         print_line(line);
         self.journal.borrow_mut().write(Tone::Plain, line);
+        self.debugger.get().inspect(|debugger| debugger.show_line(line));
     }
 
     fn problem(&self, problem: Problem) {
@@ -105,6 +134,10 @@ impl Observer for Console {
         let count = counts.entry(problem.message.clone()).or_default();
         *count += 1;
         self.has_error.set(self.has_error.get() || problem.severity == Severity::Error);
+        self.debugger
+            .get()
+            .filter(|_| *count <= MAX_ALIKE)
+            .inspect(|debugger| debugger.show_problem(&problem));
         match problem.severity {
             _ if *count > MAX_ALIKE => {}
             Severity::Warning => tracing::warn!("{problem}"),

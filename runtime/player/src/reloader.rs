@@ -4,16 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use moonlet_bridge::Watcher;
-use moonlet_level::{AssetPath, ModListing, Problem, Project, Severity, Text};
+use moonlet_level::{AssetPath, FILE_EXTENSIONS, ModListing, Problem, Project, Severity, Text};
 use moonlet_sim::Simulation;
 
 use crate::sources::ModFolders;
-
-const WATCHED_EXTENSIONS: &[&str] = &[
-    "3dl", "babylon", "bin", "bmp", "cube", "dds", "env", "exr", "fbx", "gif", "glb", "gltf", "hdr", "jpeg",
-    "jpg", "json", "lua", "luau", "material", "mp3", "mtl", "obj", "ogg", "otf", "png", "rhai", "tga", "tif",
-    "tiff", "toml", "ttf", "wav", "webp", "zip",
-];
 
 pub(crate) struct Reloader {
     watcher: Watcher,
@@ -23,24 +17,20 @@ pub(crate) struct Reloader {
     project: Project,
 }
 
-fn extension_of(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
-}
-
 impl Reloader {
     pub(crate) fn start(
         path: &Path,
         mod_folders: &ModFolders,
         project: &Project,
     ) -> Result<Self, Box<Problem>> {
-        let roots = Vec::from_iter(
-            [&project.root].into_iter().chain(&mod_folders.folders).filter(|root| root.is_dir()).cloned(),
-        );
-        let watcher = Watcher::new(&roots, |path| WATCHED_EXTENSIONS.contains(&&*extension_of(path)))
-            .map_err(|cause| {
-                let problem = Problem::warning("no-watcher", format!("edits will not be noticed: {cause}"));
-                problem.with_hint("--no-watch plays without this warning".to_owned())
-            })?;
+        // A pack does not change, and may lie among a great many files that are not the game's.
+        let own = if project.is_packed() { project.mod_folders(&[]) } else { vec![project.root.clone()] };
+        let roots =
+            Vec::from_iter(own.iter().chain(&mod_folders.folders).filter(|root| root.is_dir()).cloned());
+        let watcher = Watcher::new(&roots, is_watched).map_err(|cause| {
+            let problem = Problem::warning("no-watcher", format!("edits will not be noticed: {cause}"));
+            problem.with_hint("--no-watch plays without this warning".to_owned())
+        })?;
         Ok(Self {
             watcher,
             path: path.to_owned(),
@@ -80,7 +70,7 @@ impl Reloader {
 
     /// A settings file that cannot be read, as when it is half written, leaves things as they were.
     fn read_project(&mut self, has_new_settings: bool, problems: &mut Vec<Problem>) -> Vec<ModListing> {
-        let mut project = has_new_settings
+        let mut project = (has_new_settings && !self.project.is_packed())
             .then(|| Project::open(&self.path, problems))
             .flatten()
             .unwrap_or_else(|| self.project.clone());
@@ -104,4 +94,14 @@ impl Reloader {
         self.project = project;
         listings
     }
+}
+
+/// An OBJ's materials and a zipped mod are read too, though a pack holds only what comes of them.
+fn is_watched(path: &Path) -> bool {
+    let extension = &&*extension_of(path);
+    FILE_EXTENSIONS.contains(extension) || ["mtl", "zip"].contains(extension)
+}
+
+fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }

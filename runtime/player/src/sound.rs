@@ -9,6 +9,8 @@ use moonlet_level::Problem;
 use moonlet_sim::{Observer, Simulation};
 use moonlet_view::Speakers;
 
+use crate::disk::{self, unwritable};
+
 /// One sixtieth of a second.
 const FRAMES_PER_BLOCK: usize = Speakers::SAMPLE_RATE as usize / 60;
 
@@ -16,12 +18,6 @@ pub(crate) struct SoundOutput {
     speakers: Speakers,
     /// With the frames that the game has played and that are not yet in it.
     file: Option<(PathBuf, WavWriter<BufWriter<File>>, f64)>,
-}
-
-fn unwritable(path: &Path, error: &hound::Error) -> Box<Problem> {
-    Box::new(
-        Problem::error("unwritable-file", format!("it cannot be written: {error}")).in_file(path.display()),
-    )
 }
 
 impl SoundOutput {
@@ -36,10 +32,8 @@ impl SoundOutput {
             bits_per_sample: 16,
             sample_format: SampleFormat::Int,
         };
-        let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(hound::Error::from);
-        let writer = folder
-            .and_then(|()| WavWriter::create(path, format))
-            .map_err(|error| unwritable(path, &error))?;
+        let file = disk::create(path).map_err(|error| unwritable(path, error))?;
+        let writer = WavWriter::new(BufWriter::new(file), format).map_err(|error| unwritable(path, error))?;
         Ok(Self { speakers: Speakers::offline(), file: Some((path.to_owned(), writer, 0.0)) })
     }
 
@@ -65,7 +59,7 @@ impl SoundOutput {
             if let Err(error) =
                 has_room.and_then(|()| samples.try_for_each(|sample| writer.write_sample(sample)))
             {
-                observer.problem(*unwritable(path, &error));
+                observer.problem(unwritable(path, error));
                 self.file = None;
                 return;
             }

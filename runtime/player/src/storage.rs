@@ -1,11 +1,15 @@
-//! Keeps stores and settings in the user's data folder.
+//! Keeps stores, settings and saves in the user's data folder.
 
-use std::io::{self, Write};
+mod saves;
+
 use std::path::{Path, PathBuf};
 
 use moonlet_level::{Problem, Project, Store};
-use moonlet_sim::{Fault, MapPlace, Storage};
+use moonlet_sim::{Fault, MapPlace, SavePlace, Storage};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+pub(crate) use self::saves::SavesInMemory;
+use crate::disk::{self, write_atomically};
 
 /// What any file system takes in a name.
 const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
@@ -18,6 +22,17 @@ impl Stores {
     pub(crate) fn of(project: &Project, folder: Option<&Path>) -> Self {
         let own = || Some(dirs::data_dir()?.join("moonlet").join(file_name(&project.game.name)));
         Self(folder.map(Path::to_owned).or_else(own))
+    }
+
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.0.as_deref()
+    }
+
+    fn required_folder(&self) -> Result<&Path, Fault> {
+        let homeless = || {
+            Problem::error("unwritable-file", "there is no folder for the user's data: name one with --data")
+        };
+        Ok(self.0.as_deref().ok_or_else(homeless)?)
     }
 
     fn path_of(&self, owner: Option<&str>) -> Option<PathBuf> {
@@ -39,9 +54,7 @@ impl Storage for Stores {
         let Some(path) = self.path_of(owner).filter(|path| path.exists()) else {
             return Ok((Store::default(), None));
         };
-        let unreadable = |error: io::Error| {
-            Problem::error("unreadable-file", format!("it cannot be read: {error}")).in_file(path.display())
-        };
+        let unreadable = |error| disk::unreadable(&path, error);
         match Store::parse(&String::from_utf8_lossy(&std::fs::read(&path).map_err(unreadable)?)) {
             Ok(store) => Ok((store, None)),
             Err(problem) if problem.code == "unknown-version" => Err(Box::new(
@@ -60,41 +73,29 @@ impl Storage for Stores {
     }
 
     fn write(&self, owner: Option<&str>, store: &Store) -> Result<(), Fault> {
-        self.path_of(owner).map_or(Ok(()), |path| write_atomically(&path, &store.to_text()))
+        self.path_of(owner).map_or(Ok(()), |path| write_atomically(&path, store.to_text()))
     }
 
     fn write_map(&self, place: MapPlace, text: &str) -> Result<String, Fault> {
-        let homeless = || {
-            Problem::error("unwritable-file", "there is no folder for the user's data: name one with --data")
-        };
         let path = match place {
             MapPlace::File(path) => path,
             MapPlace::Data(owner, name) => {
                 let folder = owner.map_or("game".to_owned(), |name| format!("mod-{}", file_name(name)));
-                self.0.as_ref().ok_or_else(homeless)?.join("maps").join(folder).join(name)
+                self.required_folder()?.join("maps").join(folder).join(name)
             }
         };
         write_atomically(&path, text).map(|()| path.display().to_string())
     }
-}
 
-/// A reader, or the next run after a crash, finds the old text or the new, and never a part.
-pub(crate) fn write_atomically(path: &Path, text: &str) -> Result<(), Fault> {
-    let write = || -> io::Result<()> {
-        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        let partial = folder.join(format!(".{}.partial", std::process::id()));
-        let mut file = std::fs::File::create(&partial)?;
-        let written = file.write_all(text.as_bytes()).and_then(|()| file.sync_all());
-        drop(file);
-        written
-            .and_then(|()| std::fs::rename(&partial, path))
-            .inspect_err(|_| drop(std::fs::remove_file(&partial)))
-    };
-    write().map_err(|error| {
-        Box::new(
-            Problem::error("unwritable-file", format!("it cannot be written: {error}"))
-                .in_file(path.display()),
-        )
-    })
+    fn list_saves(&self, owner: Option<&str>) -> Result<Vec<(String, f64)>, Fault> {
+        Ok(self.slots(owner))
+    }
+
+    fn read_save(&self, place: SavePlace) -> Result<Vec<u8>, Fault> {
+        self.read_save_file(place)
+    }
+
+    fn write_save(&self, owner: Option<&str>, slot: &str, text: Option<&str>) -> Result<(), Fault> {
+        self.write_save_file(owner, slot, text)
+    }
 }

@@ -21,6 +21,8 @@ use tracing_subscriber::layer::Context;
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::{Layer, Registry};
 
+use crate::disk::{self, unwritable};
+
 /// About 250 MB, which is as much as trace viewers open.
 const MAX_EVENTS: usize = 2_000_000;
 
@@ -34,8 +36,7 @@ pub(crate) struct Trace {
 
 impl Trace {
     pub(crate) fn create(path: &Path) -> Result<Self, Box<Problem>> {
-        let file = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| File::create(path));
-        let mut file = BufWriter::new(file.map_err(|error| Box::new(unwritable(path, &error)))?);
+        let mut file = BufWriter::new(disk::create(path).map_err(|error| unwritable(path, error))?);
         let output = Output { outcome: file.write_all(b"["), file, events: 0 };
         let writer = ChromeWriter { start: Instant::now(), output: Arc::new(Mutex::new(output)) };
         let dispatch = Dispatch::new(Registry::default().with(writer.clone()));
@@ -77,10 +78,6 @@ impl Trace {
         let span = tracing::dispatcher::with_default(&self.dispatch, || make().entered());
         self.open.borrow_mut().push(span);
     }
-}
-
-fn unwritable(path: &Path, error: &io::Error) -> Problem {
-    Problem::error("unwritable-file", format!("it cannot be written: {error}")).in_file(path.display())
 }
 
 /// Writes each span when it closes. Its name is the category, and its `name` field the title.

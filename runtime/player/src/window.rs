@@ -35,7 +35,7 @@ pub(crate) struct WindowSettings {
     pub(crate) input: Option<InputFile>,
 }
 
-/// Opens the window, then calls `simulation.start()`, and plays until the frames are done, the window
+/// Opens the window, then starts the game, and plays until the frames are done, the window
 /// is closed, a script quits or `interrupted` is set. Does not call `stop()`.
 pub(crate) fn play(
     simulation: &Simulation,
@@ -146,7 +146,7 @@ impl Player<'_> {
         let attributes = attributes
             .with_fullscreen((graphics.is_full_screen && is_played).then_some(Fullscreen::Borderless(None)));
         let mut view = View::open(event_loop, attributes, graphics.has_vsync && is_played)?;
-        self.simulation.start();
+        self.tools.borrow().tape.start(self.simulation);
         self.sync(&mut view)?;
 
         let rates = event_loop.available_monitors().filter_map(|monitor| monitor.refresh_rate_millihertz());
@@ -170,6 +170,7 @@ impl Player<'_> {
     fn is_over(&self, game: &Game) -> bool {
         game.is_closing
             || self.simulation.has_quit()
+            || self.tools.borrow().tape.is_over()
             || self.interrupted.load(Ordering::Relaxed)
             || self.settings.frames.is_some_and(|frames| game.frames_played >= frames)
     }
@@ -190,7 +191,8 @@ impl Player<'_> {
         let elapsed = now - game.last_step;
         if elapsed >= game.shortest_frame {
             game.last_step = now;
-            self.step(game, elapsed.as_secs_f64())?;
+            let (tape, seconds) = (self.tools.borrow().tape.clone(), elapsed.as_secs_f64());
+            tape.frames_in(seconds).try_for_each(|()| self.step(game, seconds))?;
             self.draw(game)?;
         }
         Ok(ControlFlow::WaitUntil(game.last_step + game.shortest_frame))
@@ -213,6 +215,7 @@ impl Player<'_> {
         let wants_cursor = self.simulation.input().holds_cursor()
             && has_focus
             && self.settings.input.is_none()
+            && self.tools.borrow().tape.replay().is_none()
             && !self.tools.borrow().needs_cursor();
         if wants_cursor != game.has_captured_cursor && capture_cursor(game.view.window(), wants_cursor) {
             game.has_captured_cursor = wants_cursor;

@@ -7,7 +7,7 @@ use moonlet_level::{Component, Data, Level, LevelEntity, Package, Problem, Reade
 use crate::animation::{block_of, is_self_directed};
 use crate::fields::Fields;
 use crate::physics::{MAX_LAYERS, Space, Warning};
-use crate::simulation::{BLOCK_MAP, MODEL, check_clips};
+use crate::simulation::{BLOCK_MAP, MODEL};
 use crate::{Animation, Entity, EntityInfo, Fault, Physics, Script, World, input};
 
 /// As [`ScriptHost::find`](crate::ScriptHost::find), within the level's package.
@@ -85,6 +85,25 @@ pub fn check_entities(level: &Rc<Level>, problems: &mut Vec<Problem>) {
     }
 }
 
+/// Adds a warning for each clip that the entity's block or ANIMATOR names, and that it does not have.
+pub(crate) fn check_clips(info: &EntityInfo, animation: &Animation, problems: &mut Vec<Problem>) {
+    let animator = info.rows("ANIMATOR").next();
+    let autoplay =
+        block_of(info).filter(|block| block.flag("autoPlay") && animator.is_none()).map(|it| it.text("clip"));
+    let states =
+        animator.into_iter().flat_map(|row| row.fields.rows("states")).map(|state| state.text("clip"));
+    let names = states.chain(autoplay.filter(|name| !animation.clips().any(|clip| clip.contains(name))));
+    let place = animator.map_or(Some(Place::Block("animation")), |row| row.place.map(Place::Component));
+    for problem in names.filter_map(|name| Some(animation.find(name).err()?.into_warning())) {
+        match info.source.as_ref().zip(place) {
+            Some((source, place)) => {
+                place.visit(&mut source.level.reader(problems), source.entity(), |it| it.report(problem))
+            }
+            None => problems.push(problem),
+        }
+    }
+}
+
 /// A GUI on a mesh needs its UVs.
 pub(crate) fn check_uvs(world: &World, entity: Entity) -> Option<Warning> {
     let info = world.info(entity).ok()?;
@@ -124,6 +143,20 @@ pub(crate) fn report_warnings(world: &World, warnings: Vec<Warning>, problems: &
         }
     }
     problems.extend(unplaced);
+}
+
+/// Whether the level's own advice tells of it already, at the row that names the file.
+pub(crate) fn is_advised(problem: &Problem) -> bool {
+    ["missing-file", "bad-path"].contains(&problem.code) && problem.path.is_none()
+}
+
+/// Adds those of `found` that are not there yet, since many rows may name one file.
+pub(crate) fn add_new(problems: &mut Vec<Problem>, found: impl IntoIterator<Item = Problem>) {
+    for problem in found {
+        if !problems.contains(&problem) {
+            problems.push(problem);
+        }
+    }
 }
 
 /// Adds a warning for each of a package's `[actions]` that names no control.

@@ -13,7 +13,7 @@ pub(crate) const TOLERANCE: f64 = 1e-7;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Clock {
-    /// Frames begun since the game started.
+    /// Frames begun in this run.
     pub frame: u64,
     /// Scaled seconds since the game started.
     pub elapsed: f64,
@@ -25,10 +25,22 @@ pub struct Clock {
     pub unscaled_delta: f64,
     /// How fast game time runs, from the next frame on.
     pub scale: f64,
-    /// Whether a modal screen keeps it from running at all.
+    /// Whether a modal screen keeps game time from running at all.
     pub(crate) is_held: bool,
     /// Scaled time that no fixed step has covered yet.
     unstepped: f64,
+    /// What loading a save has added to the count of frames, wrapping round.
+    loaded_frames: u64,
+}
+
+crate::save::records! {
+    struct SavedClock {
+        frame: u32,
+        elapsed: f64,
+        unscaled_elapsed: f64,
+        scale: f64,
+        unstepped: f64,
+    }
 }
 
 impl Clock {
@@ -42,6 +54,7 @@ impl Clock {
             scale: 1.0,
             is_held: false,
             unstepped: 0.0,
+            loaded_frames: 0,
         }
     }
 
@@ -56,6 +69,23 @@ impl Clock {
         let steps = ((self.unstepped + TOLERANCE) / FIXED_STEP).floor();
         self.unstepped = (self.unstepped - steps * FIXED_STEP).max(0.0);
         steps.min(MAX_STEPS_PER_FRAME) as u32
+    }
+
+    /// Frames begun since the game started, in this run or in the one that was saved.
+    pub fn game_frame(&self) -> u64 {
+        self.frame.wrapping_add(self.loaded_frames)
+    }
+
+    pub(crate) fn save(&self) -> SavedClock {
+        let &Self { elapsed, unscaled_elapsed, scale, unstepped, .. } = self;
+        SavedClock { frame: self.game_frame() as u32, elapsed, unscaled_elapsed, scale, unstepped }
+    }
+
+    pub(crate) fn restore(&mut self, saved: &SavedClock) {
+        self.loaded_frames = u64::from(saved.frame).wrapping_sub(self.frame);
+        [self.elapsed, self.unscaled_elapsed] =
+            [saved.elapsed, saved.unscaled_elapsed].map(|it| it.clamp(0.0, 1e15));
+        (self.scale, self.unstepped) = (saved.scale.clamp(0.0, 1e6), saved.unstepped.clamp(0.0, FIXED_STEP));
     }
 
     /// Whether game time stands still from the next frame on.

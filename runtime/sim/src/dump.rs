@@ -85,15 +85,9 @@ fn row(simulation: &Simulation, entity: Entity) -> Option<Row> {
 /// A part of an entity is written as that entity. Timers, joints and functions have no id.
 fn id_of(simulation: &Simulation, world: &World, handle: &Handle) -> Data {
     let entity = match handle {
-        Handle::Entity(entity)
-        | Handle::Body(entity)
-        | Handle::Character(entity)
-        | Handle::Camera(entity)
-        | Handle::Light(entity)
-        | Handle::Animation(entity)
-        | Handle::Material(entity) => Some(*entity),
+        Handle::Entity(entity) => Some(*entity),
         Handle::Behavior(behavior) => simulation.entity_of(*behavior),
-        _ => None,
+        part => part.whole(),
     };
     entity.map_or(Data::Nil, |entity| Data::Reference(world.id(entity)))
 }

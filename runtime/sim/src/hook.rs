@@ -72,6 +72,12 @@ hooks! {
     Disable = "OnDisable"(),
     /// When its file, or a module that it uses, was edited. Its variables are as they were.
     Reload = "OnReload"(),
+    /// Before each [save](saves.md).
+    Save = "OnSave"(),
+    /// Before `OnLoad`, if the save was made with this other version of its mod or game.
+    Migrate = "OnMigrate"("version: string"),
+    /// In place of `OnStart`, once a save has been loaded. It makes again what a save cannot hold.
+    Load = "OnLoad"(),
     /// When one of its package's settings has changed.
     SettingChanged = "OnSettingChanged"("name: string", "value: any"),
     /// On `Destroy`, on leaving the level and on quitting. The entity is still valid.

@@ -1,10 +1,11 @@
-//! What the simulation needs from the world outside it.
+//! What the simulation needs of a script language.
 
+use std::any::Any;
 use std::rc::Rc;
 
-use moonlet_level::{AssetPath, Field, Problem, Project, Store, Text};
+use moonlet_level::{AssetPath, Field, Project, Text};
 
-use crate::{Action, BehaviorId, Entity, Fault, Function, Handle, Hook, MapPlace, PackageId, Value};
+use crate::{Action, BehaviorId, Digest, Entity, Fault, Function, Handle, Hook, PackageId, Value};
 
 /// What is known of a script without running it.
 #[derive(Debug)]
@@ -47,7 +48,7 @@ impl Script {
 }
 
 /// Finds and runs scripts. No borrow of the world is held during any of these calls.
-pub trait ScriptHost {
+pub trait ScriptHost: Any {
     /// Reads from these packages from now on, and lets go of all that any other had.
     /// `ids` are in the order of [`Project::packages`].
     fn mount(&self, project: &Project, ids: &[PackageId]);
@@ -84,6 +85,10 @@ pub trait ScriptHost {
     /// The names that scripts have put on a behavior or on `game.state`.
     fn names(&self, owner: &Handle) -> Result<Vec<Text>, Fault>;
 
+    /// A checksum of the package's `game.state`. Those of its behaviors follow, and may leave out a
+    /// table that one of them has taken in since this call.
+    fn state_digest(&self, package: PackageId) -> Digest;
+
     /// What an exported module holds. A function is there in name only.
     fn exports(&self, file: &str) -> Result<Vec<(Text, Value)>, Fault>;
 
@@ -104,35 +109,31 @@ pub trait ScriptHost {
 
     /// Frees what the package's scripts no longer use, and gives the bytes that are left.
     fn collect_garbage(&self, package: PackageId) -> usize;
+
+    /// What a save keeps of the package's `game.state` and modules, and of these behaviors' variables.
+    /// Each comes with the values that its row gives it, which need no keeping. No script's code runs.
+    fn save(&self, package: PackageId, behaviors: &[(BehaviorId, Vec<(Text, Value)>)])
+    -> Result<Kept, Fault>;
+
+    /// Puts such data back, for these behaviors only. A function stands for whatever could not be kept.
+    ///
+    /// With `adds` the keys of `game.state` that the data lacks stay.
+    fn restore(
+        &self,
+        package: PackageId,
+        behaviors: &[BehaviorId],
+        data: &Value,
+        adds: bool,
+    ) -> Result<(), Fault>;
 }
 
-/// Keeps each package's store between runs. A mod goes by its name, and the game has none.
-pub trait Storage {
-    /// A store that was never written is empty. It may come with a warning. After an error, it is not written.
-    fn read(&self, owner: Option<&str>) -> Result<(Store, Option<Problem>), Fault>;
-
-    /// Replaces it whole, or not at all.
-    fn write(&self, owner: Option<&str>, store: &Store) -> Result<(), Fault>;
-
-    /// The same for a block map. Gives the path that it went to.
-    fn write_map(&self, place: MapPlace, text: &str) -> Result<String, Fault>;
-}
-
-/// Every store starts empty, and none is kept.
-pub struct NoStorage;
-
-impl Storage for NoStorage {
-    fn read(&self, _owner: Option<&str>) -> Result<(Store, Option<Problem>), Fault> {
-        Ok(Default::default())
-    }
-
-    fn write(&self, _owner: Option<&str>, _store: &Store) -> Result<(), Fault> {
-        Ok(())
-    }
-
-    fn write_map(&self, _place: MapPlace, _text: &str) -> Result<String, Fault> {
-        Ok(String::new())
-    }
+/// One package's share of a save.
+#[derive(Default)]
+pub struct Kept {
+    /// In a form that is the script host's own.
+    pub data: Value,
+    /// The behaviors that hold something which it lacks.
+    pub incomplete: Vec<BehaviorId>,
 }
 
 /// One call into a behavior.
@@ -153,7 +154,7 @@ pub enum Call<'a> {
 }
 
 /// One instance of a script. Dropping it frees what the language holds for it.
-pub trait Behavior {
+pub trait Behavior: Any {
     /// Whether the script defines `hook`.
     fn has_hook(&self, hook: Hook) -> bool;
 
@@ -175,6 +176,13 @@ pub trait Behavior {
     /// Copies of the variables that hold plain data, by name.
     fn variables(&self) -> Vec<(Text, Value)>;
 
+    /// A checksum of its variables.
+    fn digest(&self) -> Digest {
+        let with_variable =
+            |it: Digest, (name, value): (Text, Value)| it.with_bytes(name.as_bytes()).with_value(&value);
+        self.variables().into_iter().fold(Digest::default(), with_variable)
+    }
+
     /// Sends every later call of a method to [`Simulation::call_wrapped`](crate::Simulation::call_wrapped).
     fn intercept(&self, method: &str) -> Result<(), Fault>;
 
@@ -183,39 +191,4 @@ pub trait Behavior {
     ///
     /// A `main` always runs its top level again, and can be given the script that it has.
     fn reload(&self, script: &Script, kept: &[Text]) -> Result<Option<Rc<dyn Behavior>>, Fault>;
-}
-
-/// A stretch of work that `--stats` accounts for.
-#[derive(Clone, Copy)]
-pub enum Span<'a> {
-    /// A part of the engine.
-    System(&'static str),
-    /// A call into a script of the named package.
-    Script(&'a str, &'a Script),
-}
-
-/// Hears what the simulation has to say. Nothing that it does can reach the world.
-pub trait Observer {
-    /// A script printed a line.
-    fn print(&self, line: &str);
-
-    /// Something is wrong. A fault that repeats is told once.
-    fn problem(&self, problem: Problem);
-
-    /// A changed file is about to be read again. Its problems are told anew if they remain.
-    fn reloaded(&self, _file: &str) {}
-
-    /// An editor has changed the place of this problem, which will be told again if it still holds.
-    fn withdrawn(&self, _problem: &Problem) {}
-
-    /// Whether to call [`enter`](Self::enter) and [`exit`](Self::exit) from the start.
-    fn wants_spans(&self) -> bool {
-        false
-    }
-
-    /// A span begins, perhaps inside another.
-    fn enter(&self, _span: Span) {}
-
-    /// The latest span ends.
-    fn exit(&self) {}
 }

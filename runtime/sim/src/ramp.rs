@@ -1,7 +1,9 @@
 //! A number on its way to another.
 
+use serde::{Deserialize, Serialize};
+
 /// It moves at a steady rate.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Ramp {
     pub(crate) value: f32,
     pub(crate) goal: f32,
@@ -27,6 +29,11 @@ impl Ramp {
         };
         self.seconds_left = (self.seconds_left - dt).max(0.0);
         self.value != before
+    }
+
+    /// The same, kept from 0 to `most`.
+    pub(crate) fn within(self, most: f32) -> Self {
+        Self { value: self.value.clamp(0.0, most), goal: self.goal.clamp(0.0, most), ..self }
     }
 
     /// Whether it has come to rest at zero.

@@ -52,6 +52,12 @@ impl<T> Slots<T> {
         Some(key)
     }
 
+    /// Uses up a new slot and a serial number, as a value that is never removed would.
+    pub(crate) fn skip_key(&mut self) {
+        self.entries.push(None);
+        self.last_serial += 1;
+    }
+
     #[inline]
     pub(crate) fn get(&self, key: Key) -> Option<&T> {
         self.entries.get(key.slot())?.as_ref().filter(|(holder, _)| *holder == key).map(|(_, value)| value)

@@ -1,4 +1,4 @@
-//! What is waiting for its time: timers, waits, tweens and updaters.
+//! What is waiting for its time or its topic: timers, waits, tweens, updaters, listeners, wrappers and rules.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -76,6 +76,10 @@ pub(crate) enum Topic {
 }
 
 impl Task {
+    fn target(&self) -> Option<BehaviorId> {
+        if let Self::Wrapper(_, Wrapped::Behavior(target), _) = self { Some(*target) } else { None }
+    }
+
     pub(crate) fn topic(&self) -> Option<Topic> {
         match self {
             Self::Listener(topic, _) => Some(topic.clone()),
@@ -92,7 +96,7 @@ pub(crate) struct Timer {
     /// When it is due. While it is paused, this counts from the pause.
     pub(crate) time: f64,
     pub(crate) task: Task,
-    paused: bool,
+    pub(crate) paused: bool,
 }
 
 /// A waiting timer costs nothing per frame: only the front of each queue is looked at.
@@ -104,6 +108,8 @@ pub(crate) struct Timers {
     updaters: BTreeSet<TimerId>,
     listeners: BTreeSet<(Topic, TimerId)>,
     wrappers: BTreeSet<TimerId>,
+    /// The wrappers of single behaviors.
+    by_target: BTreeSet<(BehaviorId, TimerId)>,
     by_owner: BTreeSet<(BehaviorId, TimerId)>,
 }
 
@@ -116,10 +122,11 @@ impl Timers {
         seconds: f64,
         task: Task,
     ) -> Option<TimerId> {
-        let is_wrapper = matches!(task, Task::Wrapper(..));
+        let (is_wrapper, target) = (matches!(task, Task::Wrapper(..)), task.target());
         let id = TimerId(self.all.insert(Timer { owner, base, time: seconds, task, paused: true })?);
         self.by_owner.insert((owner, id));
         self.wrappers.extend(is_wrapper.then_some(id));
+        self.by_target.extend(target.map(|target| (target, id)));
         Some(id)
     }
 
@@ -133,8 +140,7 @@ impl Timers {
     }
 
     pub(crate) fn owned_by(&self, owner: BehaviorId) -> Vec<TimerId> {
-        let range = (owner, TimerId(Key::NONE))..=(owner, TimerId(Key(u64::MAX)));
-        self.by_owner.range(range).map(|&(_, id)| id).collect()
+        timers_of(&self.by_owner, owner)
     }
 
     /// Ends the owner's tweens of the same property, which would fight the new one.
@@ -155,7 +161,13 @@ impl Timers {
         if let Some(timer) = self.all.remove(id.0) {
             self.by_owner.remove(&(timer.owner, id));
             self.wrappers.remove(&id);
+            timer.task.target().map(|target| self.by_target.remove(&(target, id)));
         }
+    }
+
+    /// Ends the wrappers that were only for a behavior that is gone.
+    pub(crate) fn remove_wrappers_of(&mut self, target: BehaviorId) {
+        timers_of(&self.by_target, target).into_iter().for_each(|id| self.remove(id));
     }
 
     pub(crate) fn pause(&mut self, id: TimerId, clock: &Clock) {
@@ -214,6 +226,11 @@ impl Timers {
         self.wrappers.iter().copied().collect()
     }
 
+    /// By their owners, and oldest first.
+    pub(crate) fn all(&self) -> impl Iterator<Item = (TimerId, &Timer)> {
+        self.by_owner.iter().filter_map(|&(_, id)| Some((id, self.get(id)?)))
+    }
+
     /// The owner of each timer.
     pub(crate) fn owners(&self) -> impl Iterator<Item = BehaviorId> {
         self.by_owner.iter().map(|&(owner, _)| owner)
@@ -226,6 +243,11 @@ impl Timers {
     pub(crate) fn updaters(&self) -> Vec<TimerId> {
         self.updaters.iter().copied().collect()
     }
+}
+
+fn timers_of(index: &BTreeSet<(BehaviorId, TimerId)>, behavior: BehaviorId) -> Vec<TimerId> {
+    let range = (behavior, TimerId(Key::NONE))..=(behavior, TimerId(Key(u64::MAX)));
+    index.range(range).map(|&(_, id)| id).collect()
 }
 
 fn order_of(time: f64) -> u64 {

@@ -68,6 +68,26 @@ pub enum Handle {
     Function(Function),
 }
 
+impl Handle {
+    /// For one of an entity's parts, such as its body: that entity.
+    pub(crate) fn whole(&self) -> Option<Entity> {
+        match *self {
+            Self::Animation(entity)
+            | Self::BlockMap(entity)
+            | Self::Body(entity)
+            | Self::Buoyancy(entity)
+            | Self::Camera(entity)
+            | Self::Character(entity)
+            | Self::Light(entity)
+            | Self::Material(entity)
+            | Self::Mirror(entity)
+            | Self::Terrain(entity)
+            | Self::Water(entity) => Some(entity),
+            _ => None,
+        }
+    }
+}
+
 /// A function or paused coroutine. Only the script host that made it can look inside.
 #[derive(Clone, Debug)]
 pub struct Function(pub Rc<dyn Any>);

@@ -4,9 +4,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use fyrox::fxhash::FxHashMap;
-use glam::DAffine3;
-use moonlet_level::{Color, Mesh, Shape};
-use moonlet_sim::{Entity, Paint, Style};
+use glam::{DAffine3, DVec3};
+use moonlet_level::{Bounds, Color, Mesh, Shape};
+use moonlet_sim::{Entity, Paint, Style, World};
 
 use crate::assets::drawn_mesh;
 use crate::detail::Levels;
@@ -36,19 +36,50 @@ impl Batch {
         Self { shape, levels, style, dressing: None, fades: false, transforms, paints, entities }
     }
 
-    /// Copies of a shape that all belong to one entity.
-    pub(crate) fn of_copies(
-        shape: Shape,
-        (entity, style, paint): (Entity, Style, Paint),
-        transforms: Vec<DAffine3>,
-    ) -> Self {
-        let (paints, entities) = (vec![rows_of(paint); transforms.len()], vec![entity; transforms.len()]);
-        Self { fades: fades(paint), transforms, paints, entities, ..Self::empty(shape, style) }
+    /// Around each copy, in the world.
+    pub(crate) fn bounds(&self) -> impl Iterator<Item = Bounds> {
+        self.transforms.iter().filter_map(|transform| self.shape.loose_bounds(transform))
     }
 
     /// Its own, and then those of its levels of detail.
     pub(crate) fn meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
         [drawn_mesh(&self.shape)].into_iter().chain(self.levels.iter().map(|(_, mesh)| mesh))
+    }
+}
+
+/// An entity that is drawn as batches of its own, such as a block map or a terrain. They are stale once this differs.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Owner {
+    entity: Entity,
+    pub(crate) transform: DAffine3,
+    pub(crate) style: Style,
+    pub(crate) paint: Paint,
+}
+
+impl Owner {
+    pub(crate) fn of(entity: Entity, world: &World) -> Option<Self> {
+        let paint = world.info(entity).ok()?.paint.as_deref().copied().unwrap_or_default();
+        Some(Self {
+            entity,
+            transform: world.drawn_transform(entity).ok()?,
+            style: world.style(entity),
+            paint,
+        })
+    }
+
+    /// Where the active camera is in its space, or else its origin.
+    pub(crate) fn eye(&self, world: &World) -> DVec3 {
+        let camera = world.active_camera().and_then(|camera| world.drawn_transform(camera).ok());
+        let eye = camera.map(|it| self.transform.inverse().transform_point3(it.translation));
+        eye.filter(|it| it.as_vec3().is_finite()).unwrap_or_default()
+    }
+
+    /// Copies of a mesh, at these places in the world.
+    pub(crate) fn batch(&self, mesh: &Arc<Mesh>, transforms: Vec<DAffine3>) -> Batch {
+        let count = transforms.len();
+        let (paints, entities) = (vec![rows_of(self.paint); count], vec![self.entity; count]);
+        let empty = Batch::empty(mesh.clone().into(), self.style);
+        Batch { fades: fades(self.paint), transforms, paints, entities, ..empty }
     }
 }
 

@@ -35,8 +35,8 @@ pub(crate) struct Bending {
     meshes: FxHashMap<Entity, Bent>,
     /// In the world, of those meshes and their joints.
     transforms: FxHashMap<Entity, Transform>,
-    /// By the mesh's address, which the `Weak` keeps taken.
-    boxes: FxHashMap<*const Mesh, Boxes>,
+    /// By the mesh's address, which the `Weak` keeps taken, and the number of joints that its skin has.
+    boxes: FxHashMap<(*const Mesh, usize), Boxes>,
     has_leftovers: bool,
 }
 
@@ -55,7 +55,8 @@ impl Bending {
             let bounds = deformation.mesh.bounds_by_joint(deformation.joints.len());
             (Arc::downgrade(&deformation.mesh), bounds.into_iter().map(|it| it.map(Extent::from)).collect())
         };
-        let boxes = self.boxes.entry(Arc::as_ptr(&deformation.mesh)).or_insert_with(measure).1.clone();
+        let key = (Arc::as_ptr(&deformation.mesh), deformation.joints.len());
+        let boxes = self.boxes.entry(key).or_insert_with(measure).1.clone();
         self.meshes
             .insert(entity, Bent { deformation: deformation.clone(), transform, joints, boxes, pose: None });
     }

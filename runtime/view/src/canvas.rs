@@ -90,22 +90,7 @@ impl Canvas {
     pub(crate) fn present(&self, window_size: [u32; 2]) -> Drawn {
         let (Some(picture), server) = (&self.picture, &self.device.server) else { return Ok(()) };
         server.set_frame_size(window_size.into());
-        let [[width, height], [across, up]] =
-            [picture.size, window_size].map(|size| size.map(u32::cast_signed));
-        picture.frame_buffer.blit_to(
-            &server.back_buffer(),
-            0,
-            0,
-            width,
-            height,
-            0,
-            0,
-            across,
-            up,
-            true,
-            false,
-            false,
-        );
+        picture.stretch_onto(&server.back_buffer(), window_size, false);
         server.swap_buffers()
     }
 

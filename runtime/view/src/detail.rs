@@ -6,6 +6,8 @@ use fyrox::fxhash::FxHashMap;
 use moonlet_level::{Mesh, Shape};
 use moonlet_sim::{Entity, Fields, World};
 
+use crate::assets::drawn_mesh;
+
 const MAX_LEVELS: usize = 8;
 /// Shares are rounded to this many steps, so that a script cannot have a mesh simplified without end.
 const STEPS: f32 = 50.0;
@@ -20,8 +22,9 @@ type Simplified = (Weak<Mesh>, Arc<Mesh>);
 pub(crate) struct Details {
     /// By the address of the original, which the `Weak` keeps taken.
     simplified: FxHashMap<(*const Mesh, u8), Simplified>,
-    /// Whose meshes each entity borrows, and how many borrow each.
+    /// Whose meshes each entity borrows.
     lenders: FxHashMap<Entity, Vec<Entity>>,
+    /// How often each is among those. Every mesh is asked about, so searching would not do.
     borrowers: FxHashMap<Entity, usize>,
 }
 
@@ -54,10 +57,7 @@ impl Details {
         for level in row.into_iter().flat_map(|row| row.fields.rows("levels")).take(MAX_LEVELS) {
             let lender = world.referent(entity, level.get("target")).filter(|&other| other != entity);
             let mesh = if level.flag("autoLod") {
-                Some(self.simplify(
-                    crate::assets::drawn_mesh(shape),
-                    (level.number("quality") * STEPS).round() as u8,
-                ))
+                Some(self.simplify(drawn_mesh(shape), (level.number("quality") * STEPS).round() as u8))
             } else {
                 lenders.extend(lender);
                 lender.and_then(|other| Some(world.info(other).ok()?.shape.as_ref()?.mesh.clone()))

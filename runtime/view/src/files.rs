@@ -1,9 +1,42 @@
-//! Side files, decoded once.
+//! Side files: which ones the settings and the entities name, and what was decoded of them.
 
 use std::rc::Rc;
 
-use moonlet_level::Problem;
-use moonlet_sim::SideFile;
+use moonlet_level::{Data, Problem};
+use moonlet_sim::{EntityInfo, SideFile, Simulation};
+
+/// The files that the settings name.
+#[derive(Default)]
+pub(crate) struct SettingsFiles {
+    /// One picture, or six faces.
+    pub(crate) sky: Vec<Rc<SideFile>>,
+    pub(crate) tone_table: Option<Rc<SideFile>>,
+    pub(crate) grading_table: Option<Rc<SideFile>>,
+}
+
+impl SettingsFiles {
+    pub(crate) fn of(simulation: &Simulation) -> Self {
+        let (level, settings) = (simulation.level(), simulation.scene_settings());
+        let at = |path: &[&str]| path.iter().try_fold(&*settings, |data, key| data.get(key));
+        let file = |name: Option<&Data>| {
+            name?.as_text().filter(|name| !name.is_empty()).map(|name| simulation.side_file(&level, name))
+        };
+        // A seventh is enough to have them refused.
+        let faces = at(&["environment", "faces"]).map_or(&[][..], Data::items).iter().take(7);
+        let faces = Vec::from_iter(faces.filter_map(|name| file(Some(name))));
+        Self {
+            sky: if faces.is_empty() { Vec::from_iter(file(at(&["environment", "file"]))) } else { faces },
+            tone_table: file(at(&["postProcessing", "toneMappingTable"])),
+            grading_table: file(at(&["postProcessing", "colorGrading", "file"])),
+        }
+    }
+}
+
+/// One that an entity names. A prefab's files are beside the prefab.
+pub(crate) fn file_of(info: &EntityInfo, name: &str, simulation: &Simulation) -> Option<Rc<SideFile>> {
+    let level = info.source.as_ref().map_or_else(|| simulation.level(), |source| source.level().clone());
+    (!name.is_empty()).then(|| simulation.side_file(&level, name))
+}
 
 /// What was made of some files, for as long as those stay the same.
 pub(crate) struct Decoded<T> {

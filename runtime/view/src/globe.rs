@@ -7,6 +7,7 @@ use glam::DVec3;
 use moonlet_level::{Bounds, Camera, Lens};
 use moonlet_sim::{Entity, Fields, Viewpoint, World};
 
+use crate::batches::Batch;
 use crate::stage::Stage;
 
 /// The highest mountains are taken to be this share of the radius.
@@ -38,7 +39,7 @@ pub(crate) fn fitted(viewpoint: Viewpoint, radius: f64, aspect: f64, stage: &Sta
     let boxes = stage
         .all_batches()
         .filter(|batch| batch.style.layer_mask & camera.layer_mask != 0)
-        .flat_map(|batch| batch.transforms.iter().filter_map(|it| batch.shape.loose_bounds(it)));
+        .flat_map(Batch::bounds);
     let nearest = boxes.map(distance).fold(height, f64::min);
     // In the picture's corners, the plane is farthest from the eye.
     let slant = (f64::from(fov / 2.0).tan() * aspect.hypot(1.0)).hypot(1.0);

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3, Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec3, Vec3Swizzles};
+use moonlet_level::Mesh;
 use moonlet_level::terrain::{Patch, Species, Tufts};
-use moonlet_level::{Mesh, Shape};
 use moonlet_shading::NodeMaterial;
-use moonlet_sim::{Entity, Land, Paint, Style, World};
+use moonlet_sim::{Entity, Land, Paint, World};
 
-use crate::batches::Batch;
+use crate::batches::{Batch, Owner};
 use crate::dressing::{Dressing, Finish};
 
 /// For all of a level. The oldest entities come first, so a mod cannot crowd out the game's.
@@ -31,8 +31,6 @@ struct Room {
     plots: usize,
 }
 
-type Look = (DAffine3, Style, Paint);
-
 /// By the entity, and the address of what each shows.
 #[derive(Default)]
 pub(crate) struct Landscape(BTreeMap<(Entity, usize), DrawnLand>);
@@ -43,8 +41,8 @@ struct DrawnLand {
     patches: BTreeMap<Patch, Arc<Mesh>>,
     /// By the row of foliage and the tile. A scatter has one.
     tiles: BTreeMap<(usize, [i32; 2]), Arc<Mesh>>,
-    /// What the batches were made for: the camera's place in its space, and its look.
-    chosen: Option<(Vec3, Look)>,
+    /// What the batches were made for: the camera's place in its space, and its entity.
+    chosen: Option<(Vec3, Owner)>,
     batches: Vec<Batch>,
     /// Of the copies in those.
     triangles: usize,
@@ -52,7 +50,6 @@ struct DrawnLand {
 
 impl Landscape {
     pub(crate) fn follow(&mut self, world: &World) {
-        let camera = world.active_camera().and_then(|camera| world.drawn_transform(camera).ok());
         let mut former = std::mem::take(&mut self.0);
         let (mut room, mut shares) = (ROOM, BTreeMap::new());
         for (entity, land, payer) in world.lands() {
@@ -60,25 +57,21 @@ impl Landscape {
                 Land::Terrain(terrain) => (entity, Rc::as_ptr(terrain).addr()),
                 Land::Scatter(scatter) => (entity, Rc::as_ptr(scatter).addr()),
             };
-            let (Ok(transform), Ok(info)) = (world.drawn_transform(entity), world.info(entity)) else {
-                continue;
-            };
+            let Some(owner) = Owner::of(entity, world) else { continue };
             let drawn =
                 self.0.entry(key).or_insert(former.remove(&key).unwrap_or_else(|| DrawnLand::new(land)));
             if !world.is_shown(entity) {
                 (drawn.chosen, drawn.batches) = Default::default();
                 continue;
             }
-            let eye = camera.map(|it| transform.inverse().transform_point3(it.translation).as_vec3());
-            let eye = eye.filter(|it| it.is_finite()).unwrap_or_default();
-            let look = (transform, world.style(entity), info.paint.as_deref().copied().unwrap_or_default());
-            let is_stale = |(from, own): (Vec3, Look)| own != look || from.distance(eye) > drawn.stride();
+            let eye = owner.eye(world).as_vec3();
+            let is_stale = |(from, own): (Vec3, Owner)| own != owner || from.distance(eye) > drawn.stride();
             let share =
                 shares.entry(payer).or_insert(if payer.is_mod() { MOD_TRIANGLES } else { ROOM.triangles });
             let max_triangles = room.triangles.min(*share);
             if drawn.chosen.is_none_or(is_stale) || drawn.triangles > max_triangles {
-                drawn.chosen = drawn.choose(eye, &mut room).then_some((eye, look));
-                drawn.make_batches((entity, look), transform.transform_point3(eye.as_dvec3()), max_triangles);
+                drawn.chosen = drawn.choose(eye, &mut room).then_some((eye, owner));
+                drawn.make_batches(owner, eye, max_triangles);
             }
             room.triangles -= drawn.triangles;
             *share -= drawn.triangles;
@@ -154,21 +147,15 @@ impl DrawnLand {
         is_done
     }
 
-    fn make_batches(
-        &mut self,
-        (entity, (transform, style, paint)): (Entity, Look),
-        camera: DVec3,
-        max_triangles: usize,
-    ) {
-        let mut batches = Vec::from_iter(self.patches.values().map(|mesh| Batch {
-            dressing: self.dressing.clone(),
-            ..Batch::of_copies(Shape::from(mesh.clone()), (entity, style, paint), vec![transform])
-        }));
+    fn make_batches(&mut self, owner: Owner, eye: Vec3, max_triangles: usize) {
+        let (transform, camera) = (owner.transform, owner.transform.transform_point3(eye.as_dvec3()));
+        let patch = |mesh| Batch { dressing: self.dressing.clone(), ..owner.batch(mesh, vec![transform]) };
+        let mut batches = Vec::from_iter(self.patches.values().map(patch));
         let mut triangles_left = max_triangles;
         for (&(row, _), mesh) in &self.tiles {
             let (species, paint) = match &self.land {
                 Land::Terrain(terrain) => (&terrain.foliage[row].species, Paint::default()),
-                Land::Scatter(scatter) => (&scatter.species, paint),
+                Land::Scatter(scatter) => (&scatter.species, owner.paint),
             };
             let reach = f64::from(species.distance * (1.0 + STRIDE_SHARE));
             let frames = mesh.tufts.iter().flat_map(|tufts| &tufts.frames).enumerate();
@@ -181,10 +168,10 @@ impl DrawnLand {
             let each = mesh.tufts.as_ref().map_or(0, Tufts::size) * species.triangles();
             near.truncate(triangles_left / each.max(1));
             triangles_left -= near.len() * each;
-            let mut style = style;
-            style.casts_shadows &= species.casts_shadows;
-            let frames = near.iter().map(|it| it.2).collect();
-            let mut batch = Batch::of_copies(Shape::from(mesh.clone()), (entity, style, paint), frames);
+            let mut grower = owner;
+            grower.paint = paint;
+            grower.style.casts_shadows &= species.casts_shadows;
+            let mut batch = grower.batch(mesh, near.iter().map(|it| it.2).collect());
             // This is how `mesh.vert` knows a tuft, and which it is.
             batch.paints.iter_mut().zip(&near).for_each(|(rows, it)| rows[2][3] = -2.0 - it.1 as f32);
             batches.extend((!near.is_empty()).then_some(batch));

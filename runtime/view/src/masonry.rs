@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
-use moonlet_level::Shape;
 use moonlet_level::blocks::{Chunk, ChunkId, MergedChunk};
-use moonlet_sim::{Blocks, Entity, Paint, Style, World};
+use moonlet_sim::{Blocks, Entity, World};
 
-use crate::batches::Batch;
+use crate::batches::{Batch, Owner};
 
 /// For each map. Chunks are drawn from the camera outwards until these are spent.
 const MAX_VERTICES: usize = 3_000_000;
@@ -29,7 +28,7 @@ struct DrawnMap {
     chosen_from: Option<DVec3>,
     chunks: BTreeMap<ChunkId, DrawnChunk>,
     /// What the batches were made for.
-    look: Option<(DAffine3, Style, Paint)>,
+    owner: Option<Owner>,
     batches: Vec<Batch>,
 }
 
@@ -43,19 +42,12 @@ struct DrawnChunk {
 impl Masonry {
     pub(crate) fn follow(&mut self, world: &World) {
         self.0.retain(|&entity, _| world.blocks(entity).is_ok() && world.is_shown(entity));
-        let camera = world.active_camera().and_then(|camera| world.drawn_transform(camera).ok());
         for (entity, blocks) in world.block_maps().filter(|(entity, _)| world.is_shown(*entity)) {
-            let (Ok(transform), Ok(info)) = (world.drawn_transform(entity), world.info(entity)) else {
-                continue;
-            };
-            let eye = camera
-                .map(|it| transform.inverse().transform_point3(it.translation))
-                .filter(|it| it.is_finite());
+            let Some(owner) = Owner::of(entity, world) else { continue };
             let map = self.0.entry(entity).or_default();
-            let has_changed = map.choose_chunks(blocks, eye.unwrap_or_default());
-            let look = (transform, world.style(entity), info.paint.as_deref().copied().unwrap_or_default());
-            if map.look.replace(look) != Some(look) || has_changed {
-                map.batches = map.make_batches(entity, blocks, look);
+            let has_changed = map.choose_chunks(blocks, owner.eye(world));
+            if map.owner.replace(owner) != Some(owner) || has_changed {
+                map.batches = map.make_batches(&owner, blocks);
             }
         }
     }
@@ -108,26 +100,20 @@ impl DrawnMap {
         true
     }
 
-    fn make_batches(
-        &self,
-        entity: Entity,
-        blocks: &Blocks,
-        (transform, style, paint): (DAffine3, Style, Paint),
-    ) -> Vec<Batch> {
+    fn make_batches(&self, owner: &Owner, blocks: &Blocks) -> Vec<Batch> {
         let (mut batches, mut copies) = (Vec::new(), BTreeMap::<u16, Vec<_>>::new());
-        let batch_of = |mesh: &Arc<_>, transforms| {
-            Batch::of_copies(Shape::from(Arc::clone(mesh)), (entity, style, paint), transforms)
-        };
         for (id, DrawnChunk { merged, .. }) in &self.chunks {
-            let place = transform * DAffine3::from_translation(id.center().as_dvec3());
-            batches.extend(merged.mesh.as_ref().map(|mesh| batch_of(mesh, vec![place])));
+            let place = owner.transform * DAffine3::from_translation(id.center().as_dvec3());
+            batches.extend(merged.mesh.as_ref().map(|mesh| owner.batch(mesh, vec![place])));
             merged
                 .copies
                 .iter()
                 .for_each(|(kind, own)| copies.entry(*kind).or_default().push(place * own.as_daffine3()));
         }
         batches.extend(
-            copies.into_iter().filter_map(|(kind, places)| Some(batch_of(&blocks.drawn(kind)?.mesh, places))),
+            copies
+                .into_iter()
+                .filter_map(|(kind, places)| Some(owner.batch(&blocks.drawn(kind)?.mesh, places))),
         );
         batches
     }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use fyrox::core::color::Color;
 use fyrox::core::math::TriangleDefinition;
-use fyrox::graphics::framebuffer::{Attachment, ResourceBindGroup, ResourceBinding};
+use fyrox::graphics::framebuffer::{Attachment, ResourceBinding};
 use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
 use fyrox::graphics::gpu_texture::{GpuTexture, PixelKind};
 use fyrox::graphics::{
-    ColorMask, CompareFunc, DrawParameters, ElementRange, ScissorBox, StencilAction, StencilFunc, StencilOp,
+    ColorMask, CompareFunc, DrawParameters, ScissorBox, StencilAction, StencilFunc, StencilOp,
 };
 use glam::{UVec2, Vec2, Vec4};
 use moonlet_gui::{Batch, GlyphAtlas, Source};
@@ -16,7 +16,7 @@ use moonlet_level::Problem;
 use moonlet_sim::{MediumId, Placement, Simulation};
 
 use crate::assets::{GuiCorner, Sampling, Textures, gui_buffer};
-use crate::device::{Device, Drawn, EFFECT_BLOCK, Program, Target, over};
+use crate::device::{Device, Drawn, EFFECT_BLOCK, Painter, Program, Target, over};
 
 /// The pixels of all the textures for meshes. Any more are drawn smaller.
 const MAX_MESH_PIXELS: f32 = 64e6;
@@ -235,11 +235,6 @@ impl Brush<'_> {
     ) -> Drawn {
         self.buffer.set_buffer_data_of_type(0, corners);
         self.buffer.set_triangles(&Vec::from_iter(triangles.iter().copied().map(TriangleDefinition)));
-        self.device.count_call();
-        let (program, resources) = (self.device.program(&PROGRAM)?, [ResourceBindGroup { bindings }]);
-        self.target
-            .frame_buffer
-            .draw(self.buffer, self.target.viewport(), &program, parameters, &resources, ElementRange::Full)
-            .map(drop)
+        Painter::new(self.device, self.target, bindings).draw(self.buffer, &PROGRAM, parameters, &[])
     }
 }

@@ -13,7 +13,7 @@ use fyrox_sound::context::{DistanceModel, SoundContext};
 use fyrox_sound::engine::SoundEngine;
 use fyrox_sound::source::{SoundSource, SoundSourceBuilder, Status};
 use glam::{DVec3, Quat, Vec3};
-use moonlet_level::{Problem, Recording, Samples};
+use moonlet_level::{Problem, Samples, SoundFile};
 use moonlet_sim::{MediumId, Observer, Simulation, Sound, Viewpoint};
 
 /// The loudest are heard.
@@ -37,7 +37,7 @@ enum Decoding {
 struct Voice {
     source: Handle<SoundSource>,
     /// If any of these changes, it starts again from the sound's time.
-    identity: (*const Recording, u32, bool),
+    identity: (*const SoundFile, u32, bool),
     is_ending: bool,
 }
 
@@ -49,11 +49,11 @@ pub struct Speakers {
     wants_device: bool,
     is_live: bool,
     is_mute: bool,
-    /// By the recording's address, which the `Weak` keeps taken.
-    files: BTreeMap<*const Recording, (Weak<Recording>, Decoding)>,
+    /// By the file's address, which the `Weak` keeps taken.
+    files: BTreeMap<*const SoundFile, (Weak<SoundFile>, Decoding)>,
     voices: BTreeMap<MediumId, Voice>,
-    /// The recordings that play in this frame.
-    heard: Vec<*const Recording>,
+    /// The files that play in this frame.
+    heard: Vec<*const SoundFile>,
 }
 
 impl Speakers {
@@ -99,12 +99,12 @@ impl Speakers {
         let mut loudest = Vec::new();
         self.heard.clear();
         simulation.each_sound(|id, sound| {
-            self.heard.extend(sound.recording.as_ref().filter(|_| sound.gain.is_some()).map(Rc::as_ptr));
+            self.heard.extend(sound.sound_file.as_ref().filter(|_| sound.gain.is_some()).map(Rc::as_ptr));
             let nearness = sound.reach.map_or(1.0, |reach| 1.0 - place(sound).length() / reach.max(RADIUS));
             loudest.extend(
                 sound
                     .gain
-                    .filter(|_| nearness > 0.0 && sound.recording.is_some())
+                    .filter(|_| nearness > 0.0 && sound.sound_file.is_some())
                     .map(|gain| (gain * nearness, id)),
             );
         });
@@ -119,7 +119,7 @@ impl Speakers {
             self.voices.extend(voice.flatten().map(|voice| (id, voice)));
         }
         former.into_values().for_each(|voice| self.release(&voice));
-        self.files.retain(|_, (recording, _)| recording.strong_count() > 0);
+        self.files.retain(|_, (sound_file, _)| sound_file.strong_count() > 0);
     }
 
     fn open_device(&mut self, observer: &dyn Observer) {
@@ -139,13 +139,13 @@ impl Speakers {
         voice: Option<Voice>,
         observer: &dyn Observer,
     ) -> Option<Voice> {
-        let recording = sound.recording.as_ref()?;
-        let identity = (Rc::as_ptr(recording), sound.jumps, sound.loops);
+        let sound_file = sound.sound_file.as_ref()?;
+        let identity = (Rc::as_ptr(sound_file), sound.jumps, sound.loops);
         let source = match voice {
             Some(voice) if voice.identity == identity => voice.source,
             stale => {
                 stale.iter().for_each(|voice| self.release(voice));
-                let buffer = self.buffer(recording, sound, observer)?;
+                let buffer = self.buffer(sound_file, sound, observer)?;
                 let source = SoundSourceBuilder::new()
                     .with_buffer(buffer)
                     .with_looping(sound.loops)
@@ -201,22 +201,22 @@ impl Speakers {
     /// The samples from the sound's time on, once they are decoded.
     fn buffer(
         &mut self,
-        recording: &Rc<Recording>,
+        sound_file: &Rc<SoundFile>,
         sound: &Sound,
         observer: &dyn Observer,
     ) -> Option<SoundBufferResource> {
-        if !self.files.contains_key(&Rc::as_ptr(recording)) && !self.make_room(recording.seconds) {
+        if !self.files.contains_key(&Rc::as_ptr(sound_file)) && !self.make_room(sound_file.seconds) {
             return None;
         }
         let start = || {
-            let own = Recording::clone(recording);
+            let own = SoundFile::clone(sound_file);
             let thread = std::thread::Builder::new().spawn(move || own.decode());
-            (Rc::downgrade(recording), thread.map_or(Decoding::Failed, Decoding::Running))
+            (Rc::downgrade(sound_file), thread.map_or(Decoding::Failed, Decoding::Running))
         };
-        let (_, decoding) = self.files.entry(Rc::as_ptr(recording)).or_insert_with(start);
+        let (_, decoding) = self.files.entry(Rc::as_ptr(sound_file)).or_insert_with(start);
         *decoding = match std::mem::replace(decoding, Decoding::Failed) {
             Decoding::Running(thread)
-                if thread.is_finished() || !self.is_live || recording.seconds < LONG_FILE =>
+                if thread.is_finished() || !self.is_live || sound_file.seconds < LONG_FILE =>
             {
                 let samples =
                     thread.join().ok()?.map_err(|problem| observer.problem(problem.into_warning())).ok()?;

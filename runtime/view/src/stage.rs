@@ -4,10 +4,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
-use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, DQuat, DVec3, Vec3};
-use moonlet_level::{Bounds, Color, Data, Level, Light, LightKind, LightMask, Quality, Shape};
+use moonlet_level::{Bounds, Color, Data, Light, LightKind, LightMask, Quality, Shape};
 use moonlet_sim::{Entity, EntityInfo, Fields, Line, SideFile, Simulation, Viewpoint, World};
 
 use crate::batches::{Batch, Batches};
@@ -15,6 +14,7 @@ use crate::bending::Bending;
 use crate::clouds::Clouds;
 use crate::detail::Details;
 use crate::dressing::Dressing;
+use crate::files::{SettingsFiles, file_of};
 use crate::landscape::Landscape;
 use crate::masonry::Masonry;
 use crate::planes::Planes;
@@ -40,15 +40,6 @@ pub(crate) struct Probe {
     /// The entities that it leaves out, or the only ones that it captures.
     pub(crate) listed: BTreeSet<Entity>,
     pub(crate) panorama: Option<Rc<SideFile>>,
-}
-
-/// The files that the settings name.
-#[derive(Default)]
-pub(crate) struct SettingsFiles {
-    /// One picture, or six faces.
-    pub(crate) sky: Vec<Rc<SideFile>>,
-    pub(crate) tone_table: Option<Rc<SideFile>>,
-    pub(crate) grading_table: Option<Rc<SideFile>>,
 }
 
 #[derive(Default)]
@@ -94,6 +85,7 @@ impl Stage {
         (self.batches, self.resets) = (Batches::default(), self.resets + 1);
         (self.lamps, self.probes, self.overlay_cameras) = Default::default();
         self.planes = Planes::default();
+        self.take_settings(simulation);
         self.details.reset();
         self.bending.clear();
         for entity in world.entities() {
@@ -126,11 +118,13 @@ impl Stage {
 
     /// Takes in what is too little to be worth telling changes of.
     pub(crate) fn follow(&mut self, simulation: &Simulation) {
+        if !Rc::ptr_eq(&self.settings, &simulation.scene_settings()) {
+            self.take_settings(simulation);
+        }
         // Outlining bodies needs the world to itself.
-        (self.settings, self.lines) = (simulation.scene_settings(), simulation.overlay_lines());
-        let (level, world) = (simulation.level(), simulation.world());
-        (self.frame, self.shadow_refreshes) = (simulation.clock().frame, simulation.shadow_refreshes());
-        let clock = simulation.clock();
+        self.lines = simulation.overlay_lines();
+        let (world, clock) = (simulation.world(), simulation.clock());
+        (self.frame, self.shadow_refreshes) = (clock.frame, simulation.shadow_refreshes());
         self.times = [clock.elapsed, clock.unscaled_elapsed, clock.delta].map(|seconds| seconds as f32);
         self.planes.time = clock.elapsed;
         self.bending.pose(&world);
@@ -140,25 +134,7 @@ impl Stage {
         self.overlays =
             cameras.filter_map(|&camera| Viewpoint::of(&world, camera)).take(MAX_OVERLAYS).collect();
 
-        let at = |path: &[&str]| path.iter().try_fold(&*self.settings, |data, key| data.get(key));
-        let file = |name: Option<&Data>| file_of(simulation, &level, name);
-        let faces = at(&["environment", "faces"]).map_or(&[][..], Data::items).iter().take(7);
-        let faces = Vec::from_iter(faces.filter_map(|name| file(Some(name))));
-        self.files = SettingsFiles {
-            sky: if faces.is_empty() { Vec::from_iter(file(at(&["environment", "file"]))) } else { faces },
-            tone_table: file(at(&["postProcessing", "toneMappingTable"])),
-            grading_table: file(at(&["postProcessing", "colorGrading", "file"])),
-        };
-        // Asked for each frame, so that a saved file shows at once.
-        let own = |entity, name: &str| own_file(simulation, world.info(entity).ok()?, name);
-        for (&entity, lamp) in &mut self.lamps {
-            lamp.mask_file =
-                if let Some(LightMask::File(name)) = &lamp.light.mask { own(entity, name) } else { None };
-        }
-        for (&entity, probe) in &mut self.probes {
-            probe.panorama = own(entity, probe.fields.text("panorama"));
-        }
-        self.chosen_sun = match at(&["atmosphere", "sunLightId"]) {
+        self.chosen_sun = match self.settings.get("atmosphere").and_then(|it| it.get("sunLightId")) {
             Some(Data::Reference(id)) => world.by_id(id).and_then(|entity| world.light_below(entity)),
             _ => None,
         };
@@ -172,9 +148,7 @@ impl Stage {
     /// Around all that can be drawn.
     pub(crate) fn bounds(&self) -> Option<Bounds> {
         self.all_batches()
-            .flat_map(|batch| {
-                batch.transforms.iter().filter_map(|transform| batch.shape.loose_bounds(transform))
-            })
+            .flat_map(Batch::bounds)
             .filter(|bounds| (bounds.max - bounds.min).as_vec3().is_finite())
             .reduce(Bounds::union)
     }
@@ -194,13 +168,20 @@ impl Stage {
         if needs_sun { DEFAULT_SKY_LIGHT } else { 0.0 }
     }
 
-    /// For after side files were read again, which may have changed what meshes wear.
-    pub(crate) fn redress(&mut self, simulation: &Simulation) {
-        let entities = Vec::from_iter(self.batches.iter().flat_map(|batch| &batch.entities).copied());
+    /// For after saved files were taken in, which may have changed any side file and what meshes wear.
+    pub(crate) fn reload(&mut self, simulation: &Simulation) {
+        self.take_settings(simulation);
+        let meshes = self.batches.iter().flat_map(|batch| &batch.entities);
+        let entities =
+            BTreeSet::from_iter(meshes.chain(self.lamps.keys()).chain(self.probes.keys()).copied());
         for entity in entities {
             self.details.release(entity);
             self.look_up(entity, simulation);
         }
+    }
+
+    fn take_settings(&mut self, simulation: &Simulation) {
+        (self.settings, self.files) = (simulation.scene_settings(), SettingsFiles::of(simulation));
     }
 
     fn look_up(&mut self, entity: Entity, simulation: &Simulation) {
@@ -236,8 +217,12 @@ impl Stage {
                 transform,
             );
         }
-        if let Some(light) = info.light.clone() {
-            self.lamps.insert(entity, Lamp { entity: Some(entity), light, transform, mask_file: None });
+        if let Some(light) = info.light.as_deref().cloned() {
+            let mask_file = match &light.mask {
+                Some(LightMask::File(name)) => file_of(info, name, simulation),
+                _ => None,
+            };
+            self.lamps.insert(entity, Lamp { entity: Some(entity), light, transform, mask_file });
         }
         if let Some(fields) = probe {
             let list = fields.rows(if fields.flag("renderAll") { "renderExcludes" } else { "renderList" });
@@ -246,7 +231,8 @@ impl Stage {
             while let Some(next) = pending.pop() {
                 pending.extend(listed.insert(next).then(|| world.children(next)).into_iter().flatten());
             }
-            let (position, refreshes, panorama) = (transform.translation, info.probe_refreshes, None);
+            let (position, refreshes) = (transform.translation, info.probe_refreshes);
+            let panorama = file_of(info, fields.text("panorama"), simulation);
             self.probes
                 .insert(entity, Probe { fields: fields.clone(), position, refreshes, listed, panorama });
         }
@@ -260,17 +246,6 @@ fn shape_of(info: &EntityInfo) -> Option<Shape> {
     let mut shape = face.plate.clone().map(Shape::from).or_else(|| info.shape.clone())?;
     shape.instances.get_or_insert_with(|| [Affine3A::from_scale(Vec3::splat(face.scale))].into());
     Some(shape)
-}
-
-fn file_of(simulation: &Simulation, level: &Level, name: Option<&Data>) -> Option<Rc<SideFile>> {
-    let name: &Arc<str> = name?.as_text().filter(|name| !name.is_empty())?;
-    Some(simulation.side_file(level, name))
-}
-
-/// A prefab's files are beside the prefab.
-fn own_file(simulation: &Simulation, info: &EntityInfo, name: &str) -> Option<Rc<SideFile>> {
-    let level = info.source.as_ref().map_or_else(|| simulation.level(), |source| source.level().clone());
-    (!name.is_empty()).then(|| simulation.side_file(&level, name))
 }
 
 /// Over the orbit camera's left shoulder, so that each side of a box has a shade of its own.

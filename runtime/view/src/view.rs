@@ -99,7 +99,7 @@ impl View {
         if self.level.as_ptr() == Rc::as_ptr(&level) {
             self.canvas.stage.apply_changes(simulation);
             if has_reloaded {
-                self.canvas.stage.redress(simulation);
+                self.canvas.stage.reload(simulation);
                 self.canvas.drop_old_finishes();
             }
         } else {

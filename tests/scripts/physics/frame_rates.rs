@@ -29,7 +29,7 @@ fn film(game: &Game, rate: u32, names: [&str; 2]) -> Vec<[DVec3; 2]> {
     let level = project.first_level(&registry, &mut problems).unwrap();
     let setup =
         Setup { project, level, registry, seed: 0, observer: Rc::new(Strict), storage: Box::new(NoStorage) };
-    let simulation = Simulation::new(setup, moonlet_bindings::script_host);
+    let simulation = Simulation::new(setup, moonlet_bindings::Additions::default().script_host());
     simulation.start();
     let frame = |_| {
         simulation.step(1.0 / f64::from(rate), &[]);

@@ -167,3 +167,14 @@ fn a_flat_face_bounces_no_higher_than_a_ball() {
         near(can.position.y - 0.5, 5 * 0.9 ^ 2, 0.2)",
     );
 }
+
+#[test]
+fn a_stack_that_starts_asleep_stays_so_and_does_not_sink_when_it_wakes() {
+    let sleeper = |name, height| json!({"name": name, "translation": [0, height, 0], "components": [rigid_body(json!({"startAsleep": true}))]});
+    trial_in(
+        json!([floor(), sleeper("Low", 0.5), sleeper("High", 1.5)]),
+        "wait(0.1) assert(named('Low').body.sleeping and named('High').body.sleeping)
+        named('High').body.sleeping = false
+        for _ = 1, 10 do wait(1 / 60) near(named('High').position.y, 1.5, 0.01) end",
+    );
+}

@@ -22,7 +22,7 @@ pub fn write(folder: &Path, scripts: &Path, workload: Workload, count: usize) ->
     if workload == Workload::Modded {
         write_mods(folder)?;
     }
-    fs::write(folder.join("Main.glb"), glb(count)?)?;
+    fs::write(folder.join("Main.glb"), cubes(count)?)?;
     let path = folder.join("Main.scene.json");
     fs::write(&path, manifest(workload, count).to_string())?;
     Ok(path)
@@ -67,7 +67,7 @@ fn manifest(workload: Workload, count: usize) -> Value {
 const CUBE_FACES: [[u16; 4]; 6] =
     [[1, 3, 7, 5], [0, 4, 6, 2], [2, 6, 7, 3], [0, 1, 5, 4], [4, 5, 7, 6], [0, 2, 3, 1]];
 
-fn glb(count: usize) -> Result<Vec<u8>> {
+fn cubes(count: usize) -> Result<Vec<u8>> {
     const FLOAT: u32 = 5126;
     const UNSIGNED_SHORT: u32 = 5123;
 
@@ -107,11 +107,10 @@ fn glb(count: usize) -> Result<Vec<u8>> {
         ],
         "buffers": [{"byteLength": positions.len() + indices.len()}],
     });
-    pack(&document, [positions, indices].concat())
+    glb_of(&document, [positions, indices].concat())
 }
 
-/// A glb file.
-pub fn pack(document: &Value, buffer: Vec<u8>) -> Result<Vec<u8>> {
+pub fn glb_of(document: &Value, buffer: Vec<u8>) -> Result<Vec<u8>> {
     let text = chunk(b"JSON", document.to_string().into_bytes(), b' ')?;
     let binary = chunk(b"BIN\0", buffer, 0)?;
     let length = u32::try_from(12 + text.len() + binary.len())?;
@@ -131,7 +130,7 @@ mod tests {
 
     #[test]
     fn every_row_has_its_node() -> Result<()> {
-        let bytes = glb(3)?;
+        let bytes = cubes(3)?;
         let number = |at: usize| bytes[at..at + 4].try_into().map(u32::from_le_bytes);
         assert_eq!(number(8)? as usize, bytes.len());
         assert_eq!(number(12)? % 4, 0);

@@ -43,14 +43,24 @@ impl Subject<'_> {
         command
     }
 
-    fn seconds(&self, frames: u32) -> Result<f64> {
-        let start = Instant::now();
-        process::read_stderr(&mut self.command(frames))?;
-        Ok(start.elapsed().as_secs_f64())
+    pub fn seconds(&self, frames: u32) -> Result<f64> {
+        seconds(&mut self.command(frames))
     }
 }
 
-/// The best times so far. Noise only ever adds, so the least is the truest.
+/// From launch to exit.
+pub fn seconds(command: &mut Command) -> Result<f64> {
+    let start = Instant::now();
+    process::read_stderr(command)?;
+    Ok(start.elapsed().as_secs_f64())
+}
+
+/// Noise only ever adds, so the least is the truest.
+pub fn best_of(rounds: u32, mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
+    (0..rounds).try_fold(f64::INFINITY, |best, _| Ok(best.min(measure()?)))
+}
+
+/// The best times so far.
 struct Timing<'a> {
     subject: &'a Subject<'a>,
     frames: u32,
@@ -103,7 +113,7 @@ fn enough_frames(seconds_for: impl Fn(u32) -> Result<f64>) -> Result<u32> {
     Ok(frames)
 }
 
-fn peak_megabytes(statistics: &str) -> Option<f64> {
+pub fn peak_megabytes(statistics: &str) -> Option<f64> {
     let (_, rest) = statistics.split_once("peak memory:")?;
     rest.split_once("MB")?.0.trim().parse().ok()
 }

@@ -2,15 +2,14 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use super::level::pack;
+use super::level::glb_of;
+use super::statistics::{FRAMES, cell, in_window};
 use crate::process;
 
-pub(super) const FRAMES: u32 = 1200;
 const CHARACTERS: usize = 200;
 const BONES: usize = 50;
 const KEYS: usize = 31;
@@ -81,23 +80,8 @@ fn cases() -> [Case; 3] {
     ]
 }
 
-pub(super) fn in_window(player: &Path, level: &Path) -> Command {
-    let mut command = Command::new(if cfg!(target_os = "linux") { Path::new("xvfb-run") } else { player });
-    if cfg!(target_os = "linux") {
-        command.arg("--auto-servernum").arg(player);
-    }
-    command.arg("run").arg(level).args(["--stats", "--size", "64x64", "--frames", &FRAMES.to_string()]);
-    command
-}
-
-/// One of the numbers in a row of the table with this heading.
-pub(super) fn cell(tables: &str, (heading, row): (&str, &str), index: usize) -> Option<f64> {
-    let table = tables.split("\n\n").find(|table| table.starts_with(heading))?;
-    table.lines().find_map(|line| line.strip_prefix(row))?.split_whitespace().nth(index)?.parse().ok()
-}
-
 /// A strip with a vertex for each bone. Every bone has keys for its position, rotation and scale.
-fn character() -> Result<Vec<u8>> {
+pub(super) fn character() -> Result<Vec<u8>> {
     let (mut numbers, mut accessors) = (Vec::<f32>::new(), Vec::new());
     let mut add = |kind: &str, width: usize, values: Vec<f32>| {
         let (offset, count) = (4 * numbers.len(), values.len() / width);
@@ -145,7 +129,7 @@ fn character() -> Result<Vec<u8>> {
         "bufferViews": [{"buffer": 0, "byteLength": 4 * numbers.len()}],
         "buffers": [{"byteLength": 4 * numbers.len()}],
     });
-    pack(&document, numbers.into_iter().flat_map(f32::to_le_bytes).collect())
+    glb_of(&document, numbers.into_iter().flat_map(f32::to_le_bytes).collect())
 }
 
 /// As in real files, an embedded image is nearly all of its size. This one is a pixel, and then padding.

@@ -3,15 +3,14 @@
 use std::fs;
 use std::io::Write;
 use std::path::Path;
-use std::time::Instant;
 
 use anyhow::{Context, Result};
 use flate2::write::ZlibEncoder;
 use flate2::{Compression, Crc};
 use serde_json::{Value, json};
 
-use super::measure::Subject;
-use super::media::{FRAMES, cell, in_window};
+use super::measure::{Subject, best_of};
+use super::statistics::{FRAMES, cell, in_window};
 use crate::process;
 
 const SIDE: u32 = 4097;
@@ -36,9 +35,6 @@ pub fn run(player: &Path, folder: &Path, rounds: u32) -> Result<()> {
             json!({"prefab": 1, "entities": [{"name": "Land", "components": [row]}]}).to_string(),
         )
     };
-    let least = |measure: &dyn Fn() -> Result<f64>| {
-        (0..rounds).try_fold(f64::INFINITY, |least, _| measure().map(|it| it.min(least)))
-    };
     let statistic = |row: (&str, &str), column: usize| {
         let tables = process::read_stderr(&mut in_window(player, &level))?;
         cell(&tables, row, column).with_context(|| format!("no {row:?} in:\n{tables}"))
@@ -48,24 +44,20 @@ pub fn run(player: &Path, folder: &Path, rounds: u32) -> Result<()> {
     for file in ["Land.png", "Land.r16"] {
         eprintln!("Measuring {file}");
         write(json!({"type": "TERRAIN", "file": file, "size": [4096, 400, 4096]}))?;
-        let load = least(&|| {
-            let start = Instant::now();
-            process::read_stderr(&mut Subject { player, level: level.clone() }.command(1))?;
-            Ok(start.elapsed().as_secs_f64() * 1e3)
-        })?;
+        let load = best_of(rounds, || Subject { player, level: level.clone() }.seconds(1))? * 1e3;
         println!(
             "| From launch to the end of a headless frame, with {SIDE}² samples in {file} | {load:.0} ms |"
         );
     }
     println!(
         "| Making its meshes, in a window | {:.0} ms |",
-        least(&|| statistic(("system", "view sync"), 1))?
+        best_of(rounds, || statistic(("system", "view sync"), 1))?
     );
 
     eprintln!("Measuring scattered copies");
     write(json!({"type": "SCATTER", "model": "Speck.gltf", "count": 100_000, "area": [300, 0, 300]}))?;
     let calls = statistic(("pass", "solids"), 1)?;
-    let sync = least(&|| statistic(("system", "view sync"), 1))? / f64::from(FRAMES);
+    let sync = best_of(rounds, || statistic(("system", "view sync"), 1))? / f64::from(FRAMES);
     println!("| Draw calls a pass for 100,000 scattered copies | {calls:.0} |");
     println!("| Following them in a frame, with the first one's grouping spread over all | {sync:.3} ms |");
     Ok(())

@@ -40,6 +40,8 @@ pub const VIRTUAL_DISPLAY: &[Need] = &[
 
 pub const WINDOW_TESTS: &[Need] = &[need("xdotool", LinuxProgram("xdotool"))];
 
+pub const DEBUGGER_TESTS: &[Need] = &[need("nodejs", Program("node")), need("npm", LinuxProgram("npm"))];
+
 /// `bpy` links to these even though it opens no window.
 pub const BLENDER: &[Need] = &[
     need("libgl1", Library("libGL.so.1")),

@@ -1,7 +1,5 @@
 //! What is known of an expression's value.
 
-use moonlet_sim::Hook;
-
 use crate::declaration::{Api, Kind, Style, Type};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -70,8 +68,4 @@ impl Known {
         });
         overload.map_or(Self::Nothing, |operator| Self::of(&operator.result))
     }
-}
-
-pub(super) fn hook_named(name: &str) -> Option<&'static Hook> {
-    Hook::ALL.iter().find(|hook| hook.name() == name)
 }

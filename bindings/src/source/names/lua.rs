@@ -8,9 +8,10 @@ use full_moon::ast::{
     Index, LastStmt, Parameter, Prefix, Stmt, Suffix, TableConstructor, Var,
 };
 use full_moon::tokenizer::{Lexer, LexerResult, TokenReference, TokenType};
+use moonlet_sim::Hook;
 
 use super::finder::{Finder, Usage};
-use super::known::{Known, hook_named};
+use super::known::Known;
 use crate::declaration::Type;
 
 pub(super) fn walk(finder: &mut Finder, text: &str) {
@@ -126,7 +127,7 @@ impl Walker<'_, '_> {
 
     fn own_member(&mut self, name: &str) {
         let facts = &mut self.finder.facts;
-        facts.is_behavior |= hook_named(name).is_some();
+        facts.is_behavior |= Hook::named(name).is_some();
         facts.has_metatables |= name == "__index";
         facts.own_members.insert(name.to_owned());
     }
@@ -159,7 +160,7 @@ impl Walker<'_, '_> {
         let has_self =
             method.is_some() || matches!(first, Some(Parameter::Name(name)) if word(name) == "self");
         let own = own.filter(|_| has_self && self.finder.is_behavior() && !is_class);
-        let declared = own.and_then(hook_named).map_or(&[][..], |hook| hook.parameters());
+        let declared = own.and_then(Hook::named).map_or(&[][..], |hook| hook.parameters());
         let arguments = declared.iter().map(|it| Known::parameter(self.finder.api, it));
         let given = own.map(|_| Known::Own).into_iter().chain(arguments).collect();
         self.function(declaration.body(), method.is_some(), given);

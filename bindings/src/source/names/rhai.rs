@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use moonlet_level::{Problem, did_you_mean};
+use moonlet_sim::Hook;
 use rhai::{
     AST, ASTFlags, ASTNode, BinaryExpr, Expr, FnCallExpr, FnPtr, ImmutableString, Module, OptimizationLevel,
     Position, ScriptFuncDef, Stmt,
@@ -11,7 +12,7 @@ use rhai::{
 
 use super::built_in::RHAI_FUNCTIONS;
 use super::finder::{Finder, Usage};
-use super::known::{Known, hook_named};
+use super::known::Known;
 use crate::declaration::Type;
 use crate::source::rhai_parser;
 
@@ -24,7 +25,7 @@ pub(super) fn walk(finder: &mut Finder, text: &str) {
         tree.iter_fn_def().map(Function::new).partition(|function| function.name.contains('$'));
     functions.sort_by_key(|function| function.position);
     for function in &functions {
-        finder.facts.is_behavior |= hook_named(&function.name).is_some();
+        finder.facts.is_behavior |= Hook::named(&function.name).is_some();
         finder.facts.functions.insert(function.name.to_string());
         finder.facts.own_members.insert(function.name.to_string());
     }
@@ -103,7 +104,7 @@ impl<'a> Walker<'a, '_> {
         for function in functions {
             let (name, is_own) =
                 (function.name.as_str(), self.finder.is_behavior() && !function.has_receiver_type);
-            let hook = hook_named(name).filter(|_| is_own);
+            let hook = Hook::named(name).filter(|_| is_own);
             let is_own = hook.is_some() || is_own && !self.lent.contains(name);
             self.this = if is_own { Known::Own } else { Known::Nothing };
             self.is_inlined = self.inlined.contains(name);

@@ -6,9 +6,10 @@ use moonlet_level::Data;
 
 use super::{EditKey, Event, Events};
 use crate::class::Class;
+use crate::node::Node;
 use crate::property::Effect;
 use crate::rect::Rect;
-use crate::screen::{Control, Node, Screen};
+use crate::screen::{Control, Screen};
 
 impl Screen {
     pub(super) fn type_text(&mut self, input: Control, text: &str, events: &mut Events) {

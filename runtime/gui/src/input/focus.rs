@@ -4,9 +4,10 @@ use glam::Vec2;
 
 use super::{Direction, Event, Events};
 use crate::class::{Class, INTERACTIVE};
+use crate::node::Node;
 use crate::property::Effect;
 use crate::rect::Rect;
-use crate::screen::{Control, Node, Screen};
+use crate::screen::{Control, Screen};
 
 impl Screen {
     /// Moves the focus, which raises no event. A control that cannot have it leaves the screen with none.

@@ -4,8 +4,9 @@ use glam::Vec2;
 
 use super::{Event, Events};
 use crate::class::{Class, INTERACTIVE};
+use crate::node::Node;
 use crate::property::Effect;
-use crate::screen::{Control, Node, Screen};
+use crate::screen::{Control, Screen};
 
 impl Screen {
     pub(super) fn move_pointer(&mut self, place: Option<Vec2>, events: &mut Events) -> bool {

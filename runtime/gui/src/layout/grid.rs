@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::place::Slots;
 use super::{Layout, Room, X, Y};
+use crate::node::Node;
 use crate::rect::Rect;
-use crate::screen::Node;
 use crate::value::{Length, MAX_TRACKS};
 
 impl Layout<'_> {

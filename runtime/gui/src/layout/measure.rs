@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::{Layout, Room, X, Y, label_offset};
 use crate::class::{Class, PARENTS};
-use crate::screen::Node;
+use crate::node::Node;
 use crate::text::Typesetter;
 use crate::value::{Length, MAX_NUMBER, Wrapping};
 

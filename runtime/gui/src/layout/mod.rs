@@ -14,8 +14,9 @@ pub(crate) use scale::{Scale, Scaling};
 
 use crate::assets::Assets;
 use crate::class::{Class, WORDED};
+use crate::node::Node;
 use crate::rect::Rect;
-use crate::screen::{Control, Node, Screen};
+use crate::screen::{Control, Screen};
 use crate::text::{Line, Shaped, Typeface, Typesetter};
 use crate::value::{MAX_NUMBER, Slant, Weight};
 

@@ -4,8 +4,9 @@ use glam::Vec2;
 
 use super::{Layout, Placed, Room, X, Y};
 use crate::class::Class;
+use crate::node::Node;
 use crate::rect::Rect;
-use crate::screen::{Control, Node};
+use crate::screen::Control;
 use crate::value::alignment;
 
 /// For each child, the area that it is placed in and its rectangle.

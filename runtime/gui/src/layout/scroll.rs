@@ -4,8 +4,8 @@ use glam::{BVec2, Vec2};
 
 use super::place::Slots;
 use super::{Layout, Placed, X, Y};
+use crate::node::Node;
 use crate::rect::Rect;
-use crate::screen::Node;
 use crate::value::alignment;
 
 impl Layout<'_> {

@@ -6,9 +6,10 @@ use super::pen::Pen;
 use super::{Painter, outline};
 use crate::class::{Class, INTERACTIVE};
 use crate::layout::label_offset;
+use crate::node::Node;
 use crate::property::{BLACK, WHITE};
 use crate::rect::Rect;
-use crate::screen::{Control, Node};
+use crate::screen::Control;
 use crate::value::{Length, Rgba};
 
 /// The most dashes of one line.

@@ -4,9 +4,9 @@ use glam::Vec2;
 
 use super::pen::Pen;
 use super::{Painter, Source};
+use crate::node::Node;
 use crate::property::WHITE;
 use crate::rect::Rect;
-use crate::screen::Node;
 use crate::value::Stretch;
 
 impl Painter<'_> {

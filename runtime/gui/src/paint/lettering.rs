@@ -5,8 +5,9 @@ use glam::{Affine2, Vec2};
 use super::atlas::{MAX_GLYPH_SIZE, Stamp};
 use super::pen::Pen;
 use super::{Painter, Source};
+use crate::node::Node;
 use crate::rect::Rect;
-use crate::screen::{Control, Node};
+use crate::screen::Control;
 use crate::text::{Line, Typesetter};
 use crate::value::{Rgba, alignment};
 

@@ -17,9 +17,10 @@ pub use atlas::GlyphAtlas;
 
 use crate::class::{Class, INTERACTIVE};
 use crate::layout::Scale;
+use crate::node::Node;
 use crate::property::{BLACK, WHITE};
 use crate::rect::Rect;
-use crate::screen::{Control, Node, Screen};
+use crate::screen::{Control, Screen};
 use crate::value::Rgba;
 use canvas::Canvas;
 use pen::Pen;

@@ -13,14 +13,15 @@ mod scene;
 mod side_files;
 mod subject;
 mod water;
-mod written;
 
 use std::collections::HashSet;
+
+use serde_json::value::RawValue;
 
 use self::advisor::Advisor;
 use self::place::Place;
 use self::subject::{Subject, relatives};
-use self::written::Written;
+use crate::manifest::split_rows;
 use crate::scene::{detail_maps, node_materials};
 use crate::{ComponentRegistry, Files, Level, Problem, SceneSettings};
 
@@ -31,24 +32,25 @@ impl Level {
         if self.is_bare_model {
             return;
         }
+        // Only the file tells a value that was left out from one that was refused.
         let Ok(text) = files.read_text(&self.path) else { return };
-        let Some(written) = Written::parse(&text) else { return };
+        let Some((root, rows)) = split_rows(&text) else { return };
         let advisor = &mut Advisor::new(self, files, problems);
-        advise_rows(advisor, &written, registry);
-        if written.root.get("prefab").is_none() {
-            advise_settings(advisor, &Place::root(&self.settings, &written.root));
+        advise_rows(advisor, &rows, registry);
+        if root.get("prefab").is_none() {
+            advise_settings(advisor, &Place::root(&self.settings, &root));
         }
     }
 }
 
-fn advise_rows(advisor: &mut Advisor, written: &Written, registry: &ComponentRegistry) {
+fn advise_rows(advisor: &mut Advisor, rows: &[&RawValue], registry: &ComponentRegistry) {
     let level = advisor.level;
     let (schema, layers) = (Level::row_schema(), layers::names(level));
     let mut priorities = probes::Priorities::new();
     for (entity, relatives) in level.entities.iter().zip(relatives(level)) {
         let is_plain = entity.components.is_empty() && entity.blocks.fields().next().is_none();
         let Some(index) = entity.row.filter(|_| !is_plain) else { continue };
-        let row = written.row(index);
+        let row = rows.get(index).and_then(|json| serde_json::from_str(json.get()).ok()).unwrap_or_default();
         let subject = &Subject::new(entity, relatives, Place::row(index, entity, &row));
         component_names(advisor, subject);
         physics::advise(advisor, subject);

@@ -1,8 +1,7 @@
 //! Colliders and joints. What cannot be built at all is reported where bodies are made.
 
 use super::{Advisor, Place, Subject};
-
-const AXES: [&str; 6] = ["LINEAR_X", "LINEAR_Y", "LINEAR_Z", "ANGULAR_X", "ANGULAR_Y", "ANGULAR_Z"];
+use crate::components::JOINT_AXES;
 
 pub(super) fn advise(advisor: &mut Advisor, subject: &Subject) {
     colliders(advisor, subject);
@@ -42,7 +41,7 @@ fn colliders(advisor: &mut Advisor, subject: &Subject) {
 
 fn custom_axes(advisor: &mut Advisor, axes: &Place) {
     let is_missing = |name: &&str| axes.rows().all(|row| row.text("axis") != *name);
-    let missing = Vec::from_iter(AXES.into_iter().filter(is_missing));
+    let missing = Vec::from_iter(JOINT_AXES.into_iter().filter(is_missing));
     if !missing.is_empty() && axes.items().all(|row| !row.at("axis").is_refused) {
         let message =
             format!("this CUSTOM joint has no row for {}, and so is free there", missing.join(", "));

@@ -70,15 +70,15 @@ impl<'a> Place<'a> {
     }
 
     pub(super) fn text(&self, key: &str) -> &'a str {
-        self.value.get(key).and_then(Data::as_text).map_or("", |text| text)
+        self.value.text_at(key)
     }
 
     pub(super) fn flag(&self, key: &str) -> bool {
-        self.value.get(key) == Some(&Data::Bool(true))
+        self.value.flag_at(key) == Some(true)
     }
 
     pub(super) fn number(&self, key: &str) -> f64 {
-        self.value.get(key).and_then(Data::as_number).unwrap_or_default()
+        self.value.number_at(key).unwrap_or_default()
     }
 
     pub(super) fn report(&self, reader: &mut Reader, problem: Problem) {

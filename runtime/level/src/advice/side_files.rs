@@ -62,7 +62,7 @@ fn is_in_use(field: &Field, owner: &Place) -> bool {
         && (owner.flag("useDefault")
             || (owner.value.get("preset").is_some()
                 && ["rate", "burst"].iter().any(|key| owner.value.get(key).is_some()))
-            || owner.value.get("faces").is_some_and(|faces| !faces.items().is_empty()));
+            || !owner.value.items_at("faces").is_empty());
     let is_relevant = (field.conditions.iter())
         .all(|(key, modes)| owner.value.get(key).is_none_or(|mode| modes.contains(mode)));
     is_relevant && !is_replaced

@@ -27,10 +27,9 @@ pub(super) fn advise(advisor: &mut Advisor, subject: &Subject) {
             );
         }
     }
-    let is_dynamic = subject.entity.components.iter().any(|row| {
-        let motion = row.fields.get("bodyType").and_then(|it| it.as_text());
-        &*row.type_name == "RIGIDBODY" && motion.is_some_and(|it| &**it == "DYNAMIC")
-    });
+    let mut rows = subject.entity.components.iter();
+    let is_dynamic =
+        rows.any(|row| &*row.type_name == "RIGIDBODY" && row.fields.text_at("bodyType") == "DYNAMIC");
     for buoyancy in subject.of_type("BUOYANCY").filter(|_| !is_dynamic) {
         advisor.warn(buoyancy, "bad-buoyancy", "only a dynamic body floats", "add a DYNAMIC RIGIDBODY");
     }

@@ -9,7 +9,7 @@ use glam::{EulerRot, IVec3, Mat3, Quat, Vec3};
 /// Cells along each axis of a chunk. Maps are wide and low, and a chunk must be quick to make again.
 pub const CHUNK_SIZE: IVec3 = IVec3::new(16, 4, 16);
 /// No cell is this far from the first. There an `f32` is good to a millimetre.
-pub const MAX_SIDE: i32 = 16_384;
+pub(super) const MAX_SIDE: i32 = 16_384;
 const MAX_BLOCKS: usize = 4_000_000;
 const MAX_CHUNKS: usize = 100_000;
 

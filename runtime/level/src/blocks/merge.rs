@@ -77,7 +77,7 @@ impl MergedChunk {
             if hidden.count_ones() == 6 && sides.is_within_cell {
                 continue;
             }
-            if mesh.primitives.iter().map(|it| it.positions.len()).sum::<usize>() > MAX_MERGED_VERTICES {
+            if mesh.vertex_count() > MAX_MERGED_VERTICES {
                 copies.push((block.kind, place));
                 continue;
             }

@@ -13,7 +13,7 @@ mod reading;
 mod stand_in;
 mod tree;
 
-pub use self::grid::{Block, CHUNK_SIZE, Chunk, ChunkId, Grid, MAX_SIDE, Turn, cell_at, center_of};
+pub use self::grid::{Block, CHUNK_SIZE, Chunk, ChunkId, Grid, Turn, cell_at, center_of};
 pub use self::kind::{BlockKind, BlockSolid};
 pub use self::map::BlockMap;
 pub use self::merge::MergedChunk;

@@ -8,10 +8,12 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::grid::MAX_SIDE;
 use super::map::{FILE_VERSION, SIDES, TURNS};
-use super::{Block, BlockMap, BlockName, MAX_SIDE, Turn};
+use super::{Block, BlockMap, BlockName, Turn};
 use crate::json::syntax_problem;
 use crate::problem::excerpt;
+use crate::text::line_at;
 use crate::{AssetPath, Data, Files, Problem, Text};
 
 /// Finding a line reads the file up to there, so a flood of problems goes without.
@@ -67,8 +69,7 @@ impl<'a> Flaw<'a> {
         if problem.line.is_some() || index >= MAX_LINE_SEARCHES {
             return problem;
         }
-        let before = &text.as_bytes()[..json.as_ptr().addr() - text.as_ptr().addr()];
-        problem.at_line(1 + before.iter().filter(|&&byte| byte == b'\n').count() as u32, text)
+        problem.at_line(line_at(text, json.as_ptr().addr() - text.as_ptr().addr()), text)
     }
 }
 

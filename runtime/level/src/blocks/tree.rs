@@ -114,10 +114,9 @@ impl<'a> Tree<'a> {
     }
 
     fn placed(&mut self, name: &BlockName, mesh: &Mesh, place: &Affine3A) -> Option<Mesh> {
-        self.copied_vertices += mesh.primitives.iter().map(|it| it.positions.len()).sum::<usize>();
+        self.copied_vertices += mesh.vertex_count();
         let placed = (self.copied_vertices <= MAX_COPIED_VERTICES).then(|| mesh.transformed(place));
-        let placed =
-            placed.filter(|it| it.primitives.iter().flat_map(|it| &it.positions).all(|it| it.is_finite()));
+        let placed = placed.filter(Mesh::is_finite);
         if placed.is_none() {
             self.problems.push(name.warning(
                 "limit",

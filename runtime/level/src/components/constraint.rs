@@ -1,5 +1,8 @@
 use crate::{ComponentType, Field, Unit};
 
+pub(crate) const JOINT_AXES: [&str; 6] =
+    ["LINEAR_X", "LINEAR_Y", "LINEAR_Z", "ANGULAR_X", "ANGULAR_Y", "ANGULAR_Z"];
+
 pub(super) fn declare() -> ComponentType {
     let kinds = ["HINGE", "FIXED", "BALL", "SLIDER", "SPRING", "CUSTOM", "DISTANCE", "ROPE"];
     let driven = |field: Field| field.when("constraintType", &["HINGE", "SLIDER"]);
@@ -60,10 +63,13 @@ pub(super) fn declare() -> ComponentType {
 }
 
 fn axis() -> Vec<Field> {
-    let axes = ["LINEAR_X", "LINEAR_Y", "LINEAR_Z", "ANGULAR_X", "ANGULAR_Y", "ANGULAR_Z"];
     let sprung = |field: Field| field.at_least(0.0).when("mode", &["spring"]);
     vec![
-        Field::choice("axis", &axes, "A slide or a turn in the joint's frame, whose X is the joint's axis."),
+        Field::choice(
+            "axis",
+            &JOINT_AXES,
+            "A slide or a turn in the joint's frame, whose X is the joint's axis.",
+        ),
         Field::choice("mode", &["free", "locked", "limited", "spring"], "How this axis may move."),
         Field::float("min", 0.0, "The lower limit, in metres or degrees.")
             .when("mode", &["limited", "spring"]),

@@ -28,6 +28,7 @@ mod tag;
 mod terrain;
 mod water;
 
+pub(crate) use self::constraint::JOINT_AXES;
 use crate::{Data, Field, FieldKind, Problem, Reader, Text, did_you_mean};
 
 /// A kind of component, with the schema that its rows are read by.

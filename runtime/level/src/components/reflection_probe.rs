@@ -30,7 +30,7 @@ pub(super) fn declare() -> ComponentType {
         Field::vec3("influenceOffset", [0.0; 3], "That space's middle, in metres from the entity.")
             .unit(Unit::Metres),
         Field::int("priority", 0, "Where probes overlap, the highest is used."),
-        Field::bool("realTimeFiltering", true, "Not used, for the same reason."),
+        Field::bool("realTimeFiltering", true, "Not used: rough surfaces always blur it."),
         Field::choice("realTimeFilteringQuality", &["MEDIUM", "LOW", "HIGH"], "Not used.")
             .when_switch("realTimeFiltering", true),
     ];

@@ -17,16 +17,20 @@ pub(super) struct Archive<Source> {
 
 impl<Source: Read + Seek> Archive<Source> {
     /// The root is wherever `marker` is: at the top, or in the one folder that was zipped.
-    pub(super) fn open(source: Source, marker: &str) -> Result<Self, String> {
+    pub(super) fn open(source: Source, marker: &str, room: u64) -> Result<Self, String> {
         let mut zip =
             ZipArchive::new(source).map_err(|error| format!("it is not a readable zip: {error}"))?;
         if zip.len() > MAX_ENTRIES {
             return Err(format!("it holds over {MAX_ENTRIES} files"));
         }
-        let mut entries = BTreeMap::new();
+        let (mut entries, mut unpacked) = (BTreeMap::new(), 0u64);
         for index in 0..zip.len() {
             let entry = zip.by_index_raw(index).map_err(|error| format!("it is damaged: {error}"))?;
             let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+            unpacked = unpacked.saturating_add(entry.size());
+            if unpacked > room {
+                return Err(format!("it unpacks to over {} MiB, which is too much for its size", room >> 20));
+            }
             if entry.is_symlink() {
                 return Err(format!("its entry \"{name}\" is a link"));
             }
@@ -55,13 +59,13 @@ impl<Source: Read + Seek + Send> Layer for Archive<Source> {
         let mut zip = self.zip.lock().map_err(|error| unreadable(&error))?;
         let index = *self.entries.get(path).ok_or("there is no such file")?;
         let entry = zip.by_index(index).map_err(|error| unreadable(&error))?;
-        let mut bytes = Vec::new();
+        let (size, mut bytes) = (entry.size(), Vec::new());
         // The size that an entry gives for itself may be a lie.
-        if entry.size() > limit
-            || entry.take(limit + 1).read_to_end(&mut bytes).map_err(|error| unreadable(&error))? as u64
-                > limit
-        {
+        if size > limit {
             return Err(super::too_large(limit));
+        }
+        if entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| unreadable(&error))? as u64 > size {
+            return Err(unreadable(&"it is larger than it says"));
         }
         Ok(bytes)
     }

@@ -7,7 +7,7 @@ use super::path::composed;
 use super::{AssetPath, Layer};
 
 /// A listing stops here, so that a level kept in a home folder does not search all of it.
-const MAX_LISTED_ENTRIES: usize = 50_000;
+pub(crate) const MAX_LISTED_ENTRIES: usize = 50_000;
 
 pub(super) struct Folder {
     root: PathBuf,
@@ -15,7 +15,7 @@ pub(super) struct Folder {
 
 impl Folder {
     pub(super) fn new(root: &Path) -> Self {
-        Self { root: root.canonicalize().unwrap_or_else(|_| root.to_owned()) }
+        Self { root: resolved(root) }
     }
 
     /// Looks each name up in its folder's listing, so that case matters on every system.
@@ -26,6 +26,15 @@ impl Folder {
             entries.find(|entry| entry.file_name().to_str().is_some_and(is_it)).map(|entry| entry.path())
         })
     }
+}
+
+/// A path with its links followed, as far as it exists.
+pub(super) fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let follow = |start: &Path| {
+        Some(start.canonicalize().ok()?.iter().chain(path.strip_prefix(start).ok()?).collect())
+    };
+    path.ancestors().find_map(follow).unwrap_or_else(|| path.clone())
 }
 
 impl Layer for Folder {

@@ -3,6 +3,7 @@
 mod archive;
 mod folder;
 mod path;
+mod subfolder;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,8 +11,9 @@ use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-pub use path::AssetPath;
+pub(crate) use folder::MAX_LISTED_ENTRIES;
 pub(crate) use path::composed;
+pub use path::{AssetPath, FILE_EXTENSIONS};
 
 use crate::{Problem, Text, did_you_mean, text};
 
@@ -75,7 +77,16 @@ impl Files {
 
     /// The files of a zip, from the folder that holds the file named `marker`.
     pub fn archive(source: impl Read + Seek + Send + 'static, marker: &str) -> Result<Self, String> {
-        archive::Archive::open(source, marker).map(Self::of)
+        Self::archive_within(source, marker, u64::MAX)
+    }
+
+    /// The same, unless its files together are larger than `room`.
+    pub(crate) fn archive_within(
+        source: impl Read + Seek + Send + 'static,
+        marker: &str,
+        room: u64,
+    ) -> Result<Self, String> {
+        archive::Archive::open(source, marker, room).map(Self::of)
     }
 
     /// Files held in memory, such as those built into the executable.
@@ -93,6 +104,13 @@ impl Files {
     pub fn prefixed(mut self, prefix: &str) -> Self {
         self.mounts.iter_mut().for_each(|mount| mount.prefix = prefix.into());
         self
+    }
+
+    /// The files below a folder, by their paths from it.
+    pub(crate) fn below(&self, folder: &str) -> Self {
+        let part =
+            |it: &Mount| Self::of(subfolder::Subfolder { whole: it.layer.clone(), folder: folder.into() });
+        Self { mounts: self.mounts.iter().flat_map(|mount| part(mount).mounts).collect(), sought: None }
     }
 
     /// Those of the files that pass a test.
@@ -131,7 +149,7 @@ impl Files {
         let root = self.mounts.first().filter(|mount| mount.shows(path))?.layer.root()?;
         let place = root.join(path.as_str());
         // A link must not lead a write out of the package.
-        place.ancestors().find_map(|it| it.canonicalize().ok())?.starts_with(root).then_some(place)
+        folder::resolved(&place).starts_with(root).then_some(place)
     }
 
     /// The folder of the project or mod that holds a file, unless that is a zip.
@@ -155,8 +173,7 @@ impl Files {
 
     /// A file's text, whichever encoding and line ends it was saved with.
     pub fn read_text(&self, path: &AssetPath) -> Result<String, Box<Problem>> {
-        let is_code = [".lua", ".luau", ".rhai", ".toml"].iter().any(|suffix| path.ends_with(suffix));
-        text::decode(&self.read_up_to(path, if is_code { MAX_CODE_BYTES } else { MAX_TEXT_BYTES })?)
+        text::decode(&self.read_up_to(path, if path.is_code() { MAX_CODE_BYTES } else { MAX_TEXT_BYTES })?)
             .map_err(|problem| Box::new(problem.in_file(self.name_of(path))))
     }
 

@@ -6,6 +6,13 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::Text;
 
+/// The kinds of file that a game is made of, in lower case. Any other is a source, a tool or a note.
+pub const FILE_EXTENSIONS: &[&str] = &[
+    "3dl", "babylon", "bin", "bmp", "cube", "dds", "env", "exr", "fbx", "gif", "glb", "gltf", "hdr", "jpeg",
+    "jpg", "json", "lua", "luau", "material", "mp3", "obj", "oga", "ogg", "otf", "png", "r16", "raw", "rhai",
+    "tga", "tif", "tiff", "toml", "ttf", "wav", "webp",
+];
+
 /// A file's path from the root of its package, with `/` between names and no `..`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AssetPath(Text);
@@ -29,9 +36,10 @@ impl AssetPath {
     }
 
     fn resolve<'a>(mut names: Vec<&'a str>, path: &'a str) -> Result<Self, String> {
-        let has_drive = matches!(path.as_bytes(), [_, b':', ..]);
-        if path.starts_with(['/', '\\']) || has_drive || path.contains("://") {
-            return Err(format!("\"{path}\" is not a relative path inside the project"));
+        let has_drive = |path: &str| matches!(path.as_bytes(), [_, b':', ..]);
+        let absolute = || format!("\"{path}\" is not a relative path inside the project");
+        if path.starts_with(['/', '\\']) || has_drive(path) || path.contains("://") {
+            return Err(absolute());
         }
         for name in path.split(['/', '\\']) {
             match name {
@@ -44,7 +52,9 @@ impl AssetPath {
         if names.is_empty() || path.is_empty() {
             return Err(format!("\"{path}\" names no file"));
         }
-        Ok(Self(composed(&names.join("/")).into()))
+        // Without its dots, `./C:/x` begins with a drive too.
+        let resolved = composed(&names.join("/"));
+        if has_drive(&resolved) { Err(absolute()) } else { Ok(Self(resolved.into())) }
     }
 
     /// The whole path.
@@ -60,6 +70,17 @@ impl AssetPath {
     /// Whether the name ends in `suffix`, in any case.
     pub fn ends_with(&self, suffix: &str) -> bool {
         self.0.to_ascii_lowercase().ends_with(suffix)
+    }
+
+    /// Whether it has one of [`FILE_EXTENSIONS`].
+    pub(crate) fn is_game_file(&self) -> bool {
+        let extension = self.file_name().rsplit_once('.').map(|(_, it)| it.to_ascii_lowercase());
+        extension.is_some_and(|extension| FILE_EXTENSIONS.contains(&&*extension))
+    }
+
+    /// Whether it is a script or a settings file.
+    pub(crate) fn is_code(&self) -> bool {
+        [".lua", ".luau", ".rhai", ".toml"].iter().any(|suffix| self.ends_with(suffix))
     }
 
     /// The rest of the path, if it lies below `folder`.
@@ -94,5 +115,13 @@ mod tests {
         for path in ["../x", "a/../../x", "/etc/x", "C:\\x", "\\\\host\\x", "https://host/x", "", "."] {
             assert!(AssetPath::new(path).is_err(), "{path}");
         }
+    }
+
+    #[test]
+    fn dots_do_not_hide_a_drive() {
+        for path in ["./C:/x", ".\\C:x", "a/../C:/x"] {
+            assert!(AssetPath::new(path).is_err(), "{path}");
+        }
+        assert!(AssetPath::new("levels/Main.glb").unwrap().sibling("../C:/x").is_err());
     }
 }

@@ -10,7 +10,7 @@ use super::{Imported, Mesh, Primitive};
 use crate::{Bounds, Text};
 
 /// The most joints that move one vertex. The lightest of any more are dropped.
-pub const MAX_INFLUENCES: usize = 8;
+pub(super) const MAX_INFLUENCES: usize = 8;
 
 /// The joints that move a vertex, heaviest first. The weights add up to 1.
 pub type Influences = [(u32, f32); MAX_INFLUENCES];

@@ -10,7 +10,7 @@ use gltf::json;
 use serde::Deserialize;
 
 use super::materials::MaterialSource;
-use super::{At, Conversion, Imported, KeptMaterials, lookup, refuse};
+use super::{At, Conversion, Imported, KeptMaterials, lookup, refuse, refuse_lfs_pointer};
 use crate::{AssetPath, Data, Files, Problem, Text, text};
 
 /// The most bytes that a file's geometry and images may take once unpacked. Every allocation is
@@ -105,11 +105,10 @@ impl<'a> Document<'a> {
         } else {
             (files.read(path)?, Vec::new())
         };
+        refuse_lfs_pointer(&bytes)?;
         let (root, binary_chunk) = if bytes.starts_with(b"glTF") {
             let container = unpack(&bytes)?;
             (parse(&container.json)?, container.bin.map(Vec::from))
-        } else if bytes.starts_with(b"version https://git-lfs") {
-            return Err(refuse("this is a Git LFS pointer, not the model; run `git lfs pull`"));
         } else if path.ends_with(".glb") && !bytes.trim_ascii_start().starts_with(b"{") {
             return Err(refuse("this is not a glb file: it is truncated, or lacks the header \"glTF\""));
         } else {

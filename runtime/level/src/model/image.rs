@@ -7,7 +7,7 @@ use image::{ImageReader, RgbaImage};
 
 use super::document::Document;
 use super::{At, Imported, lookup, refuse};
-use crate::pictures::image_reader;
+use crate::pictures::{MAX_IMAGE_PIXELS, decode, image_reader};
 use crate::{AssetPath, Files, Problem};
 
 /// A PNG, JPEG or WebP: a file, or a part of one.
@@ -64,8 +64,7 @@ impl Image {
 
     /// The pixels, top row first, or the warning to give instead.
     pub fn decode(&self) -> Result<RgbaImage, Box<Problem>> {
-        let decoded = image_reader(&self.bytes).and_then(ImageReader::decode);
-        decoded.map(|image| image.into_rgba8()).map_err(|error| {
+        decode(&self.bytes, MAX_IMAGE_PIXELS).map(|image| image.into_rgba8()).map_err(|error| {
             let message = format!("the image \"{}\" cannot be read, so it is left out: {error}", self.name);
             Box::new(Problem {
                 path: self.place.clone(),

@@ -76,8 +76,7 @@ impl<'a> Materials<'a> {
             reflectance: extensions.reflectance(),
             transmission: source
                 .extras
-                .get("doriax_foliage_transmission")
-                .and_then(Data::as_number)
+                .number_at("doriax_foliage_transmission")
                 .map_or(0.0, |it| it.clamp(0.0, 1.0) as f32),
             metallic_roughness_texture: self.texture(surface.metallic_roughness_texture)?,
             normal_texture: self.texture(source.normal_texture)?,
@@ -217,8 +216,8 @@ struct MaterialExtensions {
 impl MaterialExtensions {
     /// A tint counts by its mean.
     fn reflectance(&self) -> f32 {
-        let index = self.refraction.get("ior").and_then(Data::as_number).unwrap_or(1.5).clamp(0.0, 100.0);
-        let strength = self.specular.get("specularFactor").and_then(Data::as_number).unwrap_or(1.0);
+        let index = self.refraction.number_at("ior").unwrap_or(1.5).clamp(0.0, 100.0);
+        let strength = self.specular.number_at("specularFactor").unwrap_or(1.0);
         let channels =
             self.specular.get("specularColorFactor").map(|it| it.items().iter().filter_map(Data::as_number));
         let tint = channels.map_or(1.0, |channels| channels.sum::<f64>() / 3.0);

@@ -6,6 +6,7 @@ use glam::{Affine3A, DAffine3, Vec2, Vec3, Vec4};
 
 use super::{Deformation, Influences, Material, MorphOffset};
 use crate::Bounds;
+use crate::terrain::Tufts;
 
 /// Vertices and triangles of one material. Each attribute is empty or as long as `positions`.
 #[derive(Clone, Debug)]
@@ -44,7 +45,7 @@ pub struct Mesh {
     /// Around all its vertices, in its own space.
     pub bounds: Option<Bounds>,
     /// Its copies, if it is [scattered](Self::scattered).
-    pub tufts: Option<crate::terrain::Tufts>,
+    pub tufts: Option<Tufts>,
 }
 
 impl Mesh {
@@ -55,6 +56,15 @@ impl Mesh {
             primitives,
             tufts: None,
         }
+    }
+
+    pub(crate) fn vertex_count(&self) -> usize {
+        self.primitives.iter().map(|primitive| primitive.positions.len()).sum()
+    }
+
+    /// Whether no vertex lies at infinity, or at NaN.
+    pub(crate) fn is_finite(&self) -> bool {
+        self.primitives.iter().flat_map(|primitive| &primitive.positions).all(|position| position.is_finite())
     }
 }
 
@@ -70,6 +80,12 @@ pub struct Shape {
     pub instances: Option<Arc<[Affine3A]>>,
     /// Whether it blocks light.
     pub casts_shadows: bool,
+}
+
+impl From<Arc<Mesh>> for Shape {
+    fn from(mesh: Arc<Mesh>) -> Self {
+        Self { mesh, deformation: None, instances: None, casts_shadows: true }
+    }
 }
 
 impl Shape {

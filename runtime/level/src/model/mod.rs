@@ -1,7 +1,7 @@
-//! The glTF importer.
+//! Meshes, materials and clips, and the glTF importer that makes them.
 //!
-//! It uses the `gltf` crate's container and JSON types, but follows every index itself: the
-//! crate's own readers trust the file, and panic when it lies.
+//! The importer uses the `gltf` crate's container and JSON types, but follows every index itself:
+//! the crate's own readers trust the file, and panic when it lies.
 
 mod accessor;
 mod clip;
@@ -28,8 +28,7 @@ pub use clip::{Channel, Clip, Moment, Timeline, Track};
 pub use convert::Conversion;
 pub use deformation::{Deformation, Influences, Joint, MorphOffset};
 pub(crate) use document::decode_data_uri;
-pub use material::{AlphaMode, Material, Texture, TextureFilter, TextureWrap};
-pub use material::{Drawing, Topology};
+pub use material::{AlphaMode, Drawing, Material, Texture, TextureFilter, TextureWrap, Topology};
 pub use mesh::{Mesh, Primitive, Shape};
 pub use placed::{Assembly, LastVersion, ModelFile, Override, Part, Pins, Renames, Seat, follow_nodes};
 pub(crate) use placed::{link_materials, material_files, pin_fields};
@@ -78,6 +77,16 @@ impl Model {
         path.ends_with(".glb") || path.ends_with(".gltf") || Conversion::is_needed(path)
     }
 
+    /// The path of the model that a manifest names, if there is such a file.
+    pub(crate) fn find(files: &Files, manifest: &AssetPath, name: &str) -> Imported<AssetPath> {
+        let path = manifest.sibling(name).map_err(|cause| Problem::error("bad-path", cause))?;
+        if files.contains(&path) {
+            return Ok(path);
+        }
+        let problem = Problem::error("missing-file", format!("there is no model \"{path}\""));
+        Err(Box::new(problem.with_hint(files.suggest(&path))))
+    }
+
     /// Broken structure or geometry refuses the whole file. A broken image only warns.
     pub(crate) fn load(files: &Files, path: &AssetPath, problems: &mut Vec<Problem>) -> Option<Self> {
         Self::load_keeping(files, path, None, problems)
@@ -106,6 +115,14 @@ type Imported<T> = Result<T, Box<Problem>>;
 /// The reason to refuse a file.
 fn refuse(message: impl Into<String>) -> Box<Problem> {
     Box::new(Problem::error("bad-model", message))
+}
+
+/// A clone that was made without Git LFS has a few lines of text in place of each large file.
+fn refuse_lfs_pointer(bytes: &[u8]) -> Imported<()> {
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err(refuse("this is a Git LFS pointer, not the model; run `git lfs pull`"));
+    }
+    Ok(())
 }
 
 /// Adds the place in the file to a refusal that has none yet.

@@ -110,7 +110,7 @@ impl<'a> Shapes<'a> {
         self.document.charge(count, BYTES_PER_MORPH)?;
         let extras: Data =
             source.extras.as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
-        let names = extras.get("targetNames").map_or(&[][..], Data::items);
+        let names = extras.items_at("targetNames");
         let name = |morph: usize| {
             names.get(morph).and_then(Data::as_text).cloned().unwrap_or_else(|| morph.to_string().into())
         };
@@ -130,11 +130,10 @@ impl<'a> Shapes<'a> {
         let size = |it: &super::Primitive| it.positions.len() + it.morphs.len() + it.triangles.len() / 4 + 4;
         self.document.charge(mesh.primitives.iter().map(size).sum(), BYTES_PER_VERTEX)?;
         let posed = mesh.posed(&Vec::from_iter(joints.iter().map(|joint| joint.at_rest)), weights);
-        let is_finite =
-            posed.primitives.iter().flat_map(|it| &it.positions).all(|position| position.is_finite());
-        let posed = is_finite
-            .then(|| Arc::new(posed))
-            .ok_or_else(|| refuse("its skin or morph weights move a vertex to infinity"))?;
+        if !posed.is_finite() {
+            return Err(refuse("its skin or morph weights move a vertex to infinity"));
+        }
+        let posed = Arc::new(posed);
         self.morphed.extend(joints.is_empty().then(|| (key, posed.clone())));
         Ok(posed)
     }

@@ -4,14 +4,15 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use std::sync::Arc;
 
 use glam::{Quat, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
-use super::{Material, Mesh, Primitive, Shape};
+use super::{Material, Mesh, Primitive};
 use crate::Color;
 
 const SEGMENTS: u32 = 32;
 
 /// A solid that fits a cube of side 1 around its origin. Only the capsule is 2 high.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the variants name themselves")]
 #[non_exhaustive]
 pub enum Solid {
@@ -58,12 +59,6 @@ impl Mesh {
             positions.iter_mut().for_each(|position| position.z *= depth);
         }
         Self::new(plate)
-    }
-}
-
-impl From<Arc<Mesh>> for Shape {
-    fn from(mesh: Arc<Mesh>) -> Self {
-        Self { mesh, deformation: None, instances: None, casts_shadows: true }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::decode;
+use super::{MAX_PICTURE_PIXELS, decode};
 use crate::text;
 
 const SIDES: std::ops::RangeInclusive<usize> = 2..=128;
@@ -78,7 +78,7 @@ impl ColorTable {
 
     /// Red goes across each square, green down it, and blue from square to square.
     fn from_strip(bytes: &[u8]) -> Result<Self, String> {
-        let image = decode(bytes)?.into_rgb32f();
+        let image = decode(bytes, MAX_PICTURE_PIXELS)?.into_rgb32f();
         let side = image.height();
         if image.width() != side * side {
             return Err(format!("a strip that is {side} pixels high must be {} wide", side * side));

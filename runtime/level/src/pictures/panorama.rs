@@ -6,9 +6,11 @@ use glam::Vec3;
 use image::{ColorType, DynamicImage, Rgb32FImage, imageops};
 use serde::Deserialize;
 
-use super::decode;
+use super::{MAX_PICTURE_PIXELS, decode};
+use crate::color::from_srgb;
 
 const MAX_WIDTH: u32 = 4096;
+const MAX_FACE_PIXELS: u64 = MAX_PICTURE_PIXELS / 6;
 const BRIGHTEST: f32 = 1e6;
 const ENV_MAGIC: [u8; 8] = [0x86, 0x16, 0x87, 0x96, 0xf6, 0xd6, 0x96, 0x36];
 
@@ -17,11 +19,12 @@ pub fn read_panorama(files: &[&[u8]]) -> Result<Rgb32FImage, String> {
     let panorama = match files {
         [file] if file.starts_with(&ENV_MAGIC) => from_faces(&env_faces(&file[ENV_MAGIC.len()..])?),
         [file] => {
-            let picture = linear(decode(file)?);
+            let picture = linear(decode(file, MAX_PICTURE_PIXELS)?);
             cross_faces(&picture).map_or(picture, |faces| from_faces(&faces))
         }
         [_, _, _, _, _, _] => {
-            from_faces(&files.iter().map(|file| decode(file).map(linear)).collect::<Result<Vec<_>, _>>()?)
+            let faces = files.iter().map(|file| decode(file, MAX_FACE_PIXELS).map(linear));
+            from_faces(&faces.collect::<Result<Vec<_>, _>>()?)
         }
         _ => return Err(format!("a cube has six faces, and not {}", files.len())),
     };
@@ -35,8 +38,7 @@ fn linear(image: DynamicImage) -> Rgb32FImage {
         *channel = match *channel {
             value if value.is_nan() => 0.0,
             value if is_linear => value.clamp(0.0, BRIGHTEST),
-            value if value <= 0.04045 => value / 12.92,
-            value => ((value + 0.055) / 1.055).powf(2.4),
+            value => from_srgb(value),
         };
     }
     picture
@@ -110,7 +112,7 @@ fn env_faces(bytes: &[u8]) -> Result<Vec<Rgb32FImage>, String> {
     let header: EnvHeader = serde_json::from_slice(&bytes[..end]).map_err(|error| error.to_string())?;
     let face = |place: &EnvImage| {
         let own = bytes[end + 1..].get(place.position..).and_then(|rest| rest.get(..place.length));
-        let image = decode(own.ok_or("it is cut short")?)?.into_rgba32f();
+        let image = decode(own.ok_or("it is cut short")?, MAX_FACE_PIXELS)?.into_rgba32f();
         Ok(Rgb32FImage::from_fn(image.width(), image.height(), |x, y| {
             let [red, green, blue, divisor] = image.get_pixel(x, y).0;
             [red, green, blue]

@@ -7,7 +7,6 @@ use super::table::{self, Entry, Sheet};
 use crate::{AssetPath, Data, Problem, Text};
 
 const FOLDER: &str = "locale";
-const FORMAT: i64 = 1;
 
 impl Project {
     /// The languages that the game or any mod has a file for.
@@ -27,15 +26,7 @@ impl Project {
                     (table::parse(&file, &text)?, &mut Sheet { file: &file, text: &text, problems });
                 let (formats, entries): (Vec<Entry>, _) = (table::entries(&table).into_iter())
                     .partition(|entry| entry.key == "format" && matches!(entry.data(), Data::Int(_)));
-                if let Some(&entry) =
-                    formats.iter().find(|entry| !matches!(entry.data(), Data::Int(1..=FORMAT)))
-                {
-                    let message = format!(
-                        "this file has format {}, and this player reads up to {FORMAT}",
-                        entry.data()
-                    );
-                    return Err(Box::new(sheet.place(entry, Problem::error("unknown-version", message))));
-                }
+                formats.into_iter().try_for_each(|entry| sheet.check_format(entry))?;
                 gather(sheet, "", entries, texts);
                 Ok(())
             };

@@ -1,25 +1,29 @@
 //! Finds the project that a path belongs to, and reads its `moonlet.toml`.
 
 mod budgets;
+mod disabled;
 mod graphics;
 mod load_order;
 mod locale;
 mod mod_file;
 mod mods;
 mod package;
-mod table;
+mod packed;
+pub(crate) mod table;
 
 use std::path::{Path, PathBuf};
 
 pub use self::budgets::Budgets;
+pub use self::disabled::DisabledMods;
 pub use self::graphics::{Graphics, Quality};
 pub use self::mod_file::read_mod;
-pub use self::mods::{DisabledMods, ModListing, ModStatus};
+pub use self::mods::{ModListing, ModStatus};
 use self::package::COMMON_KEYS;
 pub use self::package::{DeclaredAction, Package};
+use self::packed::Packed;
 use self::table::Sheet;
 use crate::blocks::PaletteFile;
-use crate::{AssetPath, ComponentRegistry, Files, Level, Problem};
+use crate::{AssetPath, ComponentRegistry, Files, Level, Pack, Problem, pack};
 
 const SETTINGS_FILE: &str = "moonlet.toml";
 const MOD_FILE: &str = "mod.toml";
@@ -41,10 +45,14 @@ pub struct Project {
     pub graphics: Graphics,
     /// The manifest or model to start with, from the project's folder.
     pub level: AssetPath,
+    /// Whether the debug keys and overlays work, whatever its levels say.
+    pub debug: Option<bool>,
+    pub(crate) pack_rules: pack::Rules,
+    packed: Option<Packed>,
 }
 
 impl Project {
-    /// Opens a project folder, or the project around a file, which is then the level.
+    /// Opens a project folder, a pack, or the project around a file, which is then the level.
     ///
     /// A file outside any project makes its own folder one.
     pub fn open(path: &Path, problems: &mut Vec<Problem>) -> Option<Self> {
@@ -61,6 +69,9 @@ impl Project {
             budgets: Budgets::default(),
             graphics: Graphics::default(),
             level,
+            debug: None,
+            pack_rules: pack::Rules::default(),
+            packed: None,
         }
     }
 
@@ -125,6 +136,9 @@ impl Project {
     }
 
     fn try_open(path: &Path, problems: &mut Vec<Problem>) -> Result<Self, Box<Problem>> {
+        if Pack::is_one(path) {
+            return Self::open_pack(path, problems);
+        }
         let entry = if path.is_dir() { path.join(SETTINGS_FILE) } else { path.to_owned() };
         if path.is_dir() && !entry.is_file() {
             let hint = if path.join(MOD_FILE).is_file() {
@@ -155,8 +169,10 @@ impl Project {
                 "level" => level = sheet.text(entry).map(|path| (path, entry)),
                 "budgets" => self.budgets.read(sheet, entry),
                 "graphics" => self.graphics.read(sheet, entry),
+                "pack" => self.pack_rules.read(sheet, entry),
                 key if COMMON_KEYS.contains(&key) => self.game.read(sheet, entry)?,
-                _ => sheet.unknown(entry, COMMON_KEYS.into_iter().chain(["level", "budgets", "graphics"])),
+                _ => sheet
+                    .unknown(entry, COMMON_KEYS.into_iter().chain(["level", "budgets", "graphics", "pack"])),
             }
         }
         if self.level.as_str() != SETTINGS_FILE {
@@ -194,23 +210,7 @@ fn locate(file: &Path) -> Result<(PathBuf, AssetPath), Box<Problem>> {
 
 /// Whether a mod's file stands in for the game's of the same path. What every package has does not.
 fn is_replaceable(path: &AssetPath) -> bool {
-    let is_asset = [
-        ".json",
-        ".glb",
-        ".gltf",
-        ".bin",
-        ".obj",
-        ".mtl",
-        ".fbx",
-        ".tga",
-        ".png",
-        ".jpg",
-        ".jpeg",
-        ".webp",
-        ".material",
-    ]
-    .iter()
-    .any(|it| path.ends_with(it));
+    let is_asset = (path.is_game_file() && !path.is_code()) || path.ends_with(".mtl");
     (is_asset || path.as_str().contains('/'))
         && ["tests", "types", "scripts", "locale"].iter().all(|folder| path.below(folder).is_none())
         && !(PaletteFile::is_one(path) && path.as_str().contains("blocks/"))

@@ -11,6 +11,8 @@ use crate::{AssetPath, Files, Problem, Severity, Text};
 const OWN_KEYS: [&str; 7] =
     ["engine", "game", "authors", "exports", "dependencies", "optional-dependencies", "conflicts"];
 const MAX_NAME_CHARACTERS: usize = 64;
+/// In each of the tables that name other mods.
+const MAX_NEEDS: usize = 1000;
 
 /// A mod whose file is sound.
 pub(super) struct Candidate {
@@ -57,8 +59,8 @@ impl Candidate {
     }
 
     fn read_file(&mut self, problems: &mut Vec<Problem>) -> Result<(), Box<Problem>> {
-        let (file, path) = (self.package.settings_file(), AssetPath::new(MOD_FILE));
-        let text = self.package.files.read_text(&path.map_err(|cause| Problem::error("bad-path", cause))?)?;
+        let file = self.package.settings_file();
+        let text = self.package.files.read_text(&AssetPath::of_constant(MOD_FILE))?;
         let table = table::parse(&file, &text)?;
         let (sheet, entries) = (&mut Sheet { file: &file, text: &text, problems }, table::entries(&table));
         for &entry in &entries {
@@ -71,7 +73,8 @@ impl Candidate {
                     continue;
                 }
             };
-            for other in sheet.table(entry).into_iter().take(1000) {
+            let others = sheet.table(entry);
+            for other in sheet.at_most(MAX_NEEDS, entry, others) {
                 self.needs.extend(need(sheet, other, relation));
                 self.package
                     .dependencies

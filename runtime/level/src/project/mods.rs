@@ -6,19 +6,17 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use super::mod_file::Candidate;
-use super::table::{self, Sheet};
-use super::{MOD_FILE, MODS_FOLDER, Package, Project, is_replaceable, load_order};
-use crate::{AssetPath, Data, Files, Problem, Text};
+use super::{DisabledMods, MOD_FILE, MODS_FOLDER, Package, Project, is_replaceable, load_order};
+use crate::{AssetPath, Files, Problem, Text};
 
 const MAX_MODS: usize = 500;
-const DISABLED_FILE: &str = "mods/disabled.toml";
 
 /// A folder or zip among the mods.
 #[non_exhaustive]
 pub struct ModListing {
     /// What reports put before its paths.
     pub prefix: Text,
-    /// Where it is on disk.
+    /// Where it is on disk. It is empty for one inside a pack.
     pub path: PathBuf,
     /// What its `mod.toml` says, unless that has an error.
     pub package: Option<Package>,
@@ -38,61 +36,50 @@ pub enum ModStatus {
     Refused,
 }
 
-/// The names of the mods that are switched off.
-pub struct DisabledMods(pub BTreeSet<Text>);
+/// What may be a mod, and all that is wrong with it.
+struct Found {
+    path: PathBuf,
+    prefix: String,
+    candidate: Option<Candidate>,
+    problems: Vec<Problem>,
+}
 
-impl DisabledMods {
-    /// Reads the project's list. With no file, it is empty.
-    pub fn read(root: &Path) -> Result<Self, Box<Problem>> {
-        let files = Files::folder(root);
-        let Some(path) = AssetPath::new(DISABLED_FILE).ok().filter(|path| files.contains(path)) else {
-            return Ok(Self(BTreeSet::new()));
-        };
-        let (text, mut problems) = (files.read_text(&path)?, Vec::new());
-        let table = table::parse(DISABLED_FILE, &text)?;
-        let sheet = &mut Sheet { file: DISABLED_FILE, text: &text, problems: &mut problems };
-        let mut names = BTreeSet::new();
-        for entry in table::entries(&table) {
-            match entry.key {
-                "disabled" => names.extend(sheet.texts(entry)),
-                "format" if entry.data() == Data::Int(1) => {}
-                "format" => sheet.wrong_type(entry, "1 for this player"),
-                _ => sheet.unknown(entry, ["format", "disabled"]),
-            }
-        }
-        problems.pop().map_or(Ok(Self(names)), |problem| Err(Box::new(problem)))
+impl Found {
+    fn read(files: Result<Files, Box<Problem>>, path: PathBuf, prefix: String) -> Self {
+        let mut problems = Vec::new();
+        let files = files.map_err(|problem| problems.push(*problem)).ok();
+        let candidate = files.and_then(|files| Candidate::read(files, &prefix, &mut problems));
+        Self { path, prefix, candidate, problems }
     }
 
-    /// The file's place in a project, and the text for it.
-    pub fn to_file(&self, root: &Path) -> (PathBuf, String) {
-        let names = toml::Value::from(Vec::from_iter(self.0.iter().map(|name| &**name)));
-        (root.join(DISABLED_FILE), format!("format = 1\ndisabled = {names}\n"))
+    /// A file with an error may still have given it.
+    fn name(&self) -> Option<Text> {
+        let own = self.candidate.as_ref().map(|it| it.package.name.clone());
+        own.or_else(|| Some(self.problems.first()?.package.as_deref()?.into()))
     }
 }
 
 impl Project {
     /// The folders that mods are looked for in.
     pub fn mod_folders(&self, more: &[PathBuf]) -> Vec<PathBuf> {
-        [self.root.join(MODS_FOLDER)].into_iter().chain(more.iter().cloned()).collect()
+        self.homes().iter().map(|home| home.join(MODS_FOLDER)).chain(more.iter().cloned()).collect()
+    }
+
+    /// The folders that may have a mods folder.
+    pub(super) fn homes(&self) -> &[PathBuf] {
+        self.packed.as_ref().map_or(std::slice::from_ref(&self.root), |packed| &packed.homes)
     }
 
     /// Fills `mods` from the project's mods folder and these others, and lists all that was found.
     pub fn find_mods(&mut self, more: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<ModListing> {
-        let disabled = DisabledMods::read(&self.root)
+        let disabled = DisabledMods::read(self)
             .map_err(|problem| problems.push(*problem))
             .map_or(BTreeSet::new(), |it| it.0);
         let (mut listings, mut candidates, mut switched_off) = (Vec::new(), Vec::new(), Vec::new());
-        for (path, prefix) in self.mod_paths(more, problems) {
-            let mut own = Vec::new();
-            let candidate = open(&path, &prefix)
-                .map_err(|it| own.push(*it))
-                .ok()
-                .and_then(|files| Candidate::read(files, &prefix, &mut own));
+        for found in self.read_mods(more, problems) {
+            let name = found.name();
+            let Found { path, prefix, candidate, problems: mut own } = found;
             let package = candidate.as_ref().map(|it| it.package.clone());
-            let name = package
-                .as_ref()
-                .map(|it| it.name.clone())
-                .or_else(|| Some(own.first()?.package.as_deref()?.into()));
             let is_disabled = name.as_ref().is_some_and(|name| disabled.contains(name));
             if is_disabled {
                 switched_off.extend(name);
@@ -110,6 +97,22 @@ impl Project {
         listings
     }
 
+    /// One on disk stands in for one of the same folder or name inside a pack, so that it can be updated.
+    fn read_mods(&self, more: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<Found> {
+        let paths = self.mod_paths(more, problems).into_iter();
+        let mut found =
+            Vec::from_iter(paths.map(|(path, prefix)| Found::read(open(&path, &prefix), path, prefix)));
+        let inside = self.packed.iter().flat_map(|packed| packed.mods()).take(MAX_MODS);
+        let inside = inside.map(|(folder, files)| Found::read(Ok(files), PathBuf::new(), folder + "/"));
+        let is_kept = |own: &Found| {
+            !found
+                .iter()
+                .any(|it| it.prefix == own.prefix || (it.name().is_some() && it.name() == own.name()))
+        };
+        found.extend(Vec::from_iter(inside.filter(is_kept)));
+        found
+    }
+
     /// Each folder and zip that may be a mod, with its prefix.
     fn mod_paths(&self, more: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<(PathBuf, String)> {
         let (mut paths, mut seen) = (Vec::new(), BTreeSet::new());
@@ -122,7 +125,7 @@ impl Project {
             let entries = match fs::read_dir(&folder) {
                 Ok(_) if !seen.insert(folder.canonicalize().ok()) => continue,
                 Ok(entries) => entries,
-                Err(_) if index == 0 => continue,
+                Err(_) if index < self.homes().len() => continue,
                 Err(error) => {
                     problems.push(
                         Problem::error("missing-file", format!("this mods folder cannot be opened: {error}"))

@@ -6,8 +6,9 @@ use super::table::{Entry, Sheet};
 use crate::files::composed;
 use crate::{Data, Field, FieldKind, Files, Problem, Reader, Text};
 
-/// The newest version of the settings files that this build reads.
-const FORMAT: i64 = 1;
+const MAX_ACTIONS: usize = 256;
+/// Of one action.
+const MAX_BINDINGS: usize = 32;
 pub(super) const COMMON_KEYS: [&str; 6] = ["format", "name", "version", "description", "settings", "actions"];
 const SETTING_KEYS: [&str; 6] = ["type", "default", "min", "max", "options", "label"];
 
@@ -48,7 +49,7 @@ pub struct DeclaredAction {
 
 impl Package {
     /// A game that is only files, with nothing declared.
-    pub fn bare(files: Files) -> Self {
+    pub(super) fn bare(files: Files) -> Self {
         Self {
             name: "game".into(),
             description: "".into(),
@@ -110,13 +111,7 @@ impl Package {
     /// Takes in one of [`COMMON_KEYS`]. A newer format is the one thing that ends the reading.
     pub(super) fn read(&mut self, sheet: &mut Sheet, entry: Entry) -> Result<(), Box<Problem>> {
         match entry.key {
-            "format" if !matches!(entry.data(), Data::Int(1..=FORMAT)) => {
-                let message =
-                    format!("this file has format {}, and this player reads up to {FORMAT}", entry.data());
-                let problem =
-                    Problem::error("unknown-version", message).with_hint("update Moonlet".to_owned());
-                return Err(Box::new(sheet.place(entry, problem)));
-            }
+            "format" => sheet.check_format(entry)?,
             "name" => self.name = sheet.text(entry).map_or(self.name.clone(), |name| composed(&name).into()),
             "description" => self.description = sheet.text(entry).unwrap_or_default(),
             "version" => match sheet.text(entry).map(|text| Version::parse(&text)) {
@@ -128,8 +123,12 @@ impl Package {
                 self.settings = sheet.table(entry).into_iter().filter_map(|it| setting(sheet, it)).collect()
             }
             "actions" => {
-                self.actions =
-                    sheet.table(entry).into_iter().take(256).filter_map(|it| action(sheet, it)).collect()
+                let entries = sheet.table(entry);
+                self.actions = sheet
+                    .at_most(MAX_ACTIONS, entry, entries)
+                    .into_iter()
+                    .filter_map(|it| action(sheet, it))
+                    .collect();
             }
             _ => {}
         }
@@ -141,11 +140,9 @@ impl Package {
 fn setting(sheet: &mut Sheet, entry: Entry) -> Option<Field> {
     let declared = match entry.data() {
         table @ Data::Table(_) => {
-            let strangers = sheet.table(entry).into_iter().filter(|it| !SETTING_KEYS.contains(&it.key));
-            strangers
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|stranger| sheet.unknown(stranger, SETTING_KEYS));
+            for stranger in sheet.table(entry).into_iter().filter(|it| !SETTING_KEYS.contains(&it.key)) {
+                sheet.unknown(stranger, SETTING_KEYS);
+            }
             table
         }
         default => Data::record([("default", default)]),
@@ -194,7 +191,8 @@ fn action(sheet: &mut Sheet, entry: Entry) -> Option<DeclaredAction> {
     let one_or_many =
         |data: &Data| if let Data::List(items) = data { items.clone() } else { vec![data.clone()] };
     let names = |binding: &Data| one_or_many(binding).iter().map(|name| name.as_text().cloned()).collect();
-    let bindings: Option<Vec<Vec<Text>>> = one_or_many(&entry.data()).iter().take(32).map(names).collect();
+    let written = sheet.at_most(MAX_BINDINGS, entry, one_or_many(&entry.data()));
+    let bindings: Option<Vec<Vec<Text>>> = written.iter().map(names).collect();
     if bindings.is_none() {
         sheet.wrong_type(entry, "a list of controls, as in [\"q\", \"pad/b\"]");
     }

@@ -6,8 +6,13 @@ use toml::de::{DeTable, DeValue};
 use crate::problem::excerpt;
 use crate::{Data, Problem, Text, did_you_mean, text};
 
+/// The newest version of these files that this build reads.
+const FORMAT: i64 = 1;
+/// Each report finds its line anew, so a flood of them would take long.
+const MAX_REPORTS: usize = 1000;
+
 /// A settings file, and the problems found in it.
-pub(super) struct Sheet<'a> {
+pub(crate) struct Sheet<'a> {
     pub(super) file: &'a str,
     pub(super) text: &'a str,
     pub(super) problems: &'a mut Vec<Problem>,
@@ -15,8 +20,8 @@ pub(super) struct Sheet<'a> {
 
 /// One key, with its value.
 #[derive(Clone, Copy)]
-pub(super) struct Entry<'a> {
-    pub(super) key: &'a str,
+pub(crate) struct Entry<'a> {
+    pub(crate) key: &'a str,
     value: &'a Spanned<DeValue<'a>>,
     offset: usize,
 }
@@ -79,11 +84,42 @@ impl Sheet<'_> {
         problem.in_file(self.file).at_line(self.line(entry), self.text)
     }
 
-    pub(super) fn report(&mut self, entry: Entry, problem: Problem) {
-        // Each report finds its line anew, so a flood of them would take long.
-        if self.problems.len() < 1000 {
-            self.problems.push(self.place(entry, problem));
+    pub(crate) fn report(&mut self, entry: Entry, problem: Problem) {
+        if self.problems.len() < MAX_REPORTS {
+            return self.problems.push(self.place(entry, problem));
         }
+        // One warning and one error stand for the rest, so that a mod with an error is still refused.
+        let mut rest = Problem::error("too-many-problems", "this file has more problems than are listed");
+        (rest.severity, rest.file) = (problem.severity, Some(self.file.to_owned()));
+        if !self.problems.iter().rev().take(2).any(|known| *known == rest) {
+            self.problems.push(rest);
+        }
+    }
+
+    /// A file of a newer `format` is not read any further.
+    pub(super) fn check_format(&mut self, entry: Entry) -> Result<(), Box<Problem>> {
+        match entry.data() {
+            Data::Int(1..=FORMAT) => {}
+            Data::Int(newer) if newer > FORMAT => {
+                let message = format!("this file has format {newer}, and this player reads up to {FORMAT}");
+                let problem =
+                    Problem::error("unknown-version", message).with_hint("update Moonlet".to_owned());
+                return Err(Box::new(self.place(entry, problem)));
+            }
+            _ => self.wrong_type(entry, &format!("the number {FORMAT}")),
+        }
+        Ok(())
+    }
+
+    /// The first `most` of an entry's items, with a warning if it has more.
+    pub(super) fn at_most<T>(&mut self, most: usize, entry: Entry, mut items: Vec<T>) -> Vec<T> {
+        if items.len() > most {
+            let message =
+                format!("`{}` has {} entries, and only the first {most} count", entry.key, items.len());
+            self.report(entry, Problem::warning("limit", message));
+            items.truncate(most);
+        }
+        items
     }
 
     pub(super) fn wrong_type(&mut self, entry: Entry, expected: &str) {
@@ -94,7 +130,7 @@ impl Sheet<'_> {
         );
     }
 
-    pub(super) fn unknown<'k>(&mut self, entry: Entry, known: impl IntoIterator<Item = &'k str>) {
+    pub(crate) fn unknown<'k>(&mut self, entry: Entry, known: impl IntoIterator<Item = &'k str>) {
         let problem = Problem::warning("unknown-field", format!("there is no setting \"{}\"", entry.key));
         self.report(entry, problem.with_hint(did_you_mean(entry.key, known)));
     }
@@ -107,7 +143,7 @@ impl Sheet<'_> {
         })
     }
 
-    pub(super) fn texts(&mut self, entry: Entry) -> Vec<Text> {
+    pub(crate) fn texts(&mut self, entry: Entry) -> Vec<Text> {
         let texts = if let Data::List(items) = entry.data() {
             items.iter().map(|it| it.as_text().cloned()).collect()
         } else {
@@ -119,7 +155,7 @@ impl Sheet<'_> {
         })
     }
 
-    pub(super) fn table<'e>(&mut self, entry: Entry<'e>) -> Vec<Entry<'e>> {
+    pub(crate) fn table<'e>(&mut self, entry: Entry<'e>) -> Vec<Entry<'e>> {
         if let DeValue::Table(table) = entry.value.get_ref() {
             return entries(table);
         }

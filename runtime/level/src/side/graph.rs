@@ -8,8 +8,8 @@ use super::JsonFile;
 use crate::Problem;
 use crate::problem::excerpt;
 
-/// Whoever follows links may recurse, and no drawn graph comes near either.
 const MAX_BLOCKS: usize = 10_000;
+/// The longest chain of links, since whoever follows them may recurse.
 const MAX_DEPTH: usize = 500;
 
 /// Blocks whose links all lead somewhere, and never round in a circle.

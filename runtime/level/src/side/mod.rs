@@ -3,9 +3,9 @@
 mod bitmap_font;
 mod graph;
 mod json_file;
-mod recording;
+mod sound_file;
 
 pub use bitmap_font::{BitmapFont, BitmapGlyph};
 pub use graph::{Block, Graph, Port};
 pub use json_file::JsonFile;
-pub use recording::{Recording, Samples};
+pub use sound_file::{Samples, SoundFile};

@@ -4,7 +4,7 @@ use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::chance::{Chance, mix, noise};
 use super::layers::slope_of;
-use super::{Limits, Species, Terrain, grid, number, text};
+use super::{Limits, Species, Terrain, grid, number};
 use crate::{Data, Text};
 
 /// How far it is drawn or searched at most, in plots.
@@ -35,7 +35,7 @@ impl Foliage {
         species.seed = mix(species.seed.wrapping_add(mix(index as u32 + 1)));
         let (clumping, lean) = (number(row, "clumping"), number(row, "lean"));
         Self {
-            name: text(row, "name").into(),
+            name: row.text_at("name").into(),
             species,
             spacing,
             clumping,

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 use image::{RgbaImage, imageops};
 
 use super::chance::noise;
-use super::{CORNERS, MAX_LAYERS, Supply, Terrain, number, optional_number, text};
+use super::{CORNERS, MAX_LAYERS, Supply, Terrain, number, optional_number};
 use crate::{Color, Data, Image, Problem, Text};
 
 pub(crate) const CHANNELS: [&str; 5] = ["NONE", "RED", "GREEN", "BLUE", "ALPHA"];
@@ -79,13 +79,13 @@ impl Limits {
 impl Layer {
     pub(super) fn new(row: &Data, supply: &dyn Supply) -> Self {
         Self {
-            name: text(row, "name").into(),
+            name: row.text_at("name").into(),
             color: row.get("color").and_then(Data::as_color).unwrap_or(Color::WHITE),
-            texture: supply.image(text(row, "texture")),
+            texture: supply.image(row.text_at("texture")),
             tile_size: number(row, "tileSize"),
             roughness: number(row, "roughness"),
             variation: number(row, "variation"),
-            channel: CHANNELS[1..].iter().position(|&name| name == text(row, "channel")),
+            channel: CHANNELS[1..].iter().position(|&name| name == row.text_at("channel")),
             blend: number(row, "blend"),
             limits: Limits::new(row),
         }

@@ -61,7 +61,7 @@ impl Terrain {
     /// Nothing if its height map does not read.
     pub fn new(fields: &Data, supply: &dyn Supply, problems: &mut Vec<Problem>) -> Option<Self> {
         let mut rows = |key: &str, most: usize| {
-            let rows = fields.get(key).map_or(&[][..], Data::items);
+            let rows = fields.items_at(key);
             let message = format!("a terrain has at most {most} rows of \"{key}\", so the rest are left out");
             problems.extend((rows.len() > most).then(|| Problem::warning("limit", message)));
             rows.iter().take(most)
@@ -72,7 +72,7 @@ impl Terrain {
         }
         let rows = rows("foliage", MAX_FOLIAGE).enumerate();
         let foliage = Vec::from_iter(rows.filter_map(|(index, row)| {
-            let (wanted, names) = (text(row, "layer"), layers.iter().map(|layer| &*layer.name));
+            let (wanted, names) = (row.text_at("layer"), layers.iter().map(|layer| &*layer.name));
             let layer = names.clone().position(|name| name == wanted).filter(|_| !wanted.is_empty());
             if layer.is_none() && !wanted.is_empty() {
                 let message = format!("there is no layer \"{wanted:.200}\", so its foliage is left out");
@@ -82,7 +82,7 @@ impl Terrain {
             }
             Some(Foliage::new(row, (index, layer), Species::new(row, supply, problems)?))
         }));
-        if text(fields, "splatMap").is_empty() && layers.iter().any(|layer| layer.channel.is_some()) {
+        if fields.text_at("splatMap").is_empty() && layers.iter().any(|layer| layer.channel.is_some()) {
             problems.push(Problem::warning("empty-field", "a layer has a channel, and there is no splatMap"));
         }
         let given = fields.get("size").and_then(Data::as_vec3).unwrap_or_default();
@@ -92,8 +92,8 @@ impl Terrain {
             problems.push(Problem::warning("out-of-range", message));
         }
         Some(Self {
-            splat_map: supply.splat_map(text(fields, "splatMap")),
-            heights: supply.heights(text(fields, "file"))?,
+            splat_map: supply.splat_map(fields.text_at("splatMap")),
+            heights: supply.heights(fields.text_at("file"))?,
             material: Arc::new(Material { roughness: 1.0, ..Material::matt(Color::rgb(0.2, 0.3, 0.1)) }),
             size,
             layers,
@@ -173,12 +173,8 @@ fn grid(first: IVec2, end: IVec2) -> impl Iterator<Item = IVec2> {
     (first.y..end.y).flat_map(move |y| (first.x..end.x).map(move |x| IVec2::new(x, y)))
 }
 
-fn text<'a>(row: &'a Data, key: &str) -> &'a str {
-    row.get(key).and_then(Data::as_text).map_or("", |text| text)
-}
-
 fn optional_number(row: &Data, key: &str) -> Option<f32> {
-    Some((row.get(key)?.as_number()? as f32).clamp(-MAX_SIZE, MAX_SIZE))
+    Some((row.number_at(key)? as f32).clamp(-MAX_SIZE, MAX_SIZE))
 }
 
 fn number(row: &Data, key: &str) -> f32 {

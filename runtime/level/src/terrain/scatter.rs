@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Affine3A, DAffine3, IVec2, Quat, Vec3};
 
 use super::chance::{Chance, mix};
-use super::{Supply, number, stock, text};
+use super::{Supply, number, stock};
 use crate::{AssetPath, Color, ComponentRegistry, Data, Files, Level, Mesh, Primitive, Problem};
 
 const MAX_MODEL_TRIANGLES: u64 = 200_000;
@@ -41,17 +41,17 @@ pub struct Scatter {
 impl Species {
     pub(super) fn new(row: &Data, supply: &dyn Supply, problems: &mut Vec<Problem>) -> Option<Self> {
         let color: Option<Color> = row.get("color").and_then(Data::as_color);
-        let stock = stock::model(text(row, "preset"), color).map(Arc::new);
-        if stock.is_none() && text(row, "model").is_empty() {
+        let stock = stock::model(row.text_at("preset"), color).map(Arc::new);
+        if stock.is_none() && row.text_at("model").is_empty() {
             let problem = Problem::warning("empty-field", "there is nothing to scatter");
             problems.push(problem.with_hint("choose a \"preset\" or a \"model\"".to_owned()));
         }
         Some(Self {
             is_stock: stock.is_some(),
-            model: stock.or_else(|| supply.model(text(row, "model")))?,
+            model: stock.or_else(|| supply.model(row.text_at("model")))?,
             distance: Some(number(row, "distance")).filter(|&it| it > 0.0).unwrap_or(f32::INFINITY),
-            casts_shadows: row.get("castShadows") == Some(&Data::Bool(true)),
-            seed: mix(row.get("seed").and_then(Data::as_number).unwrap_or_default() as i64 as u32),
+            casts_shadows: row.flag_at("castShadows") == Some(true),
+            seed: mix(row.number_at("seed").unwrap_or_default() as i64 as u32),
             scale: number(row, "scale"),
             scale_spread: number(row, "scaleSpread"),
         })
@@ -59,7 +59,11 @@ impl Species {
 
     /// The visible meshes of a model or a prefab, at rest, joined into one.
     pub fn read_model(files: &Files, path: &AssetPath, problems: &mut Vec<Problem>) -> Option<Mesh> {
-        let level = Level::load(files, path, &ComponentRegistry::default(), problems)?;
+        let mut own = Vec::new();
+        let level = Level::load(files, path, &ComponentRegistry::default(), &mut own);
+        // No component counts here, and the program may have types of its own.
+        problems.extend(own.into_iter().filter(|problem| problem.code != "unknown-component"));
+        let level = level?;
         let mut refuse = |cause: String| {
             let problem = Problem::error("bad-model", format!("this model cannot be scattered: {cause}"));
             problems.push(problem.in_file(files.name_of(path)));
@@ -112,7 +116,7 @@ impl Scatter {
     pub fn new(fields: &Data, supply: &dyn Supply, problems: &mut Vec<Problem>) -> Option<Self> {
         let species = Species::new(fields, supply, problems)?;
         let [positions, rotations, scales] =
-            ["positions", "rotations", "scales"].map(|key| fields.get(key).map_or(&[][..], Data::items));
+            ["positions", "rotations", "scales"].map(|key| fields.items_at(key));
         let listed = positions.iter().enumerate().filter_map(|(index, position)| {
             let scale = scales.get(index).and_then(Data::as_number).map_or(1.0, |it| it.abs() as f32);
             let rotation = if let Some(Data::Quat(own)) = rotations.get(index) {

@@ -178,6 +178,16 @@ pub fn png(color: [u8; 4]) -> Vec<u8> {
     bytes.into_inner()
 }
 
+/// One grey pixel, under a header that gives this size.
+pub fn jpeg_claiming(width: u16, height: u16) -> Vec<u8> {
+    let mut jpeg = Vec::new();
+    image::GrayImage::new(1, 1).write_to(&mut Cursor::new(&mut jpeg), image::ImageFormat::Jpeg).unwrap();
+    // The frame header gives the height and the width from its sixth byte.
+    let header = jpeg.windows(2).position(|marker| marker == [0xFF, 0xC0]).unwrap();
+    jpeg[header + 5..][..4].copy_from_slice([height, width].map(u16::to_be_bytes).as_flattened());
+    jpeg
+}
+
 pub fn manifest(rows: Value) -> Value {
     json!({"version": 5, "glb": "Main.glb", "entities": rows})
 }

@@ -1,5 +1,5 @@
 //! Loads models, manifests and projects that are made in code, through the crate's public face.
-#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "this is test code")]
 
 mod advice;
 mod builder;
@@ -10,4 +10,5 @@ mod manifest;
 mod materials;
 mod mutation;
 mod nodes;
+mod prefabs;
 mod project;

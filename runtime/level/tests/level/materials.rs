@@ -1,11 +1,13 @@
 //! Materials, textures and images.
 
 use std::f32::consts::FRAC_PI_2;
-use std::io::Cursor;
 use std::sync::Arc;
 
 use glam::Vec2;
-use moonlet_level::{AlphaMode, Color, Level, Material, Severity, TextureFilter, TextureWrap};
+use moonlet_level::{
+    AlphaMode, Color, ColorTable, Level, Material, Severity, TextureFilter, TextureWrap, read_mask,
+    read_panorama,
+};
 use serde_json::{Value, json};
 
 use crate::builder::*;
@@ -141,11 +143,7 @@ fn a_glossy_material_keeps_its_colour_and_texture() {
 
 #[test]
 fn images_past_the_models_limit_of_pixels_are_left_out_undecoded() {
-    let mut jpeg = Vec::new();
-    image::RgbImage::new(1, 1).write_to(&mut Cursor::new(&mut jpeg), image::ImageFormat::Jpeg).unwrap();
-    // The frame header gives the height and width, here 16,384 each, from its sixth byte.
-    let header = jpeg.windows(2).position(|marker| marker == [0xFF, 0xC0]).unwrap();
-    jpeg[header + 5..][..4].copy_from_slice(&[0x40, 0, 0x40, 0]);
+    let jpeg = jpeg_claiming(16_384, 16_384);
 
     let mut gltf = Gltf::triangle();
     let [a, b, c, d, e] = [(); 5].map(|()| json!({"index": gltf.texture(&jpeg)}));
@@ -156,4 +154,21 @@ fn images_past_the_models_limit_of_pixels_are_left_out_undecoded() {
     let loaded = gltf.try_load();
     assert_eq!(loaded.codes(), ["bad-image"]);
     assert_eq!(material(&loaded.level.unwrap()).textures().count(), 4);
+}
+
+#[test]
+fn a_grey_image_is_measured_by_what_it_would_grow_to() {
+    let (huge, face) = (jpeg_claiming(30_000, 30_000), jpeg_claiming(8192, 8192));
+    let level = with_base_color_image(json!({"uri": data_uri(&huge)})).load();
+    let image = &material(&level).textures().next().unwrap().image;
+    for (refusal, size) in [
+        (image.decode().err().map(|problem| problem.message), "30000 by 30000"),
+        (read_panorama(&[&huge]).err(), "30000 by 30000"),
+        (read_mask(&huge).err(), "30000 by 30000"),
+        (ColorTable::read("strip.jpg", &huge).err(), "30000 by 30000"),
+        (read_panorama(&[&face[..]; 6]).err(), "8192 by 8192"),
+    ] {
+        assert!(refusal.as_ref().is_some_and(|cause| cause.contains(size)), "{refusal:?}");
+    }
+    assert!(read_panorama(&[&jpeg_claiming(1, 1)[..]; 6]).is_ok());
 }

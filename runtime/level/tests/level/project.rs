@@ -3,13 +3,14 @@
 use std::fs;
 use std::path::Path;
 
-use moonlet_level::{Problem, Project};
+use moonlet_level::{AssetPath, Problem, Project, Severity};
 use serde_json::json;
 use tempfile::TempDir;
 
 use crate::builder::*;
 
 const SETTINGS: &str = "format = 1\nname = \"Café\"\nlevel = \"mes niveaux/Été.scene.json\"\n";
+const MOD_SETTINGS: &str = "name = 'm'\nversion = '1.0.0'\n";
 const MANIFEST: &str = "mes niveaux/Été.scene.json";
 
 /// A project whose text files have each been through `save`.
@@ -81,6 +82,55 @@ fn faults_in_the_settings_name_their_line() {
     let (project, problems) = open_with_settings(&format!("{SETTINGS}nmae = \"Demo\""));
     assert!(project.is_some());
     assert_eq!((problems[0].line, problems[0].hint.as_deref()), (Some(4), Some("did you mean \"name\"?")));
+}
+
+#[test]
+fn what_is_over_a_cap_is_left_out_with_a_warning() {
+    let others = String::from_iter((0..256).map(|number| format!("Act{number} = 'q'\n")));
+    let (project, problems) =
+        open_with_settings(&format!("{SETTINGS}[actions]\nMany = {:?}\n{others}", ["q"; 33]));
+    let actions = project.unwrap().game.actions;
+    assert_eq!((actions.len(), actions[0].bindings.len()), (256, 32));
+    let told = Vec::from_iter(problems.iter().map(|problem| (problem.code, problem.line)));
+    assert_eq!(told, [("limit", Some(4)), ("limit", Some(5))]);
+}
+
+#[test]
+fn a_format_in_quotes_is_not_taken_for_a_newer_one() {
+    let (_, problems) = open_with_settings(&SETTINGS.replace("format = 1", "format = '1'"));
+    assert_eq!(problems[0].message, "`format` must be the number 1, not '1'");
+}
+
+/// The project with one more file, and with a mod that has these.
+fn open_with_mod(own: &str, files: &[(&str, &str)]) -> (TempDir, Project, Vec<Problem>) {
+    let folder = project(|text| text.into());
+    fs::write(folder.path().join(own), "the game's").unwrap();
+    fs::create_dir_all(folder.path().join("mods/m")).unwrap();
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join("mods/m").join(name), text).unwrap());
+    let (project, mut problems) = open(folder.path());
+    let mut project = project.unwrap();
+    project.find_mods(&[], &mut problems);
+    (folder, project, problems)
+}
+
+#[test]
+fn a_mod_replaces_any_asset_at_the_top_but_no_script_or_note() {
+    let cases = [("jump.wav", true), ("Sans.ttf", true), ("main.lua", false), ("README.md", false)];
+    for (name, is_replaced) in cases {
+        let (_folder, project, _) = open_with_mod(name, &[("mod.toml", MOD_SETTINGS), (name, "the mod's")]);
+        let text = project.files_of(&project.game).read_text(&AssetPath::new(name).unwrap()).unwrap();
+        assert_eq!(text, if is_replaced { "the mod's" } else { "the game's" }, "{name}");
+    }
+}
+
+#[test]
+fn a_flood_of_warnings_hides_no_error_of_a_mod() {
+    let strangers = String::from_iter((0..1100).map(|number| format!("key{number} = 1\n")));
+    let settings = format!("{MOD_SETTINGS}{strangers}exports = 5");
+    let (_folder, project, problems) = open_with_mod("README.md", &[("mod.toml", &settings)]);
+    assert!(project.mods.is_empty());
+    let rest = Vec::from_iter(problems[1000..].iter().map(|problem| (problem.code, problem.severity)));
+    assert_eq!(rest, [("too-many-problems", Severity::Warning), ("too-many-problems", Severity::Error)]);
 }
 
 #[test]

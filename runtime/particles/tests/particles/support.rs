@@ -1,3 +1,5 @@
+//! Loads effects, and plays them as the simulation and the view would.
+
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -5,21 +5,23 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use moonlet_bindings::{Checker, is_script};
+use moonlet_bindings::{Additions, Checker, is_script};
 use moonlet_level::blocks::{Palette, PaletteFile, is_block_map};
-use moonlet_level::{AssetPath, ComponentRegistry, Files, Level, Package, Pins, Problem, Project, Severity};
-use moonlet_sim::{check_actions, check_block_maps, check_landscape, check_media};
+use moonlet_level::{
+    AssetPath, ComponentRegistry, Files, Level, Pack, Package, Pins, Problem, Project, Severity,
+};
+use moonlet_sim::{check_actions, check_block_maps, check_landscape, check_media, check_models};
 use serde::Serialize;
 
 use super::{Status, counted};
 use crate::console::{Console, print_json};
-use crate::sources::{MOD_FILE, ModFolders, is_mod, listing_around};
+use crate::sources::{MOD_FILE, ModFolders, game_around, is_mod, listing_around, open_project};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A project folder, a mod, a .scene.json, a model, a block map, a palette or a script
+    /// A project folder, a pack, a mod, a .scene.json, a model, a block map, a palette, a .material or a script
     #[arg(default_value = ".")]
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     /// Prints the problems to stdout as JSON
     #[arg(long)]
     json: bool,
@@ -33,10 +35,10 @@ struct Report<'a> {
     problems: &'a [Problem],
 }
 
-pub(crate) fn execute(arguments: &Arguments) -> Status {
+pub(crate) fn execute(arguments: &Arguments, additions: &Additions) -> Status {
     let mut problems = Vec::new();
     let check = if is_mod(&arguments.path) { check_mod } else { check_game };
-    let could_start = check(&arguments.path, &arguments.mods, &mut problems);
+    let could_start = check(&arguments.path, &arguments.mods, additions, &mut problems);
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
     if arguments.json {
         print_json(&Report { format: 1, problems: &problems });
@@ -51,28 +53,40 @@ pub(crate) fn execute(arguments: &Arguments) -> Status {
 }
 
 /// Gives whether `run` could start.
-fn check_game(path: &Path, mods: &ModFolders, problems: &mut Vec<Problem>) -> bool {
-    let is_whole = path.is_dir() || path.ends_with("moonlet.toml");
-    let Some(mut project) = Project::open(path, problems) else { return false };
-    let mut of_mods = Vec::new();
-    project.find_mods(&mods.folders, if is_whole { problems } else { &mut of_mods });
-    let mut survey = Survey::new(&project, problems);
+fn check_game(path: &Path, mods: &ModFolders, additions: &Additions, problems: &mut Vec<Problem>) -> bool {
+    if let Some(Err(problem)) = Pack::is_one(path).then(|| Pack::files(path)) {
+        problems.push(*problem);
+        return false;
+    }
+    let Some(mut project) = open_project(path, None, problems) else { return false };
+    if project.is_packed() || path.is_dir() || path.ends_with("moonlet.toml") {
+        project.find_mods(&mods.folders, problems);
+        return check_whole(&project, additions, problems);
+    }
+    project.find_mods(&mods.folders, &mut Vec::new());
+    let mut survey = Survey::new(&project, additions, problems);
     let (package, first) = project.holder_of(&project.level);
     let could_start = if is_script(&first) {
         survey.checker.check_script(package, &first);
         true
     } else if first.ends_with(".material") {
         Pins::read_file(&project.files_of(package), &first, survey.problems).is_some()
-    } else if PaletteFile::is_one(&first) || (!path.is_dir() && first.ends_with(".glb") && is_in_blocks(path))
-    {
+    } else if PaletteFile::is_one(&first) || (first.ends_with(".glb") && is_in_blocks(path)) {
         survey.palette(package, &first)
     } else {
         survey.level(package, &first)
     };
-    if is_whole {
-        project.packages().for_each(|package| survey.package(package));
-        survey.replacements();
-    }
+    survey.finish();
+    could_start
+}
+
+/// Checks a game and all its mods. Gives whether `run` could start.
+pub(super) fn check_whole(project: &Project, additions: &Additions, problems: &mut Vec<Problem>) -> bool {
+    let mut survey = Survey::new(project, additions, problems);
+    let (package, first) = project.holder_of(&project.level);
+    let could_start = survey.level(package, &first);
+    project.packages().for_each(|package| survey.package(package));
+    survey.replacements();
     survey.finish();
     could_start
 }
@@ -83,10 +97,10 @@ fn is_in_blocks(file: &Path) -> bool {
 }
 
 /// Gives whether the mod could be read.
-fn check_mod(path: &Path, mods: &ModFolders, problems: &mut Vec<Problem>) -> bool {
+fn check_mod(path: &Path, mods: &ModFolders, additions: &Additions, problems: &mut Vec<Problem>) -> bool {
     let path = if path.ends_with(MOD_FILE) { &path.with_file_name(".") } else { path };
     let mut all = Vec::new();
-    let game = Project::root_around(path)
+    let game = game_around(path)
         .or_else(|| Project::root_around(Path::new(".")))
         .and_then(|root| mods.open(&root, &mut all));
     let among = game.as_ref().and_then(|(project, listings)| {
@@ -104,7 +118,7 @@ fn check_mod(path: &Path, mods: &ModFolders, problems: &mut Vec<Problem>) -> boo
         project.mods.extend(Package::open_mod(path, &prefix, &mut all));
     }
     let package = project.mods.iter().find(|package| package.prefix == prefix);
-    let mut survey = Survey::new(&project, &mut all);
+    let mut survey = Survey::new(&project, additions, &mut all);
     package.into_iter().for_each(|package| survey.package(package));
     survey.replacements();
     survey.finish();
@@ -135,11 +149,11 @@ struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    fn new(project: &'a Project, problems: &'a mut Vec<Problem>) -> Self {
+    fn new(project: &'a Project, additions: &Additions, problems: &'a mut Vec<Problem>) -> Self {
         Self {
             project,
-            checker: Checker::new(project),
-            registry: ComponentRegistry::default(),
+            checker: Checker::new(project, additions),
+            registry: additions.registry(),
             levels: HashSet::new(),
             problems,
         }
@@ -150,19 +164,18 @@ impl<'a> Survey<'a> {
         if !self.levels.insert(self.project.files_of(package).name_of(path)) {
             return true;
         }
-        let level = self.project.load_level(package, path, &self.registry, self.problems).map(Rc::new);
-        level.iter().for_each(|level| self.checker.check_level(package, level));
-        level.iter().for_each(|it| it.advise(&self.project.files_of(package), &self.registry, self.problems));
-        level.iter().for_each(|level| check_media(level, &self.project.files_of(package), self.problems));
-        level.iter().for_each(|it| {
-            check_block_maps(it, (self.project, &self.project.files_of(package)), self.problems)
-        });
-        level.iter().for_each(|it| check_landscape(it, &self.project.files_of(package), self.problems));
-        level
-            .iter()
-            .for_each(|it| moonlet_sim::check_models(it, &self.project.files_of(package), self.problems));
-        self.problems.extend(level.iter().flat_map(|level| broken_images(level)));
-        level.is_some()
+        let Some(level) = self.project.load_level(package, path, &self.registry, self.problems) else {
+            return false;
+        };
+        let (level, files) = (&Rc::new(level), &self.project.files_of(package));
+        self.checker.check_level(package, level);
+        level.advise(files, &self.registry, self.problems);
+        check_media(level, files, self.problems);
+        check_block_maps(level, (self.project, files), self.problems);
+        check_landscape(level, files, self.problems);
+        check_models(level, files, self.problems);
+        self.problems.extend(broken_images(level));
+        true
     }
 
     fn package(&mut self, package: &Package) {

@@ -1,11 +1,12 @@
 //! `moonlet convert`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use moonlet_level::{AssetPath, Conversion, Package, Problem, Project};
 
 use super::{Status, counted};
 use crate::console::Console;
+use crate::disk::unwritable;
 use crate::sources::ModFolders;
 
 #[derive(clap::Args)]
@@ -44,9 +45,11 @@ pub(crate) fn execute(Arguments { path, output, mods }: &Arguments) -> Status {
             Ok(conversion) => {
                 converted += 1;
                 problems.extend(conversion.warnings);
-                problems.extend(
-                    output.as_deref().and_then(|file| write(file, &conversion.glb).err()).map(|it| *it),
-                );
+                if let Some(file) = output {
+                    problems.extend(
+                        std::fs::write(file, &conversion.glb).err().map(|error| unwritable(file, error)),
+                    );
+                }
             }
             Err(problem) => problems.push(*problem),
         }
@@ -59,13 +62,4 @@ pub(crate) fn execute(Arguments { path, output, mods }: &Arguments) -> Status {
 
 fn models_of(package: &Package) -> impl Iterator<Item = AssetPath> {
     package.files.list_by_layer("").concat().into_iter().filter(Conversion::is_needed)
-}
-
-fn write(file: &Path, glb: &[u8]) -> Result<(), Box<Problem>> {
-    std::fs::write(file, glb).map_err(|error| {
-        Box::new(
-            Problem::error("unwritable-file", format!("it cannot be written: {error}"))
-                .in_file(file.display()),
-        )
-    })
 }

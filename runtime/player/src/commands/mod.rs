@@ -2,12 +2,17 @@
 
 pub(crate) mod check;
 pub(crate) mod convert;
+pub(crate) mod debug;
 pub(crate) mod describe;
+pub(crate) mod extract;
+pub(crate) mod make_test;
 pub(crate) mod model;
 pub(crate) mod mods;
 pub(crate) mod new;
+pub(crate) mod pack;
 pub(crate) mod run;
 pub(crate) mod test;
+pub(crate) mod types;
 
 /// The exit status.
 #[derive(Clone, Copy)]

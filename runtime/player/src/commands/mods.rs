@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::Status;
 use crate::console::{Console, print_json, print_line};
-use crate::sources::ModFolders;
-use crate::storage::write_atomically;
+use crate::disk::write_atomically;
+use crate::sources::{ModFolders, open_project, own_pack};
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -40,7 +40,7 @@ struct Choice {
 
 #[derive(clap::Args)]
 struct Place {
-    /// A project folder
+    /// A project folder or a pack
     #[arg(default_value = ".")]
     path: PathBuf,
     #[command(flatten)]
@@ -48,6 +48,17 @@ struct Place {
     /// Prints the list as JSON
     #[arg(long)]
     json: bool,
+    /// For a pack: the folder that `run` is given as --data
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+}
+
+impl Place {
+    fn open(&self, problems: &mut Vec<Problem>) -> Option<(Project, Vec<ModListing>)> {
+        let mut project = open_project(own_pack().unwrap_or(&self.path), self.data.as_deref(), problems)?;
+        let listings = project.find_mods(&self.mods.folders, problems);
+        Some((project, listings))
+    }
 }
 
 #[derive(Serialize)]
@@ -75,14 +86,17 @@ pub(crate) fn execute(arguments: &Arguments) -> Status {
     };
     let (console, mut problems) = (Console::default(), Vec::new());
     if let Some(((name, is_on), (project, listings))) =
-        switch.and_then(|switch| Some((switch, place.mods.open(&place.path, &mut Vec::new())?)))
+        switch.and_then(|switch| Some((switch, place.open(&mut Vec::new())?)))
         && let Err(problem) = set_enabled(&project, &listings, name, is_on)
     {
         console.problem(*problem);
         return console.finish(false);
     }
-    let found = place.mods.open(&place.path, &mut problems);
+    let found = place.open(&mut problems);
     found.iter().for_each(|(_, listings)| print(listings.iter().map(row_of).collect(), place.json));
+    for (project, _) in found.iter().filter(|(project, _)| project.is_packed() && !place.json) {
+        project.mod_folders(&[]).iter().for_each(|folder| tracing::info!("Mods go in {folder:?}"));
+    }
     console.report_all(problems);
     console.finish(found.is_some())
 }
@@ -93,7 +107,7 @@ fn set_enabled(
     name: &str,
     is_on: bool,
 ) -> Result<(), Box<Problem>> {
-    let mut disabled = DisabledMods::read(&project.root)?;
+    let mut disabled = DisabledMods::read(project)?;
     let names =
         || listings.iter().filter_map(|listing| listing.package.as_ref()).map(|package| &*package.name);
     if !names().any(|known| known == name) && !disabled.0.contains(name) {
@@ -103,7 +117,7 @@ fn set_enabled(
         ));
     }
     let has_changed = if is_on { disabled.0.remove(name) } else { disabled.0.insert(name.into()) };
-    let (path, text) = disabled.to_file(&project.root);
+    let (path, text) = disabled.to_file(project);
     if has_changed { write_atomically(&path, &text) } else { Ok(()) }
 }
 

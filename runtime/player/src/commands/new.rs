@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use moonlet_bindings::editor_files;
+use moonlet_bindings::{Additions, editor_files};
 use moonlet_level::{AssetPath, Problem, Project};
 use moonlet_sim::Observer;
 
 use super::Status;
 use crate::console::Console;
-use crate::sources::MOD_FILE;
+use crate::sources::{MOD_FILE, open_project, own_pack, own_packed_game};
 
 macro_rules! from_repository {
     ($folder:literal: $($path:literal),*) => {
@@ -44,19 +44,24 @@ pub(crate) struct Arguments {
     level: Option<AssetPath>,
 }
 
-pub(crate) fn execute(Arguments { folder, is_mod, level }: &Arguments) -> Status {
+pub(crate) fn execute(Arguments { folder, is_mod, level }: &Arguments, additions: &Additions) -> Status {
     let console = Console::default();
-    if let Err(error) = write_folder(folder, *is_mod, level.as_ref()) {
+    if let Err(error) = write_folder(folder, *is_mod, level.as_ref(), additions) {
         let message = format!("no {} was made: {error}", if *is_mod { "mod" } else { "project" });
         console.problem(Problem::error("unwritable-file", message).in_file(folder.display()));
         return console.finish(false);
     }
-    let mods_folder = Project::root_around(folder).map(|root| root.join("mods"));
-    let is_in_place = folder.canonicalize().is_ok_and(|folder| folder.parent() == mods_folder.as_deref());
+    let places = match own_pack().and_then(|pack| open_project(pack, None, &mut Vec::new())) {
+        Some(game) => game.mod_folders(&[]),
+        None => Vec::from_iter(Project::root_around(folder).map(|root| root.join("mods"))),
+    };
+    let above = folder.join("..").canonicalize().ok();
+    let is_in_place = places.iter().any(|place| place.canonicalize().ok() == above);
+    let flag = if own_pack().is_some() { " with --modding" } else { "" };
     match (is_mod, is_in_place) {
         (false, _) => tracing::info!("Made a project. Play it with: moonlet run {folder:?}"),
         (true, true) => tracing::info!(
-            "Made a mod. Start the game, and edit {:?} while it runs.",
+            "Made a mod. Start the game{flag}, and edit {:?} while it runs.",
             folder.join("main.lua")
         ),
         (true, false) => tracing::info!(
@@ -66,7 +71,12 @@ pub(crate) fn execute(Arguments { folder, is_mod, level }: &Arguments) -> Status
     Status::Success
 }
 
-fn write_folder(folder: &Path, is_mod: bool, own_level: Option<&AssetPath>) -> io::Result<()> {
+fn write_folder(
+    folder: &Path,
+    is_mod: bool,
+    own_level: Option<&AssetPath>,
+    additions: &Additions,
+) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     // A folder that holds only a fresh repository is as good as empty.
     if own_level.is_none() && fs::read_dir(folder)?.flatten().any(|entry| entry.file_name() != ".git") {
@@ -87,7 +97,8 @@ fn write_folder(folder: &Path, is_mod: bool, own_level: Option<&AssetPath>) -> i
         let settings = format!("format = 1\nname = {name}\nversion = \"0.1.0\"\nlevel = {level}\n");
         (("moonlet.toml", settings), if own_level.is_some() { &[] } else { LEVEL_AND_SCRIPTS })
     };
-    let texts = Vec::from_iter(editor_files().into_iter().chain([settings]));
+    let texts =
+        Vec::from_iter(editor_files(additions, own_packed_game().as_deref()).into_iter().chain([settings]));
     for (path, bytes) in texts.iter().map(|(path, text)| (*path, text.as_bytes())).chain(rest.iter().copied())
     {
         let path = folder.join(path);

@@ -1,35 +1,35 @@
 //! `moonlet run`.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
 
-use moonlet_bindings::script_host;
+use image::{ImageFormat, RgbaImage};
+use moonlet_bindings::Additions;
 use moonlet_bridge::Link;
-use moonlet_level::{ComponentRegistry, Problem, Project};
-use moonlet_sim::{FIXED_STEP, Observer, Setup, Simulation, Span};
+use moonlet_level::Problem;
+use moonlet_sim::{Fault, Observer, SavePlace, Setup, Simulation, Span};
 
 use super::Status;
+use super::debug::DebugFlags;
 use crate::console::Console;
-use crate::input::InputFile;
+use crate::disk::write_in_place;
+use crate::input::{InputFile, MAX_SIDE};
+use crate::packed::Shipped;
 use crate::reloader::Reloader;
 use crate::sound::SoundOutput;
-use crate::sources::ModFolders;
+use crate::sources::{ModFolders, open_project};
 use crate::storage::Stores;
+use crate::tape::{self, Tape};
 use crate::tools::Tools;
 use crate::window::{self, WindowSettings};
-
-const MAX_SIDE: u32 = 16_384;
+use crate::{headless, interrupt};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A project folder, a .scene.json, a .glb, .gltf, .obj or .fbx, or a block map's .json
+    /// A project folder, a pack, a .scene.json, a .glb, .gltf, .obj or .fbx, or a block map's .json
     #[arg(default_value = ".")]
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     /// Runs with no window: as fast as it can with --frames, and else in real time
     #[arg(long, conflicts_with = "screenshot")]
     headless: bool,
@@ -57,6 +57,8 @@ pub(crate) struct Arguments {
     /// The seed of math.random and of spawned ids [default: 0 with --frames, and else random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    #[command(flatten)]
+    tape: tape::Flags,
     /// Shows the cost of each mod, script and system at exit
     #[arg(long)]
     stats: bool,
@@ -70,18 +72,24 @@ pub(crate) struct Arguments {
     mods: ModFolders,
     /// Does not apply edits while the game runs
     #[arg(long)]
-    no_watch: bool,
+    pub(crate) no_watch: bool,
     /// Lets Blender connect, on this machine only, and edit the level while it runs
     #[arg(long, conflicts_with = "frames")]
     link: bool,
-    /// Keeps stores and settings here [default: the game's folder in the user's data]
+    #[command(flatten)]
+    pub(crate) debugging: DebugFlags,
+    /// Starts from this save, or from the game's slot of this name
+    #[arg(long, value_name = "FILE", conflicts_with = "replay")]
+    load: Option<PathBuf>,
+    /// Keeps stores, settings and saves here [default: the game's folder in the user's data]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
+    #[arg(skip)]
+    pub(crate) shipped: Option<Shipped>,
 }
 
 fn parse_picture_path(text: &str) -> Result<PathBuf, &'static str> {
-    let is_other_format =
-        image::ImageFormat::from_path(text).is_ok_and(|format| format != image::ImageFormat::Png);
+    let is_other_format = ImageFormat::from_path(text).is_ok_and(|format| format != ImageFormat::Png);
     if is_other_format { Err("a screenshot is a PNG, so name it .png") } else { Ok(text.into()) }
 }
 
@@ -91,80 +99,82 @@ fn parse_size(text: &str) -> Result<[u32; 2], String> {
     size.ok_or_else(|| format!("write it as 1280x720, with each side from 1 to {MAX_SIDE}"))
 }
 
-pub(crate) fn execute(arguments: &Arguments) -> Status {
+pub(crate) fn execute(arguments: &Arguments, additions: &Additions) -> Status {
     let console = Rc::new(Console::measuring(arguments.stats, arguments.trace.as_deref()));
-    let mut tools = Tools::new(&console, arguments.console, arguments.size);
+    let played = play(arguments, additions, &console).map_err(|problem| console.problem(*problem));
+    console.finish(played == Ok(true))
+}
+
+/// Gives whether the game could be loaded. If not, the console has been told why.
+fn play(arguments: &Arguments, additions: &Additions, console: &Rc<Console>) -> Result<bool, Fault> {
+    let tape = Tape::open(&arguments.tape, arguments.clip.as_deref())?;
+    let size = tape.replay().map_or(arguments.size, |replay| replay.recording.size);
+    let has_tools = arguments.shipped.as_ref().is_none_or(|shipped| shipped.is_modding);
+    let reads_stdin = arguments.console || (has_tools && io::stdin().is_terminal());
+    let mut tools = Tools::new(console, reads_stdin, size);
+    tools.tape = tape.clone();
     let input = arguments.input.as_deref().map(InputFile::read).transpose();
     let input = input.map_err(|problems| console.report_all(problems));
-    let (Some((simulation, title)), Ok(input)) = (load(arguments, &console, &mut tools), input) else {
-        return console.finish(false);
+    let (Some((simulation, title)), Ok(input)) = (load(arguments, additions, console, &mut tools), input)
+    else {
+        return Ok(false);
     };
-    simulation.input_mut().devices.window_size = glam::UVec2::from(arguments.size).as_vec2();
-    arguments.clip.iter().for_each(|clip| simulation.preview_clip(clip));
-    let device = (!arguments.headless).then(SoundOutput::device);
-    match arguments.audio.as_deref().map(SoundOutput::file).transpose() {
-        Ok(file) => tools.sound = file.or(device),
-        Err(problem) => {
-            console.problem(*problem);
-            return console.finish(false);
-        }
-    }
-    let interrupted = watch_for_interrupt();
 
+    simulation.input_mut().devices.window_size = glam::UVec2::from(size).as_vec2();
+    arguments.clip.iter().for_each(|clip| simulation.preview_clip(clip));
+    if let Some(save) = &arguments.load {
+        simulation.load_game(SavePlace::File(save))?;
+    }
+    tools.sound = match &arguments.audio {
+        Some(path) => Some(SoundOutput::file(path)?),
+        None => (!arguments.headless).then(SoundOutput::device),
+    };
+    let interrupted = interrupt::watch();
+    arguments.debugging.open(&simulation.project().root, console, || interrupted.clone());
+    console.debugger.get().inspect(|debugger| debugger.follow(&simulation));
+
+    let (frames, wants_screenshot) = (arguments.frames, arguments.screenshot.is_some());
     let picture = if arguments.headless {
-        play_headless(&simulation, tools, arguments.frames, &input.unwrap_or_default(), &interrupted);
+        headless::play(&simulation, tools, frames, &input.unwrap_or_default(), &interrupted);
         None
     } else {
-        let (size, frames, wants_screenshot) =
-            (arguments.size, arguments.frames, arguments.screenshot.is_some());
-        match window::play(
-            &simulation,
-            &*console,
-            tools,
-            &WindowSettings { title, size, frames, wants_screenshot, input },
-            &interrupted,
-        ) {
-            Ok(picture) => picture,
-            Err(problem) => {
-                console.problem(*problem);
-                return console.finish(false);
-            }
-        }
+        let settings = WindowSettings { title, size, frames, wants_screenshot, input };
+        window::play(&simulation, &**console, tools, &settings, &interrupted)?
     };
 
-    if let Some((path, picture)) = arguments.screenshot.as_ref().zip(picture) {
-        save(path, &console, |file| {
-            picture.write_to(file, image::ImageFormat::Png).map_err(io::Error::other)
-        });
-    }
-    if let Some(path) = &arguments.dump {
-        save(path, &console, |file| {
-            serde_json::to_writer(&mut *file, &simulation.dump()).map(|()| writeln!(file))?
-        });
-    }
+    write_outputs(arguments, &simulation, picture, console);
     // Stopping frees what the scripts hold.
     let usage = arguments.stats.then(|| simulation.usage());
-    simulation.stop();
+    tape.stop(&simulation);
     if let Some(usage) = usage {
         tracing::info!("{}", console.stats.table(simulation.clock().frame, &usage));
     }
     // The system frees a large world far quicker than dropping it would.
     std::mem::forget(simulation);
-    console.finish(true)
+    Ok(true)
 }
 
 /// The game, ready to start, and the window's title.
-fn load(arguments: &Arguments, console: &Rc<Console>, tools: &mut Tools) -> Option<(Rc<Simulation>, String)> {
-    let (mut problems, mut of_mods, registry) = (Vec::new(), Vec::new(), ComponentRegistry::default());
+fn load(
+    arguments: &Arguments,
+    additions: &Additions,
+    console: &Rc<Console>,
+    tools: &mut Tools,
+) -> Option<(Rc<Simulation>, String)> {
+    let (mut problems, mut of_mods, registry) = (Vec::new(), Vec::new(), additions.registry());
     console.enter(Span::System("load"));
-    let loaded = Project::open(&arguments.path, &mut problems).and_then(|mut project| {
-        project.find_mods(&arguments.mods.folders, &mut of_mods);
-        // Before anything more is read, so that no edit falls between the two.
-        let reloader =
-            (!arguments.no_watch).then(|| Reloader::start(&arguments.path, &arguments.mods, &project));
-        tools.reloader = reloader.and_then(|started| started.map_err(|problem| problems.push(*problem)).ok());
-        Some((project.first_level(&registry, &mut problems)?, project))
-    });
+    let loaded =
+        open_project(&arguments.path, arguments.data.as_deref(), &mut problems).and_then(|mut project| {
+            arguments.shipped.iter().for_each(|shipped| shipped.prepare(&mut project));
+            project.find_mods(&arguments.mods.folders, &mut of_mods);
+            tools.tape.fit(&mut project, &mut problems)?;
+            // Before anything more is read, so that no edit falls between the two.
+            let reloader = (!arguments.no_watch && tools.tape.replay().is_none())
+                .then(|| Reloader::start(&arguments.path, &arguments.mods, &project));
+            tools.reloader =
+                reloader.and_then(|started| started.map_err(|problem| problems.push(*problem)).ok());
+            Some((project.first_level(&registry, &mut problems)?, project))
+        });
     console.exit();
     let Some((level, project)) = loaded else {
         console.report_all(of_mods.into_iter().chain(problems));
@@ -179,68 +189,26 @@ fn load(arguments: &Arguments, console: &Rc<Console>, tools: &mut Tools) -> Opti
     let seed = arguments.seed.unwrap_or_else(unrepeatable);
     let title = format!("{}: {}", project.game.name, level.name);
     let storage = Box::new(Stores::of(&project, arguments.data.as_deref()));
-    let simulation = Simulation::new(
-        Setup { project, level, registry, seed, observer: console.clone(), storage },
-        script_host,
-    );
+    let setup = Setup { project, level, registry, seed, observer: console.clone(), storage };
+    let simulation = tools.tape.set_up(setup, additions).map_err(|problem| console.problem(*problem)).ok()?;
     // The simulation must know what has been told, to tell it once and to take it back after an edit.
     simulation.report_all(of_mods.into_iter().chain(problems));
     Some((simulation, title))
 }
 
-/// Ctrl+C ends the game in good order. If a script never returns, a second one ends it anyway.
-fn watch_for_interrupt() -> Arc<AtomicBool> {
-    const INTERRUPTED: i32 = 130;
-    const PATIENCE: Duration = Duration::from_secs(5);
-    let interrupted = Arc::new(AtomicBool::new(false));
-    let flag = interrupted.clone();
-    // Without a handler the signal still ends the game, only less tidily.
-    let _ = ctrlc::set_handler(move || {
-        if flag.swap(true, Ordering::Relaxed) {
-            std::process::exit(INTERRUPTED);
-        }
-        // `kill` and `timeout` ask only once.
-        std::thread::spawn(|| {
-            std::thread::sleep(PATIENCE);
-            std::process::exit(INTERRUPTED);
-        });
-    });
-    interrupted
-}
-
-fn play_headless(
+fn write_outputs(
+    arguments: &Arguments,
     simulation: &Simulation,
-    mut tools: Tools,
-    frames: Option<u64>,
-    input: &InputFile,
-    interrupted: &AtomicBool,
+    picture: Option<RgbaImage>,
+    console: &Console,
 ) {
-    simulation.start();
-    let mut due = Instant::now();
-    while Some(simulation.clock().frame) != frames
-        && !simulation.has_quit()
-        && !interrupted.load(Ordering::Relaxed)
-    {
-        if frames.is_none() {
-            // After a stall, go on from now rather than rush to catch up.
-            due = (due + Duration::from_secs_f64(FIXED_STEP)).max(Instant::now());
-            std::thread::sleep(due.saturating_duration_since(Instant::now()));
-        }
-        let frame = simulation.clock().frame + 1;
-        tools.step(simulation, FIXED_STEP, input.events(frame));
-    }
-}
-
-fn save(path: &Path, console: &Console, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) {
-    let saved = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| {
-        let mut file = BufWriter::new(File::create(path)?);
-        write(&mut file)?;
-        file.flush()
+    let screenshot = arguments.screenshot.as_ref().zip(picture).map(|(path, picture)| {
+        write_in_place(path, |file| picture.write_to(file, ImageFormat::Png).map_err(io::Error::other))
     });
-    if let Err(error) = saved {
-        console.problem(
-            Problem::error("unwritable-file", format!("it cannot be written: {error}"))
-                .in_file(path.display()),
-        );
-    }
+    let dump = arguments.dump.as_ref().map(|path| {
+        write_in_place(path, |file| {
+            serde_json::to_writer(&mut *file, &simulation.dump()).map(|()| writeln!(file))?
+        })
+    });
+    console.report_all(screenshot.into_iter().chain(dump).filter_map(Result::err).map(|problem| *problem));
 }

@@ -26,6 +26,7 @@ use crate::console::Console;
 use crate::input::Event;
 use crate::reloader::Reloader;
 use crate::sound::SoundOutput;
+use crate::tape::{Replay, Tape};
 
 const ROWS_PER_NOTCH: f32 = 3.0;
 
@@ -34,6 +35,7 @@ pub(crate) struct Tools<'a> {
     pub(crate) reloader: Option<Reloader>,
     pub(crate) link: Option<Link>,
     pub(crate) sound: Option<SoundOutput>,
+    pub(crate) tape: Tape,
     /// What was let go while the editor had the game paused.
     releases: Vec<InputEvent>,
     terminal: Option<Terminal>,
@@ -56,15 +58,16 @@ struct Layout {
 }
 
 impl<'a> Tools<'a> {
-    /// Lines on stdin are heard if that is a terminal, or with `reads_any_stdin`.
-    pub(crate) fn new(console: &'a Console, reads_any_stdin: bool, size: [u32; 2]) -> Self {
+    /// Lines on stdin are heard if it `reads_stdin`.
+    pub(crate) fn new(console: &'a Console, reads_stdin: bool, size: [u32; 2]) -> Self {
         Self {
             console,
             reloader: None,
             link: None,
             sound: None,
+            tape: Tape::None,
             releases: Vec::new(),
-            terminal: Terminal::listen(reads_any_stdin),
+            terminal: reads_stdin.then(Terminal::listen).flatten(),
             prompt: Prompt::default(),
             scrollback: Scrollback::default(),
             is_console_open: false,
@@ -78,13 +81,14 @@ impl<'a> Tools<'a> {
     /// Applies edits, runs the lines that were entered, and then a frame with the events that are the game's.
     pub(crate) fn step(&mut self, simulation: &Simulation, seconds: f64, events: &[Event]) {
         self.reloader.iter_mut().for_each(|reloader| reloader.apply_edits(simulation));
+        let seconds = self.console.debugger.get().map_or(seconds, |debugger| debugger.serve(seconds));
         let advance = self.link.as_mut().map_or(Some(seconds), |link| {
             let advance = link.serve(simulation, seconds);
             link.show_problems(&self.console.journal.borrow().standing);
             advance
         });
         for line in self.terminal.iter().flat_map(Terminal::lines) {
-            if let Some(reply) = self.prompt.enter(simulation, &self.console.journal, &line) {
+            if let Some(reply) = self.prompt.enter(simulation, &self.tape, &self.console.journal, &line) {
                 terminal::show(&reply);
             }
         }
@@ -106,9 +110,9 @@ impl<'a> Tools<'a> {
         let passed = Vec::from_iter(self.releases.drain(..).chain(passed));
         if let Some(sound) = &mut self.sound {
             sound.sync(simulation, self.console);
-            sound.pass(seconds, self.console);
+            sound.pass(self.tape.replay().and_then(Replay::next_seconds).unwrap_or(seconds), self.console);
         }
-        self.console.in_frame(simulation, || simulation.step(seconds, &passed));
+        self.console.in_frame(simulation, || self.tape.step(simulation, seconds, &passed));
         self.sound.iter_mut().for_each(|sound| sound.sync(simulation, self.console));
         self.inspector.iter_mut().for_each(Inspector::count_frame);
         self.meter.iter_mut().for_each(Meter::count_frame);
@@ -134,7 +138,9 @@ impl<'a> Tools<'a> {
 
     /// Whether the cursor must be free, whatever the game wants.
     pub(crate) fn needs_cursor(&self) -> bool {
-        self.is_console_open || self.inspector.is_some()
+        // A game that has stopped at a breakpoint could not let go of it.
+        let may_stop = self.console.debugger.get().is_some_and(|debugger| debugger.is_attached());
+        self.is_console_open || self.inspector.is_some() || may_stop
     }
 
     /// Whether clicks and the wheel are meant for a tool.
@@ -190,7 +196,7 @@ impl<'a> Tools<'a> {
         if self.scrollback.is_closed_by(event) {
             self.is_console_open = false;
         } else if let Some(line) = self.scrollback.handle(event) {
-            self.prompt.enter(simulation, &self.console.journal, &line);
+            self.prompt.enter(simulation, &self.tape, &self.console.journal, &line);
         }
     }
 

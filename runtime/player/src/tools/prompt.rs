@@ -7,6 +7,7 @@ use moonlet_sim::{Fault, PackageUsage, Simulation};
 use moonlet_view::Tone;
 
 use crate::journal::Journal;
+use crate::tape::Tape;
 
 const HELP: &str = "\
 LUA        runs in the chosen mod, and shows its value
@@ -34,6 +35,7 @@ impl Prompt {
     pub(super) fn enter(
         &mut self,
         simulation: &Simulation,
+        tape: &Tape,
         journal: &RefCell<Journal>,
         line: &str,
     ) -> Option<Reply> {
@@ -53,7 +55,7 @@ impl Prompt {
                 let problem = Problem::error("bad-argument", format!("there is no command \"{word}\""));
                 Err(Box::new(problem.with_hint(":help lists them".to_owned())))
             }
-            _ => simulation.evaluate(&package, line),
+            _ => tape.evaluate(simulation, &package, line),
         };
         match &reply {
             Ok(text) if text.is_empty() => return None,

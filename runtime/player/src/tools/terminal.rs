@@ -15,10 +15,7 @@ const RETRY_INTERVAL: Duration = Duration::from_millis(250);
 pub(super) struct Terminal(Receiver<String>);
 
 impl Terminal {
-    pub(super) fn listen(reads_any_stdin: bool) -> Option<Self> {
-        if !reads_any_stdin && !io::stdin().is_terminal() {
-            return None;
-        }
+    pub(super) fn listen() -> Option<Self> {
         let (sender, lines) = mpsc::sync_channel(LINES_PER_FRAME);
         thread::Builder::new().name("console".to_owned()).spawn(move || read_lines(&sender)).ok()?;
         Some(Self(lines))

@@ -2,6 +2,7 @@
 
 use moonlet_level::{Data, Text, did_you_mean};
 
+use super::SavedAnimation;
 use crate::clock::TOLERANCE;
 use crate::value::fault;
 use crate::{Edge, Fault, Fields, Input, InputMapId};
@@ -135,6 +136,26 @@ impl Machine {
         let mismatch =
             || fault("bad-argument", format!("the parameter \"{name}\" is of type {kind}, not {}", kinds[0]));
         kinds.contains(&&**kind).then_some(value).ok_or_else(mismatch)
+    }
+
+    pub(super) fn save(&self, saved: &mut SavedAnimation) {
+        let authored = Self::new(&self.row, None).parameters;
+        let set = self.parameters.iter().zip(authored).filter(|(now, authored)| now.value != authored.value);
+        saved.parameters = set.map(|(now, _)| (now.name.clone(), now.value)).collect();
+        saved.messages =
+            self.messages.iter().filter(|(_, has_come)| *has_come).map(|(it, _)| it.clone()).collect();
+        saved.state = self.state().map(|state| (state.text("id").into(), self.seconds));
+    }
+
+    /// Gives whether it still has the saved state.
+    pub(super) fn restore(&mut self, saved: &SavedAnimation) -> bool {
+        for (name, value) in &saved.parameters {
+            self.parameters.iter_mut().filter(|it| it.name == *name).for_each(|it| it.value = *value);
+        }
+        saved.messages.iter().for_each(|message| self.hear(message));
+        let place = |id: &str| self.row.rows("states").iter().position(|state| state.text("id") == id);
+        let state = saved.state.as_ref().and_then(|(id, seconds)| Some((place(id)?, *seconds)));
+        state.map(|state| (self.state, self.seconds) = state).is_some()
     }
 
     pub(crate) fn hear(&mut self, message: &str) {

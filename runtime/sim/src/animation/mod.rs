@@ -1,24 +1,26 @@
 //! What one entity is playing.
 
+mod advancing;
 mod binding;
+mod events;
 mod machine;
 mod mixer;
+mod saved;
 
 use moonlet_level::{Data, Pose, Text, did_you_mean};
 
 pub(crate) use self::binding::{Binding, is_self_directed};
+use self::events::ClipEvent;
 pub(crate) use self::machine::Machine;
 pub(crate) use self::mixer::Mixer;
 use self::mixer::Posture;
+pub(crate) use self::saved::SavedAnimation;
 use crate::ramp::Ramp;
 use crate::value::fault;
 use crate::{Entity, EntityInfo, Fault, Fields, World};
 
 /// Each costs a sampling, and the faintest give way.
 const MAX_PLAYBACKS: usize = 32;
-const MAX_EVENTS: usize = 1024;
-/// Clips keep their times as `f32`, so a key that is due may seem this far off.
-const TOLERANCE: f64 = 1e-6;
 
 /// How to play a clip.
 #[derive(Clone)]
@@ -62,13 +64,6 @@ pub(crate) struct Playback {
     pub(crate) has_finished: bool,
     /// An event at the very start has yet to come.
     is_fresh: bool,
-}
-
-struct ClipEvent {
-    clip: Text,
-    time: f64,
-    name: Text,
-    is_authored: bool,
 }
 
 /// What scripts should hear of.
@@ -143,17 +138,7 @@ impl Animation {
             clip.map(|clip| playback.clip = clip).is_some()
         });
         (self.is_stale, self.written) = (true, Vec::new());
-        self.events.retain(|event| !event.is_authored);
-        let blocks =
-            world.subtree(entity).into_iter().filter_map(|member| block_of(world.info(member).ok()?));
-        for row in blocks.flat_map(|block| block.rows("events")).take(MAX_EVENTS) {
-            self.insert_event(
-                row.text("clip").into(),
-                row.number("time").into(),
-                row.text("name").into(),
-                true,
-            );
-        }
+        self.read_events(world, entity);
     }
 
     /// The names of its clips.
@@ -192,29 +177,6 @@ impl Animation {
             .as_mut()
             .ok_or_else(|| fault("bad-argument", "this entity has no ANIMATOR, and so no parameters"))?;
         machine.parameter(name, types)
-    }
-
-    /// Has `OnAnimationEvent` called each time that a clip passes this moment.
-    pub fn add_event(&mut self, clip: Text, time: f64, name: Text) -> Result<(), Fault> {
-        let duration = self.duration(&clip)?;
-        if time > duration + 1e-4 {
-            return Err(fault(
-                "bad-argument",
-                format!("\"{clip}\" lasts {} s, so it never gets to {time}", duration as f32),
-            ));
-        }
-        if self.events.len() >= MAX_EVENTS {
-            return Err(fault("limit", format!("an entity's clips can have at most {MAX_EVENTS} events")));
-        }
-        self.insert_event(clip, time.min(duration), name, false);
-        Ok(())
-    }
-
-    fn insert_event(&mut self, clip: Text, time: f64, name: Text, is_authored: bool) {
-        if !self.events.iter().any(|it| (&it.clip, it.time, &it.name) == (&clip, time, &name)) {
-            let place = self.events.partition_point(|earlier| earlier.time <= time);
-            self.events.insert(place, ClipEvent { clip, time, name, is_authored });
-        }
     }
 
     /// Fades a layer out, or all of them. Whatever they moved goes back to rest.
@@ -328,57 +290,5 @@ impl Animation {
     pub(crate) fn is_busy(&self) -> bool {
         let is_going = |it: &Playback| !it.has_finished || it.weight.value != it.weight.goal;
         self.is_stale || (!self.is_paused && self.playbacks.iter().any(is_going))
-    }
-
-    pub(crate) fn advance(&mut self, dt: f64) {
-        let dt = if self.is_paused { 0.0 } else { dt };
-        for playback in &mut self.playbacks {
-            self.is_stale |= playback.weight.advance(dt);
-            let step = dt * f64::from(self.speed) * f64::from(playback.speed);
-            if playback.has_finished || step == 0.0 {
-                continue;
-            }
-            self.is_stale = true;
-            let clip = &self.binding.clips[playback.clip];
-            let (from, is_fresh) = (playback.time, std::mem::take(&mut playback.is_fresh));
-            // How far the playback has to go to get there.
-            let lead = |moment: f64| {
-                let lead = (moment - from) * step.signum() + if is_fresh { TOLERANCE } else { -TOLERANCE };
-                if playback.loops && clip.duration > 0.0 { lead.rem_euclid(clip.duration) } else { lead }
-            };
-            let own = self.events.iter().filter(|it| playback.is_current && it.clip == clip.name);
-            let mut passed = Vec::from_iter(own.filter(|it| (0.0..=step.abs()).contains(&lead(it.time))));
-            // One at the very end of a lap comes before one at the start of the next.
-            let order = |time: f64| lead(time) - TOLERANCE * time * step.signum() / (clip.duration + 1.0);
-            passed.sort_by(|a, b| order(a.time).total_cmp(&order(b.time)));
-            let events = passed.into_iter().map(|it| Happening::Event(it.name.clone(), clip.name.clone()));
-            self.happenings.extend(events);
-
-            let time = from + step;
-            let is_at_end = if step > 0.0 { time + TOLERANCE >= clip.duration } else { time <= TOLERANCE };
-            playback.has_finished = is_at_end && !playback.loops;
-            playback.time = match playback.loops && is_at_end && clip.duration > 0.0 {
-                true => {
-                    (time + TOLERANCE.copysign(step)).rem_euclid(clip.duration) - TOLERANCE.copysign(step)
-                }
-                false if is_at_end => {
-                    if step > 0.0 {
-                        clip.duration
-                    } else {
-                        0.0
-                    }
-                }
-                false => time,
-            }
-            .clamp(0.0, clip.duration);
-            if is_at_end && playback.is_current {
-                self.happenings.push(if playback.loops {
-                    Happening::Lapped(playback.id)
-                } else {
-                    Happening::Finished(playback.id, clip.name.clone())
-                });
-            }
-        }
-        self.playbacks.retain(|playback| playback.is_current || !playback.weight.is_out());
     }
 }

@@ -1,6 +1,7 @@
 //! FREE and UNIVERSAL: the keys fly it, and dragging turns it.
 
 use glam::{DQuat, DVec3, EulerRot};
+use serde::{Deserialize, Serialize};
 
 use super::{Placement, Turn};
 use crate::fields::Fields;
@@ -10,7 +11,7 @@ const SPEED: f64 = 3.162;
 const RADIANS_PER_PIXEL: f64 = 0.005;
 pub(super) const MAX_PITCH: f64 = std::f64::consts::FRAC_PI_2 - 0.01;
 
-#[derive(Default)]
+#[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Flight {
     velocity: DVec3,
 }

@@ -2,10 +2,12 @@
 
 use glam::{DQuat, DVec3};
 use moonlet_level::Data;
+use serde::{Deserialize, Serialize};
 
 use super::{Placement, Turn};
 use crate::fields::Fields;
 
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Follow {
     /// From the target to the camera. For ORBIT, as if the target faced −Z.
     offset: DVec3,

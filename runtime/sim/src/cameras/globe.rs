@@ -1,6 +1,7 @@
 //! GEOSPATIAL: it looks down on a globe at the world's origin.
 
 use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
 
 use super::orbit::ZOOM_PER_NOTCH;
 use super::{Clearance, Placement, Turn, within_zoom_limits};
@@ -15,10 +16,10 @@ const MAX_TILT: f64 = 1.5;
 /// It stops a thousandth of the radius over a surface, but no more metres than this.
 const MAX_MARGIN: f64 = 2.0;
 
-#[derive(Default)]
+#[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Globe(Option<View>);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 struct View {
     /// Its Z leads out of the globe at the point that is looked at, and its Y is up in the picture.
     ground: DQuat,

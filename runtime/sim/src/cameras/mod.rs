@@ -14,10 +14,12 @@ use std::collections::BTreeMap;
 
 use glam::{DMat3, DQuat, DVec3};
 use moonlet_level::{Data, Pose};
+use serde::{Deserialize, Serialize};
 
 use self::steering::Steering;
 pub use self::viewpoint::Viewpoint;
 use crate::fields::Fields;
+use crate::random::fingerprint;
 use crate::{Devices, Entity, World};
 
 /// Where a camera is in the world. It looks along −Z.
@@ -46,6 +48,7 @@ impl Placement {
     }
 }
 
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 enum Mode {
     Flight(flight::Flight),
     Orbit(orbit::Orbit),
@@ -60,6 +63,10 @@ struct Rig {
     target: Option<Entity>,
     mode: Mode,
 }
+
+/// Where a rig has got to, and the fingerprint of its row. If that has been edited, the rig starts afresh.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SavedRig(Mode, u32);
 
 /// Every camera that has controls.
 #[derive(Default)]
@@ -97,6 +104,17 @@ impl Rigs {
             Some(rig) => self.0.insert(entity, rig),
             None => self.0.remove(&entity),
         };
+    }
+
+    pub(crate) fn save(&self, entity: Entity) -> Option<Box<SavedRig>> {
+        let saved = self.0.get(&entity).map(|rig| SavedRig(rig.mode.clone(), fingerprint(&rig.fields)))?;
+        // A rig whose numbers have overflowed would not be read back.
+        serde_json::from_value(serde_json::to_value(saved).ok()?).ok()
+    }
+
+    pub(crate) fn restore(&mut self, entity: Entity, SavedRig(mode, print): &SavedRig) {
+        let rig = self.0.get_mut(&entity).filter(|rig| fingerprint(&rig.fields) == *print);
+        rig.into_iter().for_each(|rig| rig.mode = mode.clone());
     }
 
     /// The entities that have rigs, oldest first.

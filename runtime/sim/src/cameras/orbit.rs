@@ -2,6 +2,7 @@
 
 use glam::{DQuat, DVec3, EulerRot};
 use moonlet_level::Data;
+use serde::{Deserialize, Serialize};
 
 use super::flight::MAX_PITCH;
 use super::{Placement, Turn, within_zoom_limits};
@@ -14,6 +15,7 @@ pub(super) const ZOOM_PER_NOTCH: f64 = 1.1;
 /// As a share of the distance to the pivot.
 const PAN_PER_PIXEL: f64 = 0.001;
 
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Orbit {
     pivot: DVec3,
     /// Where the target was when the pivot last followed it.

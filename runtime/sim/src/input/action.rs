@@ -38,7 +38,7 @@ pub struct InputAction {
     /// What scripts call it.
     pub name: Text,
     pub(super) authored: Vec<Binding>,
-    pub(super) map: InputMapId,
+    pub(crate) map: InputMapId,
     /// Whether the running level has it.
     pub(super) exists: bool,
     /// A player's own choice outlives the level that it was made in.

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use moonlet_level::{Text, did_you_mean};
+use serde::{Deserialize, Serialize};
 
 use crate::Fault;
 use crate::value::fault;
@@ -61,7 +62,8 @@ const NAMED_KEYS: [&str; 26] = [
 ];
 
 /// One thing on a device that a player can push.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Control {
     /// By what it types in the player's layout, in lower case, or by its name.
     Key(Text),
@@ -83,10 +85,9 @@ impl Control {
     /// The control that scripts and input files call `name`, such as `w`, `mouse/left` or `pad/a`.
     pub fn named(name: &str) -> Result<Self, Fault> {
         let lower = name.to_lowercase();
-        let is_function_key = lower
-            .strip_prefix('f')
-            .and_then(|number| number.parse().ok())
-            .is_some_and(|it| (1..=24).contains(&it));
+        let is_function_key = lower.strip_prefix('f').is_some_and(|number| {
+            !number.starts_with(['0', '+']) && number.parse().is_ok_and(|it: u8| it <= 24)
+        });
         match lower.as_str() {
             " " => Ok(Self::Key("space".into())),
             "comma" => Ok(Self::Key(",".into())),
@@ -136,6 +137,19 @@ impl fmt::Display for Control {
         match names.get(index) {
             Some(name) => write!(out, "{device}/{name}"),
             None => write!(out, "{device}/{index}"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Control;
+
+    #[test]
+    fn a_function_key_has_one_spelling() {
+        assert_eq!(Control::named("F12").ok(), Some(Control::Key("f12".into())));
+        for name in ["f0", "f01", "f+1", "f25"] {
+            assert_eq!(Control::named(name).err().map(|fault| fault.code), Some("unknown-control"), "{name}");
         }
     }
 }

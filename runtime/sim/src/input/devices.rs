@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec2;
 use moonlet_level::Text;
+use serde::{Deserialize, Serialize};
 
 use super::Control;
 
@@ -13,7 +14,8 @@ const DEAD_ZONE: f32 = 0.15;
 const FIRST_TRIGGER: usize = 4;
 
 /// Something that the player did. The host passes a frame's events to [`step`](crate::Simulation::step).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum InputEvent {
     /// A key or button went down.

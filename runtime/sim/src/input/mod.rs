@@ -31,7 +31,7 @@ pub struct InputActionId(pub u32);
 
 impl InputMapId {
     /// Stands for whichever map is the running level's default.
-    pub const DEFAULT: Self = Self(u32::MAX);
+    pub(crate) const DEFAULT: Self = Self(u32::MAX);
 }
 
 /// A group of actions that are switched on and off together.
@@ -120,7 +120,7 @@ impl Input {
     }
 
     /// The id of the map with this name, whether or not the running level has it.
-    pub fn map_id(&mut self, name: &str) -> InputMapId {
+    pub(crate) fn map_id(&mut self, name: &str) -> InputMapId {
         let index = self.maps.iter().position(|map| &*map.name == name).unwrap_or_else(|| {
             self.maps.push(InputMap { name: name.into(), is_enabled: true, exists: false });
             self.maps.len() - 1

@@ -9,7 +9,6 @@ use super::agent::Grid;
 use super::baking::bake;
 use super::soup::{HALF, MIDDLE, Soup};
 use super::tile::Tile;
-use crate::meter::Reading;
 use crate::physics::Imprint;
 use crate::{Meter, Physics};
 
@@ -91,16 +90,9 @@ impl Cache {
         if self.spent.0 != frame {
             self.spent = (frame, [0; 2]);
         }
-        let reading = meter.read();
-        let payer = usize::from(reading.package().is_mod());
+        let payer = usize::from(meter.read().package().is_mod());
         self.spent.1[payer] += work;
-        if self.spent.1[payer] > FREE_WORK[payer] {
-            return bake();
-        }
-        meter.set(Reading::IDLE);
-        let baked = bake();
-        meter.set(reading);
-        baked
+        if self.spent.1[payer] > FREE_WORK[payer] { bake() } else { meter.idle_during(bake) }
     }
 
     fn drop_oldest(&mut self) {

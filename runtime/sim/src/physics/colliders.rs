@@ -16,7 +16,7 @@ use super::shapes::Recipe;
 use super::terrain::height_field;
 use super::{BodyMotion, LayerSet, Physics};
 use crate::fields::Fields;
-use crate::simulation::TERRAIN;
+use crate::simulation::{BLOCK_MAP, TERRAIN};
 use crate::slots::key_type;
 use crate::value::fault;
 use crate::{Entity, Fault};
@@ -173,7 +173,7 @@ impl Physics<'_> {
             self.world.info(entity).ok().and_then(|info| Some(Firmness::of(&info.block.as_ref()?.kind)));
         let own = character.into_iter().chain(rows.iter().filter(counts));
         let mut wanted = Vec::from_iter(own.map(|row| (Some(row), block.filter(|_| row.index == BLOCK_ROW))));
-        if let Some(row) = rows.iter().find(|row| &*row.type_name == "BLOCK_MAP" && character.is_none()) {
+        if let Some(row) = rows.iter().find(|row| &*row.type_name == BLOCK_MAP && character.is_none()) {
             wanted.extend(Firmness::ALL.map(|firmness| (Some(row), Some(firmness))));
         }
         let terrain = rows.iter().find(|row| &*row.type_name == TERRAIN && character.is_none());

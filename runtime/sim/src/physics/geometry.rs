@@ -8,9 +8,9 @@ use moonlet_level::{Bounds, Mesh};
 use crate::fields::bounded;
 use crate::{Entity, Fault, World};
 
-/// Meshes, each with its place in one entity's space.
+/// Meshes, each with its place in one entity's space, and the descendants that they are from, with theirs.
 #[derive(Default)]
-pub(super) struct Geometry(Vec<(Arc<Mesh>, Affine3A)>);
+pub(super) struct Geometry(Vec<(Arc<Mesh>, Affine3A)>, Vec<(Entity, DAffine3)>);
 
 impl Geometry {
     /// The entity's own mesh, and those of the descendants that are no objects in their own right.
@@ -19,19 +19,42 @@ impl Geometry {
     }
 
     fn gather(world: &World, root: Entity, includes: impl Fn(Entity) -> bool) -> Self {
-        let mut meshes = Vec::new();
+        let mut geometry = Self::default();
         let mut pending = vec![(root, DAffine3::IDENTITY)];
         while let Some((entity, transform)) = pending.pop() {
-            if let Some(shape) = world.info(entity).ok().and_then(|info| info.shape.as_ref()) {
-                let placements = shape.placements(&transform).map(|placement| placement.as_affine3a());
-                meshes.extend(placements.filter(Affine3A::is_finite).map(|it| (shape.mesh.clone(), it)));
-            }
+            geometry.add(world, root, (entity, transform));
             let children = world.children(entity).filter(|&child| includes(child));
             pending.extend(
                 children.filter_map(|it| Some((it, transform * world.pose(it).ok()?.to_transform()))),
             );
         }
-        Self(meshes)
+        geometry
+    }
+
+    /// As it was gathered when these were its [`parts`](Self::parts).
+    pub(super) fn of_parts(
+        world: &World,
+        root: Entity,
+        parts: impl Iterator<Item = (Entity, DAffine3)>,
+    ) -> Self {
+        let mut geometry = Self::default();
+        [(root, DAffine3::IDENTITY)]
+            .into_iter()
+            .chain(parts)
+            .for_each(|part| geometry.add(world, root, part));
+        geometry
+    }
+
+    fn add(&mut self, world: &World, root: Entity, (entity, transform): (Entity, DAffine3)) {
+        if let Some(shape) = world.info(entity).ok().and_then(|info| info.shape.as_ref()) {
+            let placements = shape.placements(&transform).map(|placement| placement.as_affine3a());
+            self.0.extend(placements.filter(Affine3A::is_finite).map(|it| (shape.mesh.clone(), it)));
+            self.1.extend((entity != root && transform.is_finite()).then_some((entity, transform)));
+        }
+    }
+
+    pub(super) fn parts(&self) -> &[(Entity, DAffine3)] {
+        &self.1
     }
 
     pub(super) fn bounds(&self) -> Option<Bounds> {

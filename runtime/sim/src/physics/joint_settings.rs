@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 use moonlet_level::Data;
 use rapier3d::prelude::{GenericJoint, JointAxesMask, JointAxis, MotorModel};
+use serde::{Deserialize, Serialize};
 
 use crate::fields::Fields;
 
@@ -63,7 +64,7 @@ impl JointKind {
 }
 
 /// A pull towards a position.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spring {
     /// In metres or radians.
     pub rest: f32,
@@ -74,7 +75,7 @@ pub struct Spring {
 }
 
 /// The properties of a joint that can change at any time, in metres and radians.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct JointSettings {
     /// The lowest and the highest position on its axis.

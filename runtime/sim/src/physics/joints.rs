@@ -5,9 +5,9 @@ use moonlet_level::{Component, Text};
 use rapier3d::math::Pose;
 use rapier3d::prelude::{GenericJoint, ImpulseJointHandle, RigidBody};
 
-use super::bodies::SLEEP_THRESHOLD;
 use super::colliders::without_scale;
 use super::joint_settings::add_custom_axes;
+use super::liveness::SLEEP_THRESHOLD;
 use super::{JointKind, JointSettings, Physics, Space};
 use crate::fields::{Fields, bounded};
 use crate::slots::key_type;
@@ -35,7 +35,7 @@ pub struct Joint {
     /// The `index` of its row.
     pub(crate) row: usize,
     /// The first frame is on the target, and the second on the owner.
-    base: GenericJoint,
+    pub(super) base: GenericJoint,
     handle: Option<ImpulseJointHandle>,
 }
 

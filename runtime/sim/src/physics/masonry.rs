@@ -132,6 +132,7 @@ impl Space {
         for handle in former.into_values() {
             masonry.spans.remove(&handle);
             solver.remove_collider(handle);
+            self.removed_shapes += 1;
         }
         masonry.pieces.extend((!laid.is_empty()).then_some((id, laid)));
         self.bodies.get_mut(&entity)?.masonry = Some(masonry);

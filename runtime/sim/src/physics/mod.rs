@@ -6,6 +6,7 @@
 mod block_shapes;
 mod bodies;
 mod braces;
+mod broad_phase;
 mod buoyancy;
 mod character;
 mod colliders;
@@ -18,13 +19,16 @@ mod impacts;
 mod joint_settings;
 mod joints;
 mod layers;
+mod liveness;
 mod masonry;
 mod origin;
 mod outlines;
 mod poses;
 mod queries;
+mod saved;
 mod settings;
 mod shapes;
+mod sleepers;
 mod step;
 mod terrain;
 mod upheaval;
@@ -49,6 +53,7 @@ use self::layers::Layers;
 pub(crate) use self::layers::MAX_LAYERS;
 pub(crate) use self::poses::Arrival;
 pub use self::queries::{Filter, Hit, Probe};
+pub(crate) use self::saved::{SavedBody, SavedJoint, SavedSpace};
 pub use self::settings::{BodyMotion, BodySettings};
 use crate::fields::{Fields, bounded};
 use crate::slots::Slots;
@@ -72,6 +77,8 @@ pub(crate) struct Space {
     layers: Layers,
     shapes: shapes::Cache,
     steps: u64,
+    /// Since the broad phase was made.
+    removed_shapes: usize,
     /// The game time that a pose written now belongs to.
     pub(crate) now: f64,
     /// Bodies to detach from their parents at the next step.
@@ -83,6 +90,8 @@ pub(crate) struct Space {
     surfaces: upheaval::Surfaces,
     /// Bodies with a force that the next step uses up.
     forced: Vec<Entity>,
+    /// Those that have entered the solver asleep, until the next step.
+    new_sleepers: Vec<Entity>,
     approaches: Vec<impacts::Approach>,
     /// Bodies that queries would not yet find where their entities are.
     unindexed: BTreeSet<Entity>,

@@ -3,6 +3,7 @@
 use glam::{BVec3, Vec3};
 use moonlet_level::Data;
 use rapier3d::prelude::{LockedAxes, RigidBody};
+use serde::{Deserialize, Serialize};
 
 use crate::fields::Fields;
 
@@ -10,7 +11,7 @@ use crate::fields::Fields;
 pub(super) const MIN_MASS: f32 = 1e-6;
 
 /// What moves a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BodyMotion {
     /// Nothing.
     Static,
@@ -21,7 +22,7 @@ pub enum BodyMotion {
 }
 
 /// The properties of a body that can change at any time.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct BodySettings {
     /// What moves it.

@@ -55,6 +55,7 @@ impl Physics<'_> {
         self.find_footholds();
         self.float_bodies();
         self.space.refresh_approaches();
+        let roused = self.space.rouse_new_sleepers();
 
         let referee = Referee {
             bodies: &self.space.bodies,
@@ -67,7 +68,9 @@ impl Physics<'_> {
         let counts = referee.contacts.into_inner().unwrap_or_default().into_iter();
         let crowders =
             counts.filter(|(_, count)| *count > most_contacts).map(|(package, _)| package).collect();
+        self.space.lull(roused);
         self.space.unindexed.clear();
+        self.space.renew_broad_phase_if_due();
 
         for entity in std::mem::take(&mut self.space.forced) {
             if let Some(live) = self.space.live_mut(entity) {

@@ -3,6 +3,7 @@
 use moonlet_level::{Component, Data};
 
 use super::{Overrun, Simulation};
+use crate::value::fault;
 use crate::{EntityInfo, Fault, PackageId};
 
 /// Data counts as one more of whatever it comes with for each this many bytes.
@@ -17,6 +18,8 @@ const COLLIDERS_PER_CHARACTER: usize = 10;
 const MAX_LEVEL_CHANGES: u32 = 10;
 /// One more change of level is allowed after this many frames.
 const FRAMES_PER_LEVEL_CHANGE: u32 = 60;
+/// Saving is not on the clock, so a mod must not do it often.
+const FRAMES_BETWEEN_SAVES: u64 = 60;
 
 /// What a mod has used. What it has made is not counted down as it goes, but counted anew at the cap.
 #[derive(Default)]
@@ -33,8 +36,16 @@ pub(crate) struct Tally {
     pub(super) blocks: usize,
     /// How many names it has brought into the maps of this level.
     pub(super) block_names: usize,
-    /// The first frame in which it may save a map again.
-    pub(super) next_map_save: u64,
+    /// The first frames in which it may save a map, and the game, again.
+    next_map_save: u64,
+    next_save: u64,
+}
+
+impl Tally {
+    /// Has what it has made counted anew, the next time that it makes something.
+    pub(super) fn doubt(&mut self) {
+        (self.made.entities, self.timers) = (u32::MAX as usize, u32::MAX as usize);
+    }
 }
 
 /// What some entities and components count as.
@@ -191,6 +202,26 @@ impl Simulation {
                 is_over.then_some(Overrun::Cap("", MAX_LEVEL_CHANGES, "changes of level in quick succession"))
             },
         )
+    }
+
+    pub(super) fn allow_saving_game(&self, id: PackageId) -> Result<(), Fault> {
+        self.allow_saving(id, &mut self.package(id).tally.borrow_mut().next_save, "save")
+    }
+
+    pub(super) fn allow_saving_map(&self, id: PackageId) -> Result<(), Fault> {
+        self.allow_saving(id, &mut self.package(id).tally.borrow_mut().next_map_save, "save a map")
+    }
+
+    fn allow_saving(&self, id: PackageId, next: &mut u64, deed: &str) -> Result<(), Fault> {
+        let frame = self.clock().frame;
+        if id.is_mod() && frame < *next {
+            return Err(fault(
+                "limit",
+                format!("a mod can {deed} only once in {FRAMES_BETWEEN_SAVES} frames"),
+            ));
+        }
+        *next = frame + FRAMES_BETWEEN_SAVES;
+        Ok(())
     }
 
     pub(super) fn allow_spawning(&self, options: &crate::SpawnOptions) -> Result<(), Fault> {

@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use moonlet_level::{Data, Problem, Text};
+use moonlet_level::{Data, Text};
 
 use super::{BehaviorId, Ending, Simulation};
 use crate::animation::{Happening, Machine, Mixer, block_of, is_self_directed};
-use crate::check::Place;
+use crate::check::check_clips;
 use crate::value::fault;
-use crate::{Action, Animation, Entity, EntityInfo, Fault, Fields, Hook, PlayOptions, Value, World};
+use crate::{Action, Animation, Entity, Fault, Fields, Hook, PlayOptions, Value, World};
 
 #[derive(Default)]
 pub(super) struct Animations {
-    all: BTreeMap<Entity, Animation>,
+    pub(super) all: BTreeMap<Entity, Animation>,
     /// Whose animation each entity that has asked was given.
     holders: BTreeMap<Entity, Entity>,
     /// Those that go in this frame's fixed steps.
@@ -289,23 +289,4 @@ fn holder_below(world: &World, entity: Entity) -> Entity {
     let directed = Vec::from_iter(directed);
     let animator = directed.iter().find(|(it, info)| *it == entity || info.rows("ANIMATOR").next().is_some());
     animator.or(directed.first().filter(|_| directed.len() == 1)).map_or(entity, |(holder, _)| *holder)
-}
-
-/// Adds a warning for each clip that the entity's block or ANIMATOR names, and that it does not have.
-pub(crate) fn check_clips(info: &EntityInfo, animation: &Animation, problems: &mut Vec<Problem>) {
-    let animator = info.rows("ANIMATOR").next();
-    let autoplay =
-        block_of(info).filter(|block| block.flag("autoPlay") && animator.is_none()).map(|it| it.text("clip"));
-    let states =
-        animator.into_iter().flat_map(|row| row.fields.rows("states")).map(|state| state.text("clip"));
-    let names = states.chain(autoplay.filter(|name| !animation.clips().any(|clip| clip.contains(name))));
-    let place = animator.map_or(Some(Place::Block("animation")), |row| row.place.map(Place::Component));
-    for problem in names.filter_map(|name| Some(animation.find(name).err()?.into_warning())) {
-        match info.source.as_ref().zip(place) {
-            Some((source, place)) => {
-                place.visit(&mut source.level.reader(problems), source.entity(), |it| it.report(problem))
-            }
-            None => problems.push(problem),
-        }
-    }
 }

@@ -23,7 +23,7 @@ impl Simulation {
     ) -> Vec<BehaviorId> {
         let (mut behaviors, mut templates) = (Vec::new(), Vec::new());
         for &entity in entities {
-            let Ok(components) = self.world().info(entity).map(|info| info.components.clone()) else {
+            let Ok(components) = self.rows_of(entity) else {
                 continue;
             };
             for row in components.iter().filter(|row| &*row.type_name == "SCRIPT") {
@@ -48,7 +48,7 @@ impl Simulation {
         row.maker.map(PackageId).or_else(of_level).unwrap_or(PackageId::GAME)
     }
 
-    fn hide_templates(&self, templates: Vec<Entity>) {
+    pub(super) fn hide_templates(&self, templates: Vec<Entity>) {
         for template in templates {
             // A script's top level may have destroyed it, and then there is nothing to hide.
             let _ = self.hide_template(template);
@@ -56,7 +56,7 @@ impl Simulation {
     }
 
     /// Adds to `templates` the entities that the script holds only to spawn them.
-    fn instantiate_row(
+    pub(super) fn instantiate_row(
         &self,
         (entity, row): (Entity, &Component),
         overrides: &[(Text, Value)],

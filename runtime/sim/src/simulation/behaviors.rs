@@ -66,6 +66,10 @@ impl Behaviors {
         self.entries.insert(entry).map(BehaviorId).inspect(|&id| self.mains.extend(is_main.then_some(id)))
     }
 
+    pub(super) fn skip_id(&mut self) {
+        self.entries.skip_key();
+    }
+
     pub(super) fn mains(&self) -> impl Iterator<Item = BehaviorId> {
         self.mains.iter().copied()
     }
@@ -205,8 +209,13 @@ impl Simulation {
     }
 
     pub(super) fn set_phase(&self, id: BehaviorId, phase: Phase) {
+        self.edit_entry(id, |entry| entry.phase = phase);
+    }
+
+    /// Does nothing if the behavior has ended.
+    pub(super) fn edit_entry(&self, id: BehaviorId, edit: impl FnOnce(&mut Entry)) {
         if let Some(entry) = self.behaviors.borrow_mut().get_mut(id) {
-            entry.phase = phase;
+            edit(entry);
         }
     }
 }

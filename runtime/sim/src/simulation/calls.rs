@@ -7,7 +7,7 @@ use super::{BehaviorId, Simulation};
 use crate::meter::Reading;
 use crate::slots::Key;
 use crate::value::fault;
-use crate::{Call, Entity, Fault, Hook, PackageId, Span, Value};
+use crate::{Call, Entity, Fault, PackageId, Span, Value};
 
 pub(super) const RUNAWAY: &str = "runaway-chain";
 /// How many calls may set each other off, one after the other.
@@ -178,26 +178,6 @@ impl Simulation {
         }
     }
 
-    /// Gives whether all went well.
-    pub(super) fn call_hook(&self, id: BehaviorId, hook: Hook, arguments: &[Value]) -> bool {
-        let has_succeeded = self.call_hook_in(self.next_frame(id), hook, arguments);
-        self.deliver_mail(id);
-        has_succeeded
-    }
-
-    /// Leaves any mail for the caller to deliver.
-    pub(super) fn call_hook_in(&self, frame: Frame, hook: Hook, arguments: &[Value]) -> bool {
-        let instance = self
-            .behaviors
-            .borrow()
-            .get(frame.behavior)
-            .filter(|it| !it.is_stopped)
-            .and_then(|it| it.instance.clone());
-        let Some(behavior) = instance.filter(|it| it.has_hook(hook)) else { return true };
-        let result = self.run_nested(frame, hook.name(), || behavior.call(Call::Hook(hook, arguments)));
-        result.map_err(|fault| self.report(*self.blame(frame.culprit(), Some(hook.name()), fault))).is_ok()
-    }
-
     /// Runs a call that another may be waiting for. `label` names it in reports.
     pub(super) fn run_nested<T>(
         &self,
@@ -214,11 +194,8 @@ impl Simulation {
         let is_shared =
             outer != Reading::IDLE && left > 0 && (outer.package().is_mod() || !frame.package.is_mod());
         let spent = if is_shared && is_ordinary { budget - left } else { 0 };
-        self.meter.set(outer.less(if self.is_ending(self.calls.borrow().depth()) {
-            i32::MAX
-        } else {
-            spent
-        }));
+        let is_ending = self.is_ending(self.calls.borrow().depth());
+        self.meter.set(if is_ending { outer.ended() } else { outer.less(spent) });
         result
     }
 
@@ -261,12 +238,8 @@ impl Simulation {
     }
 
     /// Runs engine work that no script should be stopped for, such as reading a file.
-    pub(super) fn unmetered<T>(&self, work: impl FnOnce() -> T) -> T {
-        let reading = self.meter.read();
-        self.meter.set(Reading::IDLE);
-        let result = work();
-        self.meter.set(reading);
-        result
+    pub fn unmetered<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.meter.idle_during(work)
     }
 
     /// Gives the calls in `work` the longer budget of loading.

@@ -11,18 +11,18 @@ use crate::value::fault;
 use crate::{Entity, Fault, Handle, MediumId, PackageId, Value};
 
 /// Stands for a behavior's switch among the names of its variables.
-const ENABLED: &str = "";
+pub(super) const ENABLED: &str = "";
 /// Stands for the game's `game.state` among behaviors.
 const GAME_STATE: BehaviorId = BehaviorId(Key::NONE);
 /// What a mod writes into others' variables is held in their memory. This share of its own budget is allowed.
 const WRITTEN_SHARE: usize = 16;
 
 /// A behavior, its variable, and who changed it.
-type Place = (BehaviorId, Text, PackageId);
+pub(super) type Place = (BehaviorId, Text, PackageId);
 
-struct Change {
-    former: Value,
-    written: Value,
+pub(super) struct Change {
+    pub(super) former: Value,
+    pub(super) written: Value,
 }
 
 /// What a `main` did as it started.
@@ -36,12 +36,12 @@ pub(super) enum Made {
 
 #[derive(Default)]
 pub(super) struct Changes {
-    variables: BTreeMap<Place, Change>,
-    setups: BTreeMap<BehaviorId, Vec<Made>>,
+    pub(super) variables: BTreeMap<Place, Change>,
+    pub(super) setups: BTreeMap<BehaviorId, Vec<Made>>,
     disturbed: BTreeSet<PackageId>,
 }
 
-fn weigh(name: &str, value: &Value) -> usize {
+pub(super) fn weigh(name: &str, value: &Value) -> usize {
     size_of::<(Place, Change)>() + name.len() + value.weight()
 }
 
@@ -167,7 +167,7 @@ impl Simulation {
 
     /// Takes back a `main`'s timers, listeners, wrappers and attachments, and what it did as it started.
     pub(super) fn undo_setup(&self, main: BehaviorId) {
-        let (package, timers) = (self.next_frame(main).package, self.timers.borrow().owned_by(main));
+        let (package, timers) = (self.sponsor_of(main), self.timers.borrow().owned_by(main));
         let tasks = Vec::from_iter(
             timers.into_iter().filter_map(|id| Some(self.timers.borrow().get(id)?.task.clone())),
         );
@@ -189,7 +189,7 @@ impl Simulation {
         self.undo_start(main);
     }
 
-    fn undo_start(&self, id: BehaviorId) {
+    pub(super) fn undo_start(&self, id: BehaviorId) {
         let (package, setup) = (self.sponsor_of(id), self.changes.borrow_mut().setups.remove(&id));
         for made in setup.into_iter().flatten().rev() {
             match made {

@@ -1,5 +1,7 @@
 //! Components that scripts add and remove.
 
+use std::sync::Arc;
+
 use moonlet_level::{Component, Data, Reader};
 
 use super::allowances::Footprint;
@@ -18,7 +20,7 @@ use crate::{Entity, Fault, Handle, JointId, PackageId};
 /// Only the first of these on an entity counts.
 const UNIQUE_TYPES: [&str; 8] =
     ["ANIMATOR", BLOCK_MAP, "CAMERA", "CHARACTER", "COLLISION_LAYER", "RIGIDBODY", "TAG", TERRAIN];
-const MAX_COMPONENTS: usize = 1024;
+pub(super) const MAX_COMPONENTS: usize = 1024;
 
 impl Simulation {
     /// Adds a row, with fields as a manifest writes them. Gives what the row has made, if that has a handle.
@@ -31,7 +33,7 @@ impl Simulation {
     ) -> Result<Option<Handle>, Fault> {
         let package = self.maker(package);
         self.forget_broken_joints(entity);
-        let rows = self.world().info(entity)?.components.clone();
+        let rows = self.rows_of(entity)?;
         // Whoever gives a collider a size means it to have that size.
         let is_sized = type_name == "COLLIDER"
             && ["size", "radius", "height", "center"].iter().any(|key| fields.get(key).is_some());
@@ -96,7 +98,7 @@ impl Simulation {
 
     /// Removes the first row with this label, or else of this type. Gives whether there was one.
     pub fn remove_component(&self, entity: Entity, which: &str) -> Result<bool, Fault> {
-        let rows = self.world().info(entity)?.components.clone();
+        let rows = self.rows_of(entity)?;
         let labelled = rows.iter().find(|row| row.label.as_deref() == Some(which));
         let Some(row) = labelled.or_else(|| rows.iter().find(|row| &*row.type_name == which)) else {
             return Ok(false);
@@ -106,11 +108,16 @@ impl Simulation {
         Ok(true)
     }
 
+    /// They hold no borrow of the world, so scripts can run while they are gone through.
+    pub(super) fn rows_of(&self, entity: Entity) -> Result<Arc<[Component]>, Fault> {
+        Ok(self.world().info(entity)?.components.clone())
+    }
+
     /// Removes every row of the world that passes a test.
     pub(super) fn remove_rows(&self, test: impl Fn(&Component) -> bool) {
         let entities = self.world().entities();
         for entity in entities {
-            let rows = self.world().info(entity).map(|info| info.components.clone()).unwrap_or_default();
+            let rows = self.rows_of(entity).unwrap_or_default();
             rows.iter().filter(|row| test(row)).for_each(|row| self.remove_row(entity, row));
         }
     }
@@ -144,7 +151,7 @@ impl Simulation {
 
     /// Drops the rows of the joints that scripts made and that have since lost an end.
     pub(super) fn forget_broken_joints(&self, entity: Entity) {
-        let Ok(rows) = self.world().info(entity).map(|info| info.components.clone()) else { return };
+        let Ok(rows) = self.rows_of(entity) else { return };
         let is_spent = |row: &&Component| {
             &*row.type_name == "CONSTRAINT"
                 && row.maker.is_some()

@@ -3,7 +3,6 @@
 use moonlet_level::{Data, Text};
 
 use super::Simulation;
-use super::behaviors::Phase as BehaviorPhase;
 use crate::fields::Fields;
 use crate::physics::{Contact, Phase, Touch};
 use crate::world::World;
@@ -56,16 +55,6 @@ impl Simulation {
         for ((_, other, _), messages) in sides.into_iter().zip(messages) {
             for (target, message) in messages {
                 self.deliver(target, [Value::Text(message), reference(other), Value::Nil]);
-            }
-        }
-    }
-
-    fn call_on_entity(&self, entity: Entity, hook: Hook, arguments: impl Fn() -> Vec<Value>) {
-        for id in self.behaviors_of(entity) {
-            if self.phase_of(id) == Some(BehaviorPhase::Running)
-                && self.behavior(id).is_ok_and(|it| it.has_hook(hook))
-            {
-                self.call_hook(id, hook, &arguments());
             }
         }
     }

@@ -8,8 +8,9 @@ use glam::{DAffine3, DMat3, DVec3, Quat, Vec3};
 use moonlet_level::{Bounds, Color, Image, Material, Mesh, Pose, Problem, Shape, Text};
 
 use super::Simulation;
-use super::media::{Shelf, root_of};
+use super::origins::root_of;
 use super::reloading::IsChanged;
+use super::shelf::Shelf;
 use crate::{Blank, Cell, Entity, Fault, Filter, PackageId};
 
 /// Of one package. Beyond this many, the oldest goes.

@@ -2,7 +2,7 @@
 
 use super::{BehaviorId, Simulation};
 use crate::timers::{Task, Topic};
-use crate::{Action, Entity, Fault, Hook, TimeBase, Value};
+use crate::{Action, Fault, TimeBase};
 
 /// Which end of something a script waits for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,11 +14,6 @@ pub enum Ending {
 }
 
 impl Simulation {
-    /// For a playback or a medium. No two get the same.
-    pub(super) fn next_id(&self) -> u64 {
-        self.last_id.replace(self.last_id.get() + 1) + 1
-    }
-
     /// Does `action` once. It replaces what the owner had asked for at the finish, so a script may ask in every frame.
     pub(super) fn await_ending(
         &self,
@@ -43,27 +38,12 @@ impl Simulation {
         for (ending, id) in
             waiting.into_iter().flat_map(|(ending, ids)| ids.into_iter().map(move |id| (ending, id)))
         {
-            let timer = self.timers.borrow().running(id).map(|timer| (timer.owner, timer.task.clone()));
+            let timer = self.running_task(id);
             self.cancel(id);
             if let Some((owner, Task::Listener(_, action))) =
                 timer.filter(|_| has_finished || ending == Ending::Any)
             {
                 self.perform(owner, &action, &[]);
-            }
-        }
-    }
-
-    /// Calls a hook on the behaviors of the nearest entity, at or above this one, that has any with it.
-    pub(super) fn call_nearest(&self, entity: Entity, hook: Hook, arguments: &[Value]) {
-        let hearers = |above| {
-            let mut behaviors = self.behaviors_of(above);
-            behaviors.retain(|&id| self.behavior(id).is_ok_and(|it| it.has_hook(hook)));
-            Some(behaviors).filter(|it| !it.is_empty())
-        };
-        let lineage = Vec::from_iter(self.world().lineage(entity));
-        for id in lineage.into_iter().find_map(hearers).into_iter().flatten() {
-            if self.phase_of(id) == Some(super::behaviors::Phase::Running) {
-                self.call_hook(id, hook, arguments);
             }
         }
     }

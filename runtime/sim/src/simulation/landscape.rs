@@ -8,9 +8,10 @@ use moonlet_level::terrain::{HeightMap, Scatter, Species, SplatMap, Supply, Terr
 use moonlet_level::{AssetPath, Component, Files, Image, Level, Mesh, Problem};
 
 use super::Simulation;
-use super::media::{Origin, Shelf, sibling};
+use super::origins::{Origin, sibling};
 use super::reloading::IsChanged;
-use crate::check::{Place, report_warnings};
+use super::shelf::Shelf;
+use crate::check::{Place, add_new, is_advised};
 use crate::physics::Warning;
 use crate::world::landscape::{Land, Landscape};
 use crate::{Entity, PackageId};
@@ -51,17 +52,13 @@ pub fn check_landscape(level: &Level, files: &Files, problems: &mut Vec<Problem>
             });
         }
     }
-    // The level's own advice names those, at their rows.
-    let is_told = |it: &Problem| ["missing-file", "bad-path"].contains(&it.code) && it.path.is_none();
-    for problem in supply.problems.take().into_iter().filter(|it| !is_told(it)) {
-        problems.extend((!problems.contains(&problem)).then_some(problem));
-    }
+    add_new(problems, supply.problems.take().into_iter().filter(|it| !is_advised(it)));
 }
 
 impl Simulation {
     /// Brings the entity's terrain and scatters into line with its rows and their files.
     pub(super) fn follow_landscape(&self, entity: Entity) {
-        let Ok(rows) = self.world().info(entity).map(|info| info.components.clone()) else { return };
+        let Ok(rows) = self.rows_of(entity) else { return };
         let former = self.world_mut().landscapes.remove(&entity).unwrap_or_default();
         let first_terrain = rows.iter().find(|row| &*row.type_name == TERRAIN);
         let mut warnings = Vec::new();
@@ -76,9 +73,7 @@ impl Simulation {
                 problem,
             }));
         }
-        let mut problems = Vec::new();
-        report_warnings(&self.world(), warnings, &mut problems);
-        self.report_where_known(problems);
+        self.report_at_rows(warnings);
         let ground = |it: &Rc<Terrain>| (Rc::as_ptr(&it.heights), it.size);
         let now = self.world().terrain(entity).ok().map(ground);
         if now != former.iter().find_map(Landscape::terrain).map(ground) {

@@ -2,16 +2,20 @@
 
 use std::rc::Rc;
 
-use moonlet_level::Level;
+use moonlet_level::{AssetPath, Level};
 
 use super::Simulation;
 use super::calls::with_stack_room;
-use crate::{BehaviorId, Fault, PackageId, Script, Span, check_level};
+use crate::{BehaviorId, Entity, Fault, PackageId, Script, Span, check_level};
 
 impl Simulation {
-    /// Fills the world from the first level, and starts its behaviors.
+    /// Fills the world from the first level, or from a save that was asked for, and starts its behaviors.
     pub fn start(&self) {
-        with_stack_room(|| self.enter_level());
+        self.keep_place_for_test();
+        with_stack_room(|| {
+            self.take_load().map_or_else(|| self.enter_level(), |load| self.restore(load));
+            self.write_saves(|_| true);
+        });
         self.settle_media(0.0);
         self.write_stores();
         self.world_mut().publish_changes();
@@ -19,7 +23,10 @@ impl Simulation {
 
     /// Calls every `OnDestroy`. Nothing runs after that.
     pub fn stop(&self) {
-        with_stack_room(|| self.end_behaviors(|_| true));
+        with_stack_room(|| {
+            self.write_saves(|_| true);
+            self.end_behaviors(|_| true);
+        });
         self.tell_stops();
         self.write_stores();
     }
@@ -39,6 +46,11 @@ impl Simulation {
         Ok(())
     }
 
+    /// How many times a level has been entered. Reloading one does not count.
+    pub fn visits(&self) -> u64 {
+        self.visits.get()
+    }
+
     /// Asks the host to stop after this frame.
     pub fn quit(&self) {
         self.has_quit.set(true);
@@ -49,12 +61,25 @@ impl Simulation {
         self.has_quit.get()
     }
 
+    /// Saves, loads and changes the level, as scripts have asked in this frame.
     pub(super) fn change_level_if_asked(&self) {
-        let Some((package, path)) = self.next_level.take().filter(|_| !self.has_quit()) else { return };
+        self.write_saves(|request| !request.follows_level_change);
+        match (self.next_level.take(), self.take_load()) {
+            _ if self.has_quit() => {}
+            (Some((package, path)), _) => self.change_level(package, &path),
+            (None, Some(load)) => {
+                self.leave_level();
+                self.restore(load);
+            }
+            (None, None) => {}
+        }
+        self.write_saves(|_| true);
+    }
+
+    fn change_level(&self, package: PackageId, path: &AssetPath) {
         // A level that cannot be read leaves this one running.
-        if let Some(level) = self.read_level(package, &path) {
+        if let Some(level) = self.read_level(package, path) {
             self.leave_level();
-            self.next_level.take();
             self.level.replace(Rc::new(level));
             // A restart from a pause menu must not come up frozen.
             self.set_time_scale(1.0);
@@ -72,17 +97,22 @@ impl Simulation {
         self.read_materials(level);
     }
 
+    /// Takes on the running level's settings, and gives its entities, which as yet have no bodies or behaviors.
+    pub(super) fn lay_out_level(&self) -> Vec<Entity> {
+        let level = self.level();
+        self.visits.set(self.visits.get() + 1);
+        self.check(&level);
+        self.input_mut().configure(&level);
+        self.declare_actions();
+        self.space.borrow_mut().reset(&level);
+        self.overlay.take();
+        self.reset_scenery(&level);
+        self.world_mut().populate(&level)
+    }
+
     fn enter_level(&self) {
         let enter = || {
-            let level = self.level();
-            self.visits.set(self.visits.get() + 1);
-            self.check(&level);
-            self.input_mut().configure(&level);
-            self.declare_actions();
-            let entities = self.world_mut().populate(&level);
-            self.space.borrow_mut().reset(&level);
-            self.overlay.take();
-            self.reset_scenery(&level);
+            let entities = self.lay_out_level();
             self.adopt(&entities);
             self.start_preview(&entities);
             self.pose_animations();
@@ -115,7 +145,7 @@ impl Simulation {
         };
         // The second round is for whatever the first one's hooks spawn.
         for _ in 0..2 {
-            self.announce_end(&ending());
+            self.while_leaving(|| self.announce_end(&ending()));
         }
         self.report_cut_chains();
         ending()
@@ -125,6 +155,9 @@ impl Simulation {
         // A test goes on in the level that it loads.
         self.detach(&self.end_behaviors(|script| !script.is_test()));
         self.leave_media();
+        self.leave_carried_level();
+        self.next_level.take();
+        self.take_load();
         for package in self.packages.borrow().iter() {
             let tally = &mut *package.tally.borrow_mut();
             (tally.blocks, tally.block_names) = (0, 0);

@@ -6,7 +6,9 @@ use moonlet_level::{Pose, Text};
 use super::allowances::Footprint;
 use super::behaviors::Phase;
 use super::changes::Made;
-use super::{BehaviorId, Simulation};
+use super::landscape::is_landscape;
+use super::media::is_medium;
+use super::{BLOCK_MAP, BehaviorId, Simulation};
 use crate::physics::Arrival;
 use crate::{Entity, Fault, Hook, PackageId, Value};
 
@@ -88,6 +90,35 @@ impl Simulation {
         Ok(root)
     }
 
+    /// Gives new entities, listed parents first, what their components stand for, all but behaviors.
+    pub(super) fn adopt(&self, entities: &[Entity]) {
+        self.place_models(entities);
+        self.physics(|physics| physics.adopt(entities));
+        for &entity in entities {
+            self.rigs.borrow_mut().read_row(&self.world(), entity);
+            let has = |test: fn(&str) -> bool| {
+                self.world()
+                    .info(entity)
+                    .is_ok_and(|info| info.components.iter().any(|row| test(&row.type_name)))
+            };
+            if has(|name| name == BLOCK_MAP) {
+                self.follow_block_map(entity);
+            }
+            if has(is_landscape) {
+                self.follow_landscape(entity);
+            }
+            if has(|name| name == "WATER" || name == "BUOYANCY") {
+                self.physics(|physics| physics.follow_water(entity));
+            }
+            if has(is_medium) {
+                self.follow_media(entity);
+            }
+        }
+        // Children first, so that an animator finds the autoplay that it must stop.
+        entities.iter().rev().for_each(|&entity| self.follow_animation(entity));
+        self.arrange_panels();
+    }
+
     /// Takes a template out of play. Copies of it are still visible and active.
     pub fn hide_template(&self, template: Entity) -> Result<(), Fault> {
         self.world_mut().set_visible(template, false)?;
@@ -125,6 +156,10 @@ impl Simulation {
     /// Calls `OnDestroy` on the entity and all below it, and then removes them.
     pub fn destroy(&self, entity: Entity) -> Result<(), Fault> {
         self.world().info(entity)?;
+        // A `main` that starts again for a save's sake must not take what that has brought back.
+        if self.is_restoring() && self.world().has_stored_id(entity) {
+            return Ok(());
+        }
         self.extend_chain()?;
         let behaviors = self.behaviors_below(entity);
         self.announce_end(&behaviors);
@@ -153,11 +188,7 @@ impl Simulation {
                 self.behaviors.borrow_mut().get_mut(id).map(|it| std::mem::take(&mut it.awaits_post_ready));
             if entry == Some(true) {
                 self.call_hook(id, Hook::PostReady, &[]);
-                self.behaviors
-                    .borrow_mut()
-                    .get_mut(id)
-                    .into_iter()
-                    .for_each(|entry| entry.is_starting = false);
+                self.edit_entry(id, |entry| entry.is_starting = false);
             }
         }
     }
@@ -174,11 +205,7 @@ impl Simulation {
         }
         self.resume_timers(id);
         let has_failed = !self.call_hook(id, Hook::Start, &[]);
-        self.behaviors
-            .borrow_mut()
-            .get_mut(id)
-            .into_iter()
-            .for_each(|entry| entry.has_failed_to_start = has_failed);
+        self.edit_entry(id, |entry| entry.has_failed_to_start = has_failed);
     }
 
     pub(super) fn should_run(&self, id: BehaviorId) -> bool {
@@ -228,6 +255,7 @@ impl Simulation {
     pub(super) fn detach(&self, behaviors: &[BehaviorId]) {
         for &id in behaviors {
             self.cancel_timers(id);
+            self.timers.borrow_mut().remove_wrappers_of(id);
             self.forget_changes_to(id);
             let entry = self.behaviors.borrow_mut().remove(id);
             if let Some(entity) = entry.and_then(|entry| entry.entity)

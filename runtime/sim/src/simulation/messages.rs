@@ -5,8 +5,8 @@ use moonlet_level::Text;
 use super::behaviors::Phase;
 use super::calls::Frame;
 use super::{BehaviorId, Simulation};
-use crate::timers::{Task, Topic};
-use crate::{Action, Entity, Fault, Handle, Hook, PackageId, TimeBase, TimerId, Value};
+use crate::timers::Topic;
+use crate::{Action, Entity, Fault, Handle, Hook, PackageId, TimerId, Value};
 
 /// A message that waits for its receiver's hook to return.
 pub(super) struct Letter {
@@ -28,8 +28,7 @@ impl Simulation {
 
     /// Does `action` for each event of this name, with its payload and the name of the package that sent it.
     pub fn subscribe(&self, owner: BehaviorId, name: Text, action: Action) -> Result<TimerId, Fault> {
-        self.check_action(owner, &action)?;
-        self.schedule(owner, TimeBase::Unscaled, 0.0, Task::Listener(Topic::Event(name), action))
+        self.add_listener(owner, Topic::Event(name), action)
     }
 
     /// Calls every subscriber at once, in load order. One that fails does not hold up the rest.

@@ -10,6 +10,7 @@ mod behaviors;
 mod blocks;
 mod bodies;
 mod calls;
+mod cameras;
 mod changes;
 mod components;
 mod contacts;
@@ -17,6 +18,7 @@ mod decals;
 mod editing;
 mod endings;
 mod frame;
+mod hooks;
 mod landscape;
 mod language;
 mod levels;
@@ -24,19 +26,26 @@ mod lifecycle;
 mod media;
 mod messages;
 mod models;
+mod origins;
+mod overlay;
 mod packages;
 mod paths;
 mod prefabs;
 mod primitives;
 mod reexport;
 mod reloading;
+mod repeating;
 mod reports;
 mod rules;
+mod saves;
 mod scenery;
 mod scheduling;
-mod sights;
+mod settings;
+mod shelf;
+mod side_files;
 mod stops;
 mod stores;
+mod testing;
 mod tools;
 mod tuning;
 mod tweens;
@@ -50,10 +59,9 @@ use std::sync::Arc;
 use moonlet_level::{AssetPath, Budgets, ComponentRegistry, Level, Project, Text};
 
 pub(crate) use self::allowances::Tally;
-pub(crate) use self::animating::check_clips;
 pub use self::behaviors::BehaviorId;
 use self::behaviors::Behaviors;
-pub(crate) use self::blocks::BLOCK_MAP;
+pub(crate) use self::blocks::{BLOCK_MAP, SavedMap};
 pub use self::blocks::{MapPlace, check_block_maps};
 use self::calls::Calls;
 pub use self::decals::DecalOptions;
@@ -65,12 +73,15 @@ pub use self::media::{
     ControlId, DetailMap, FONT_FIELDS, Gui, Label, MAX_PITCH, MediumId, Modal, Particles, Placement, Sound,
     SoundOptions, Typeface, check_media,
 };
+pub(crate) use self::media::{SavedMedium, SavedSound};
 pub use self::models::check_models;
-pub(crate) use self::models::{MODEL, Placed};
+pub(crate) use self::models::{MODEL, Placed, SavedModel};
 pub use self::primitives::Blank;
 use self::primitives::SolidMeshes;
+pub use self::repeating::{Playback, Subject};
 pub use self::rules::Rule;
-pub use self::scenery::SideFile;
+pub use self::saves::{SaveListing, SavePlace};
+pub use self::side_files::SideFile;
 pub use self::stops::Overrun;
 pub(crate) use self::stores::OpenStore;
 pub use self::tools::PackageUsage;
@@ -116,12 +127,14 @@ pub struct Simulation {
     land_files: landscape::LandFiles,
     decals: decals::Decals,
     models: models::Models,
+    saves: saves::Saves,
     language: RefCell<language::Language>,
     /// Of the latest playback or medium.
     last_id: Cell<u64>,
     reloads: Cell<u64>,
     overlay: RefCell<Overlay>,
     scenery: RefCell<scenery::Scenery>,
+    side_files: RefCell<side_files::SideFiles>,
     solid_meshes: RefCell<SolidMeshes>,
     clock: RefCell<Clock>,
     input: RefCell<Input>,
@@ -147,7 +160,7 @@ pub struct Simulation {
     stops: RefCell<stops::Stops>,
     changes: RefCell<changes::Changes>,
     inners: RefCell<wrappers::Inners>,
-    trial: RefCell<Option<tools::Trial>>,
+    trial: RefCell<Option<testing::Trial>>,
     storage: Box<dyn Storage>,
     registry: ComponentRegistry,
     scripts: Box<dyn ScriptHost>,
@@ -174,11 +187,13 @@ impl Simulation {
             land_files: Default::default(),
             decals: Default::default(),
             models: Default::default(),
+            saves: Default::default(),
             language: RefCell::default(),
             last_id: Cell::new(0),
             reloads: Cell::new(0),
             overlay: RefCell::default(),
             scenery: RefCell::default(),
+            side_files: RefCell::default(),
             solid_meshes: RefCell::default(),
             clock: RefCell::new(Clock::new()),
             input: RefCell::default(),
@@ -296,5 +311,10 @@ impl Simulation {
             self.observer.exit();
         }
         result
+    }
+
+    /// For a playback or a medium. No two get the same.
+    fn next_id(&self) -> u64 {
+        self.last_id.replace(self.last_id.get() + 1) + 1
     }
 }

@@ -7,7 +7,7 @@ use moonlet_level::{AssetPath, Level, Package as Declared, Problem, Project, Tex
 use super::Simulation;
 use crate::package::Package;
 use crate::value::fault;
-use crate::{Fault, PackageId, Span, Value};
+use crate::{Fault, PackageId, Span};
 
 impl Simulation {
     /// The game, with the mods that are running.
@@ -16,7 +16,7 @@ impl Simulation {
     }
 
     /// The running packages, in load order.
-    pub fn package_ids(&self) -> Vec<PackageId> {
+    pub(crate) fn package_ids(&self) -> Vec<PackageId> {
         let mut ids = Vec::from_iter(
             (0..self.packages.borrow().len() as u16).map(PackageId).filter(|&id| self.rank(id).is_some()),
         );
@@ -25,7 +25,7 @@ impl Simulation {
     }
 
     /// The package whose code is running.
-    pub fn current_package(&self) -> Option<PackageId> {
+    pub(crate) fn current_package(&self) -> Option<PackageId> {
         self.calls.borrow().top().map(|frame| frame.package)
     }
 
@@ -47,6 +47,18 @@ impl Simulation {
     /// Whose a thing is that a script of `package` makes now.
     pub(super) fn maker(&self, package: PackageId) -> PackageId {
         self.current_package().filter(|_| !package.is_mod()).unwrap_or(package)
+    }
+
+    /// Whose state, store, settings, actions and slots a script of `package` reaches now.
+    ///
+    /// A replacement gets the game's, so that a copy of the game's script works as that did.
+    pub fn acting_for(&self, package: PackageId) -> PackageId {
+        let script = package.is_mod().then(|| self.script_of(self.current_behavior()?)).flatten();
+        if script.is_some_and(|it| it.is_replacement && it.package == package) {
+            PackageId::GAME
+        } else {
+            package
+        }
     }
 
     pub(super) fn package(&self, id: PackageId) -> Rc<Package> {
@@ -160,19 +172,6 @@ impl Simulation {
             )));
         }
         self.mod_named(name)
-    }
-
-    fn all_settings(&self) -> Vec<(PackageId, Text, Value)> {
-        let project = self.project();
-        let fields = |id| {
-            self.declared(&project, id)
-                .into_iter()
-                .flat_map(|it| &it.settings)
-                .map(move |field| (id, field.name.clone()))
-        };
-        let valued =
-            |(id, name): (PackageId, Text)| self.setting(id, &name).ok().map(|value| (id, name, value));
-        self.package_ids().into_iter().flat_map(fields).filter_map(valued).collect()
     }
 
     /// Each package's `[actions]` are a map under its name.

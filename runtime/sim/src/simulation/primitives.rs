@@ -28,7 +28,15 @@ pub struct Blank {
 pub(super) struct SolidMeshes(HashMap<(Solid, [u32; 4]), Weak<Mesh>>);
 
 impl SolidMeshes {
-    fn get(&mut self, solid: Solid, color: Color) -> Arc<Mesh> {
+    /// What each mesh is, by its address.
+    pub(super) fn by_address(&self) -> HashMap<*const Mesh, (Solid, [f32; 4])> {
+        self.0
+            .iter()
+            .map(|((solid, color), mesh)| (mesh.as_ptr(), (*solid, color.map(f32::from_bits))))
+            .collect()
+    }
+
+    pub(super) fn get(&mut self, solid: Solid, color: Color) -> Arc<Mesh> {
         if self.0.len() == self.0.capacity() {
             self.0.retain(|_, mesh| mesh.strong_count() > 0);
         }

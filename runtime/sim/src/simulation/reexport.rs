@@ -196,7 +196,7 @@ impl Simulation {
         if before.components == now.components && !now.components.iter().any(refers_to_new) {
             return;
         }
-        let Ok(running) = self.world().info(entity).map(|info| info.components.clone()) else { return };
+        let Ok(running) = self.rows_of(entity) else { return };
         let (mut stale, added): (Vec<&Component>, Vec<&Component>) =
             running.iter().partition(|row| row.maker.is_none());
         let first_index = running.iter().map(|row| row.index + 1).max().unwrap_or_default();
@@ -269,7 +269,8 @@ impl Simulation {
         for (entity, type_name) in retyped {
             let is_body = BODY_TYPES.contains(&&*type_name);
             reshaped.extend(is_body.then_some(entity));
-            if !is_body || &*type_name == super::landscape::TERRAIN {
+            // These two are more than a body.
+            if !is_body || [super::landscape::TERRAIN, super::BLOCK_MAP].contains(&&*type_name) {
                 self.follow_rows(entity, &type_name);
             }
         }

@@ -39,6 +39,7 @@ impl Simulation {
             self.forget_side_files(is_changed);
             self.follow_project(is_changed);
             self.reload_media(is_changed);
+            self.reloads.set(self.reloads.get() + 1);
             self.while_loading(|| self.reload_language());
             self.while_loading(|| self.reload_models(is_changed, || self.reload_levels(is_changed)));
             self.reload_decals(is_changed);
@@ -54,6 +55,11 @@ impl Simulation {
             self.settle_stops();
         };
         self.in_span(Span::System("reload"), || with_stack_room(work));
+    }
+
+    /// How often saved files have been taken in.
+    pub fn reloads(&self) -> u64 {
+        self.reloads.get()
     }
 
     /// Mounts the mods that should run, and gives every behavior the script that it should now have.
@@ -108,11 +114,7 @@ impl Simulation {
         let authored = self.authored_variables_of(id, &script);
         let kept = Vec::from_iter(authored.iter().map(|(name, _)| name.clone()));
         if script.is_main() {
-            self.behaviors
-                .borrow_mut()
-                .get_mut(id)
-                .into_iter()
-                .for_each(|entry| (entry.is_starting, entry.is_stopped) = (true, false));
+            self.edit_entry(id, |entry| (entry.is_starting, entry.is_stopped) = (true, false));
         }
         // A new version that goes over a budget must not stop the one that is running.
         let frame = Frame { is_excused: true, ..self.next_frame(id) };
@@ -202,20 +204,10 @@ impl Simulation {
 
     /// Attaches what was broken or missing, and swaps what a mod has come to replace or no longer does.
     fn follow_script_rows(&self) {
-        let scripted = |entity| {
-            Some((
-                entity,
-                self.world()
-                    .info(entity)
-                    .ok()
-                    .filter(|it| it.rows("SCRIPT").next().is_some())?
-                    .components
-                    .clone(),
-            ))
-        };
         let entities = self.world().entities();
         let mut attached = Vec::new();
-        for (entity, rows) in entities.into_iter().filter_map(scripted) {
+        for entity in entities {
+            let Ok(rows) = self.rows_of(entity) else { continue };
             attached.extend(
                 rows.iter()
                     .filter(|row| &*row.type_name == "SCRIPT")

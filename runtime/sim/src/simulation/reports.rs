@@ -7,6 +7,8 @@ use moonlet_level::Problem;
 use super::Simulation;
 use super::calls::RUNAWAY;
 use crate::Fault;
+use crate::check::report_warnings;
+use crate::physics::Warning;
 
 /// A mod can word its errors so that no two are alike.
 const MAX_REPORTS_PER_MOD: usize = 100;
@@ -34,6 +36,23 @@ impl Simulation {
     /// The same for each of several.
     pub fn report_all(&self, problems: impl IntoIterator<Item = Problem>) {
         problems.into_iter().for_each(|problem| self.report(problem));
+    }
+
+    /// The same for warnings about components.
+    pub(super) fn report_at_rows(&self, warnings: Vec<Warning>) {
+        let mut problems = Vec::new();
+        report_warnings(&self.world(), warnings, &mut problems);
+        self.report_where_known(problems);
+    }
+
+    pub(super) fn report_where_known(&self, problems: Vec<Problem>) {
+        for problem in problems {
+            // A row that a script made has no place in a file, but the script has.
+            match self.current_behavior().filter(|_| problem.file.is_none()) {
+                Some(_) => self.warn(Box::new(problem)),
+                None => self.report(problem),
+            }
+        }
     }
 
     pub(super) fn tell(&self, problem: Problem) {

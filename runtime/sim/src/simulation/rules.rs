@@ -11,7 +11,7 @@ use crate::timers::{Task, Topic};
 use crate::{Entity, Fault, TimeBase, TimerId};
 
 /// Which entities get a behavior. They must match all that is given.
-#[derive(Default)]
+#[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct Rule {
     /// The fields of the SCRIPT row to add, as a manifest writes them.
@@ -31,7 +31,7 @@ pub struct Rule {
 impl Simulation {
     /// Applies a rule to the entities that there are, and to new ones for as long as `owner` runs.
     pub fn add_rule(&self, owner: BehaviorId, mut rule: Rule) -> Result<TimerId, Fault> {
-        let (package, row) = (self.next_frame(owner).package, self.registry.make("SCRIPT", &rule.row, &[])?);
+        let (package, row) = (self.sponsor_of(owner), self.registry.make("SCRIPT", &rule.row, &[])?);
         Reader::strictly(|reader| check_script_row(reader, &row, &|name| self.scripts.find(package, name)))?;
         self.allow_making(package, || super::allowances::Footprint::of_row(&row))?;
         rule.row = row.fields;
@@ -62,8 +62,7 @@ impl Simulation {
     /// A rule that fails is its owner's fault, not that of whoever made the entities.
     pub(super) fn apply_rules(&self, entities: &[Entity]) {
         for id in self.listeners_of(&Topic::Entities) {
-            let timer = self.timers.borrow().running(id).map(|timer| (timer.owner, timer.task.clone()));
-            let Some((owner, Task::Rule(rule))) = timer else { continue };
+            let Some((owner, Task::Rule(rule))) = self.running_task(id) else { continue };
             let frame = self.next_frame(owner);
             if entities.iter().any(|&entity| self.matches(&rule, entity))
                 && let Err(fault) =
@@ -76,7 +75,7 @@ impl Simulation {
     }
 
     fn apply_rule(&self, owner: BehaviorId, rule: &Rule, entities: &[Entity]) -> Result<(), Fault> {
-        let package = self.next_frame(owner).package;
+        let package = self.sponsor_of(owner);
         for &entity in entities.iter().filter(|&&entity| self.matches(rule, entity)) {
             // A copy has its template's rows already.
             let is_its = |row: &moonlet_level::Component| {

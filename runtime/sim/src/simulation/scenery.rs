@@ -1,39 +1,22 @@
-//! The level's settings for its picture as scripts have changed them, and the files that those name.
+//! The level's settings for its picture as scripts have changed them.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use moonlet_level::{
-    AssetPath, Data, Field, FieldKind, Graphics, Level, Reader, SceneSettings, did_you_mean,
-};
+use moonlet_level::{Data, Field, FieldKind, Graphics, Level, Reader, SceneSettings, did_you_mean};
 
 use super::Simulation;
-use super::reloading::IsChanged;
 use crate::value::fault;
 use crate::{Fault, PackageId};
 
 /// These have homes of their own in the script API.
 const NOT_GRAPHICS: [&str; 5] =
     ["inputActions", "defaultInputMap", "gravity", "collisionLayers", "navigation"];
-/// Begins a name that a script gave, which is then from the project's folder and not from the manifest's.
-const FROM_PROJECT: &str = "/";
 const MAX_SETTINGS_BYTES: usize = 1 << 16;
-
-/// A file that a setting or a component names. A new `Rc` means that it was read again.
-#[non_exhaustive]
-pub struct SideFile {
-    /// What reports call it.
-    pub name: String,
-    /// Or why they cannot be had.
-    pub bytes: Result<Vec<u8>, Fault>,
-}
 
 #[derive(Default)]
 pub(super) struct Scenery {
     settings: Rc<Data>,
     shadow_refreshes: u64,
-    /// By the level that names each, and its name there.
-    files: BTreeMap<(String, String), Rc<SideFile>>,
 }
 
 impl Simulation {
@@ -57,7 +40,7 @@ impl Simulation {
             return Ok(());
         }
         let change = path.rsplit('.').fold(value, |inner, key| Data::record([(key, inner)]));
-        let (settings, schema) = (self.scene_settings(), SceneSettings::schema());
+        let settings = self.scene_settings();
         // Through JSON, vectors and references become the lists and the text that a reader takes.
         let mut raw: Data = serde_json::from_str(&settings.to_string()).unwrap_or_default();
         merge(&mut raw, &implied_by(&change, path, &settings));
@@ -65,10 +48,15 @@ impl Simulation {
         if raw.weight() > MAX_SETTINGS_BYTES + settings.weight() {
             return Err(fault("limit", "this is too large for a setting"));
         }
-        let key = path.split('.').next().unwrap_or_default();
+        self.read_setting(path.split('.').next().unwrap_or_default(), &raw)
+    }
+
+    /// Checks one key of a `scene` block as a manifest writes it, and takes it on.
+    pub(super) fn read_setting(&self, key: &str, raw: &Data) -> Result<(), Fault> {
+        let schema = SceneSettings::schema();
         let field = inner_fields(&schema.kind).iter().find(|field| &*field.name == key);
         let read = Reader::strictly(|reader| {
-            field.map(|it| reader.field_of(&raw, it).unwrap_or(it.default.clone()))
+            field.map(|it| reader.field_of(raw, it).unwrap_or(it.default.clone()))
         })?;
         self.replace_setting(key, read.unwrap_or_default());
         Ok(())
@@ -89,49 +77,9 @@ impl Simulation {
         self.scenery.borrow().shadow_refreshes
     }
 
-    /// The name by which [`side_file`](Self::side_file) finds what a package's script means by `name`.
-    pub fn locate_side_file(&self, package: PackageId, name: &str) -> Result<String, Fault> {
-        let (owner, path) =
-            self.locate_as(package, name.strip_prefix(FROM_PROJECT).unwrap_or(name), "file")?;
-        let project = self.project();
-        Ok(format!("{FROM_PROJECT}{}", project.files_of(self.declared(&project, owner)?).name_of(&path)))
-    }
-
-    /// Reads a file that `level` names, once until it is saved again.
-    pub fn side_file(&self, level: &Level, name: &str) -> Rc<SideFile> {
-        let read = || {
-            let project = self.project();
-            let (package, path) = match name.strip_prefix(FROM_PROJECT) {
-                Some(path) => {
-                    project.holder_of(&AssetPath::new(path).map_err(|cause| fault("bad-path", cause))?)
-                }
-                None => {
-                    let path = level.path.sibling(name).map_err(|cause| fault("bad-path", cause))?;
-                    (self.declared(&project, self.owner_of(level))?, path)
-                }
-            };
-            let files = project.files_of(package);
-            Ok(SideFile { name: files.name_of(&path), bytes: files.read(&path) })
-        };
-        let files = &mut self.scenery.borrow_mut().files;
-        let entry = files.entry((level.file().to_owned(), name.to_owned()));
-        entry
-            .or_insert_with(|| {
-                Rc::new(read().unwrap_or_else(|fault| SideFile { name: name.to_owned(), bytes: Err(fault) }))
-            })
-            .clone()
-    }
-
-    pub(super) fn forget_side_files(&self, is_changed: &IsChanged) {
-        let files = &mut self.scenery.borrow_mut().files;
-        files.retain(|_, file| !is_changed(file.name.rsplit('/').next().unwrap_or_default()));
-    }
-
     pub(super) fn reset_scenery(&self, level: &Level) {
-        let scenery = &mut *self.scenery.borrow_mut();
-        scenery.settings = Rc::new(level.scene.fields.clone());
-        // What the view no longer holds was the last level's.
-        scenery.files.retain(|_, file| Rc::strong_count(file) > 1);
+        self.scenery.borrow_mut().settings = Rc::new(level.scene.fields.clone());
+        self.release_side_files();
     }
 
     /// What was not edited stays as scripts have set it.

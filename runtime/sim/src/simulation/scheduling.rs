@@ -1,4 +1,4 @@
-//! Starts and runs timers, waits and updaters.
+//! Starts and runs timers, waits, updaters and listeners.
 
 use super::behaviors::Phase;
 use super::{BehaviorId, Simulation};
@@ -46,14 +46,22 @@ impl Simulation {
         edge: Edge,
         action: Action,
     ) -> Result<TimerId, Fault> {
-        self.check_action(owner, &action)?;
-        self.schedule(owner, TimeBase::Unscaled, 0.0, Task::Listener(Topic::Input(input, edge as u8), action))
+        self.add_listener(owner, Topic::Input(input, edge as u8), action)
     }
 
     /// Does `action` once, with the name of the next key or button to go down. Nothing else hears that.
     pub fn await_press(&self, owner: BehaviorId, action: Action) -> Result<TimerId, Fault> {
+        self.add_listener(owner, Topic::Press, action)
+    }
+
+    pub(super) fn add_listener(
+        &self,
+        owner: BehaviorId,
+        topic: Topic,
+        action: Action,
+    ) -> Result<TimerId, Fault> {
         self.check_action(owner, &action)?;
-        self.schedule(owner, TimeBase::Unscaled, 0.0, Task::Listener(Topic::Press, action))
+        self.schedule(owner, TimeBase::Unscaled, 0.0, Task::Listener(topic, action))
     }
 
     /// Gives whether a script was waiting for the event.
@@ -92,7 +100,7 @@ impl Simulation {
     ) -> Result<TimerId, Fault> {
         // Timers end with their owner, so one that comes too late has ended already.
         let Some(phase) = self.phase_of(owner) else { return Ok(TimerId(Key::NONE)) };
-        self.allow_timer(self.next_frame(owner).package)?;
+        self.allow_timer(self.sponsor_of(owner))?;
         // What a `main` listens for at its top level, it must hear from those that start before it.
         let is_live = phase == Phase::Running || (phase == Phase::Attached && task.topic().is_some());
         let mut timers = self.timers.borrow_mut();
@@ -131,8 +139,7 @@ impl Simulation {
     pub(super) fn run_updaters(&self, dt: f64) {
         let updaters = self.timers.borrow().updaters();
         for id in updaters {
-            let timer = self.timers.borrow().running(id).map(|timer| (timer.owner, timer.task.clone()));
-            if let Some((owner, Task::Updater(action))) = timer {
+            if let Some((owner, Task::Updater(action))) = self.running_task(id) {
                 self.perform(owner, &action, &[Value::Float(dt)]);
             }
         }
@@ -144,11 +151,15 @@ impl Simulation {
 
     pub(super) fn run_listeners(&self, topic: &Topic, arguments: &[Value]) {
         for id in self.listeners_of(topic) {
-            let timer = self.timers.borrow().running(id).map(|timer| (timer.owner, timer.task.clone()));
-            if let Some((owner, Task::Listener(_, action))) = timer {
+            if let Some((owner, Task::Listener(_, action))) = self.running_task(id) {
                 self.perform(owner, &action, arguments);
             }
         }
+    }
+
+    /// Its owner and a copy of its task, unless it has ended or is paused.
+    pub(super) fn running_task(&self, id: TimerId) -> Option<(BehaviorId, Task)> {
+        self.timers.borrow().running(id).map(|timer| (timer.owner, timer.task.clone()))
     }
 
     /// In the load order of their owners, and oldest first within each package.

@@ -69,7 +69,7 @@ impl Simulation {
             .map_or_else(|| (reason, self.explain(reason, reading)), |(_, reason, fault)| (reason, fault));
         let fault = if fault.line.is_none() { place(fault) } else { fault };
         if depth > 0 {
-            self.meter.set(reading.less(i32::MAX));
+            self.meter.set(reading.ended());
             self.stops.borrow_mut().pending.push((depth, reason, fault.clone()));
         }
         fault

@@ -1,20 +1,19 @@
-//! Each package's stored values and settings, which outlive the run.
+//! Each package's store, which outlives the run.
 
-use moonlet_level::{Data, Field, Problem, Store, Text, did_you_mean};
+use moonlet_level::{Data, Problem, Store, Text};
 
 use super::Simulation;
-use super::behaviors::Phase;
 use crate::value::fault;
-use crate::{Fault, Hook, PackageId, Value};
+use crate::{Fault, PackageId, Value};
 
 const MAX_STORE_BYTES: usize = 1 << 20;
 /// A store that changes all the time is written once in this many frames.
 pub(super) const FRAMES_BETWEEN_WRITES: u64 = 60;
 
 pub(crate) struct OpenStore {
-    store: Store,
+    pub(super) store: Store,
     bytes: usize,
-    is_dirty: bool,
+    pub(super) is_dirty: bool,
     /// False where writing would destroy a file that could not be read.
     is_writable: bool,
 }
@@ -56,69 +55,7 @@ impl Simulation {
         })
     }
 
-    /// The value of a setting that the package declares.
-    pub fn setting(&self, package: PackageId, name: &str) -> Result<Value, Fault> {
-        let field = self.declared_setting(package, name)?;
-        // What an earlier version of the mod allowed may no longer fit. It stays in the file all the same.
-        let as_in_file = |value: &Data| serde_json::from_str::<Data>(&value.to_string()).ok();
-        let chosen = self.with_store(package, |open| match open.store.settings.get(name)? {
-            color @ Data::Color(_) => field.accept(&as_in_file(color)?).ok(),
-            plain => field.accept(plain).ok(),
-        });
-        Ok(chosen.unwrap_or(field.default).resolve(&|_| Value::Nil))
-    }
-
-    /// Changes a setting to a value as a file would write it, or with nil to its default.
-    pub fn set_setting(&self, package: PackageId, name: &str, value: &Data) -> Result<(), Fault> {
-        let (field, former) = (self.declared_setting(package, name)?, self.setting(package, name)?);
-        if value.weight() > 4096 {
-            return Err(fault("limit", "a setting holds at most 4,096 bytes"));
-        }
-        let value = (!value.is_nil()).then(|| field.accept(value)).transpose()?;
-        self.with_store(package, |open| {
-            let settings = &mut open.store.settings;
-            open.is_dirty |= settings.get(name) != value.as_ref();
-            match value {
-                Some(value) => settings.insert(field.name.clone(), value),
-                None => settings.remove(name),
-            };
-        });
-        self.announce_setting(package, name, &former)
-    }
-
-    /// Calls `OnSettingChanged` on the package's behaviors, if the setting is no longer `former`.
-    pub(super) fn announce_setting(
-        &self,
-        package: PackageId,
-        name: &str,
-        former: &Value,
-    ) -> Result<(), Fault> {
-        let value = self.setting(package, name)?;
-        if value != *former {
-            self.extend_chain()?;
-            let (ids, arguments) = (self.behaviors.borrow().ids(), [Value::Text(name.into()), value]);
-            for id in ids {
-                if self.phase_of(id) == Some(Phase::Running)
-                    && self.script_of(id).is_some_and(|it| it.package == package)
-                {
-                    self.call_hook(id, Hook::SettingChanged, &arguments);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn declared_setting(&self, package: PackageId, name: &str) -> Result<Field, Fault> {
-        let project = self.project();
-        let declared = self.declared(&project, package)?;
-        declared.settings.iter().find(|field| &*field.name == name).cloned().ok_or_else(|| {
-            let hint = did_you_mean(name, declared.settings.iter().map(|field| &*field.name))
-                .unwrap_or_else(|| format!("declare it under [settings] in {}", declared.settings_file()));
-            Box::new(fault("unknown-setting", format!("there is no setting \"{name}\"")).with_hint(hint))
-        })
-    }
-
-    fn with_store<T>(&self, id: PackageId, work: impl FnOnce(&mut OpenStore) -> T) -> T {
+    pub(super) fn with_store<T>(&self, id: PackageId, work: impl FnOnce(&mut OpenStore) -> T) -> T {
         let package = self.package(id);
         let open = || {
             let owner = id.is_mod().then_some(&*package.name);

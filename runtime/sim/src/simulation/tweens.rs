@@ -30,9 +30,9 @@ pub struct Tween {
 }
 
 pub(crate) struct RunningTween {
-    tween: Tween,
-    start: Value,
-    package: PackageId,
+    pub(super) tween: Tween,
+    pub(super) start: Value,
+    pub(super) package: PackageId,
 }
 
 impl RunningTween {

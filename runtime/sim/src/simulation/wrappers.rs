@@ -14,7 +14,7 @@ key_type! {
 }
 
 /// Whose method is wrapped.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Wrapped {
     /// One instance's.
     Behavior(BehaviorId),
@@ -56,7 +56,7 @@ impl Simulation {
         action: Action,
     ) -> Result<TimerId, Fault> {
         self.check_action(owner, &action)?;
-        let package = self.next_frame(owner).package;
+        let package = self.sponsor_of(owner);
         let targets = match &wrapped {
             Wrapped::Behavior(id) => vec![*id],
             Wrapped::Script(name) => {
@@ -155,9 +155,8 @@ impl Simulation {
 
     fn call_through(&self, mut inner: Inner) -> Result<Value, Fault> {
         self.extend_chain()?;
-        let running =
-            |id| self.timers.borrow().running(id).map(|timer| (id, timer.owner, timer.task.clone()));
-        let Some((timer, owner, Task::Wrapper(.., action))) =
+        let running = |id| Some((id, self.running_task(id)?));
+        let Some((timer, (owner, Task::Wrapper(.., action)))) =
             std::iter::from_fn(|| inner.wrappers.pop()).find_map(running)
         else {
             let (behavior, frame) = (self.behavior(inner.target)?, self.next_frame(inner.target));

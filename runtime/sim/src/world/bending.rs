@@ -73,7 +73,7 @@ impl World {
     }
 
     /// The exact box around the vertices of the entity's own mesh, as it is posed.
-    pub fn posed_bounds(&self, entity: Entity) -> Option<Bounds> {
+    pub(crate) fn posed_bounds(&self, entity: Entity) -> Option<Bounds> {
         let (info, transform) = (self.info(entity).ok()?, self.world_transform(entity).ok()?);
         let (shape, Some(deformation)) = (info.shape.as_ref()?, info.deformation()) else {
             return info.shape.as_ref()?.exact_bounds(&transform);

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{DVec3, IVec3, Vec3};
+use moonlet_level::Text;
 use moonlet_level::blocks::{BlockKind, BlockMap, Palette, Turn, cell_at};
-use moonlet_level::{Problem, Text};
 
 use super::{Entity, World};
 use crate::Fault;
@@ -89,7 +89,7 @@ impl Blocks {
 impl World {
     /// The entity's map.
     pub fn blocks(&self, entity: Entity) -> Result<&Blocks, Fault> {
-        self.maps.get(&entity).ok_or_else(|| self.lacks_map(entity))
+        self.maps.get(&entity).ok_or_else(|| self.lacks(entity, "block map", "BLOCK_MAP"))
     }
 
     pub(crate) fn blocks_mut(&mut self, entity: Entity) -> Result<&mut Blocks, Fault> {
@@ -122,11 +122,5 @@ impl World {
             former = cell;
         }
         Ok(None)
-    }
-
-    fn lacks_map(&self, entity: Entity) -> Fault {
-        let message = format!("\"{}\" has no block map", self.name(entity));
-        let lack = Problem::error("missing-component", message).with_hint("give it a BLOCK_MAP".to_owned());
-        self.info(entity).err().unwrap_or(Box::new(lack))
     }
 }

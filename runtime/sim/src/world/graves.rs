@@ -1,10 +1,11 @@
 //! Remembers who destroyed entities were, without growing as a game spawns and destroys.
 //!
 //! A handle is a bare number, so nothing tells us when scripts have let go of one. Instead, a slot
-//! goes back to an entity with the same name and tag where it can, and a slot's history only grows
-//! when that changes. A million bullets then leave one record in each slot that they used.
+//! goes back to an entity that is made with the same name and tag where it can, and a slot's history only grows
+//! when that changes. A million bullets then leave one record in each slot that they used. If each has a name of
+//! its own, the oldest names are forgotten in the end.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use moonlet_level::Text;
 
@@ -13,6 +14,10 @@ use crate::slots::Key;
 
 /// Slots are kept for their own kind until this many more are free than in use.
 const SPARE_SLOTS: usize = 16_384;
+/// Or until this many kinds of spawned entities wait for one, which says that names are not coming back.
+const SPARE_KINDS: usize = 1024;
+/// How many more superseded records are kept than there are plots.
+const SPARE_RECORDS: usize = 32_768;
 
 /// The lower half of the serial numbers is the game's, and the mods share the upper.
 const FIRST_MOD_SERIAL: u64 = 1 << 39;
@@ -20,6 +25,11 @@ pub(super) const SERIALS_PER_MOD: u64 = FIRST_MOD_SERIAL / PackageId::COUNT as u
 
 pub(super) fn first_serial(package: PackageId) -> u64 {
     if package.is_mod() { FIRST_MOD_SERIAL + u64::from(package.0) * SERIALS_PER_MOD } else { 0 }
+}
+
+/// The same for the package that has this serial number.
+pub(super) fn first_serial_around(serial: u64) -> u64 {
+    if serial < FIRST_MOD_SERIAL { 0 } else { serial - serial % SERIALS_PER_MOD }
 }
 
 /// A slot, as one package has used it. Only within that do serial numbers rise.
@@ -30,48 +40,89 @@ fn plot(key: Key) -> (usize, u64) {
 /// What a handle can still tell after its entity is gone.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Identity {
-    /// A spawned entity has none: its id follows from its serial number.
+    /// A spawned entity has none, unless it is from a save: its id follows from its serial number.
     pub(super) authored_id: Option<Text>,
     pub(super) name: Text,
     pub(super) tag: Text,
 }
 
+/// The past identities of one plot.
+#[derive(Default)]
+struct History {
+    /// Each with its last serial number.
+    records: VecDeque<(u64, Identity)>,
+    /// Nothing is known of this serial number, nor of any below it.
+    forgotten: u64,
+}
+
 #[derive(Default)]
 pub(super) struct Graves {
-    /// For each slot, its past identities with the last serial number of each.
-    histories: HashMap<(usize, u64), Vec<(u64, Identity)>>,
+    histories: HashMap<(usize, u64), History>,
+    /// The plot of each record that a later one has followed, oldest first.
+    superseded: VecDeque<(usize, u64)>,
+    /// Spawned kinds sort first.
     free: BTreeMap<Identity, Vec<usize>>,
     free_count: usize,
+    /// By slot, what each living entity was before its name or tag changed. Its successors will be made so too.
+    births: HashMap<usize, Identity>,
+    free_spawned_kinds: usize,
 }
 
 impl Graves {
+    /// Call it before an entity's name or tag changes.
+    pub(super) fn note_birth(&mut self, key: Key, identity: Identity) {
+        self.births.entry(key.slot()).or_insert(identity);
+    }
+
     pub(super) fn bury(&mut self, key: Key, identity: Identity) {
-        let history = self.histories.entry(plot(key)).or_insert_with(|| Vec::with_capacity(1));
-        match history.last_mut() {
+        let first = || History { records: VecDeque::with_capacity(1), forgotten: 0 };
+        let records = &mut self.histories.entry(plot(key)).or_insert_with(first).records;
+        match records.back_mut() {
             Some((last_serial, last)) if *last == identity => *last_serial = key.serial(),
-            _ => history.push((key.serial(), identity.clone())),
+            other => {
+                self.superseded.extend(other.map(|_| plot(key)));
+                records.push_back((key.serial(), identity.clone()));
+            }
         }
-        self.free.entry(identity).or_default().push(key.slot());
+        if self.superseded.len() > self.histories.len() + SPARE_RECORDS {
+            self.forget_oldest();
+        }
+        let kind = self.births.remove(&key.slot()).unwrap_or(identity);
+        let is_spawned = kind.authored_id.is_none();
+        let slots = self.free.entry(kind).or_default();
+        self.free_spawned_kinds += usize::from(is_spawned && slots.is_empty());
+        slots.push(key.slot());
         self.free_count += 1;
     }
 
+    fn forget_oldest(&mut self) -> Option<()> {
+        let history = self.histories.get_mut(&self.superseded.pop_front()?)?;
+        history.forgotten = history.records.pop_front()?.0;
+        if history.records.capacity() > 4 * history.records.len() {
+            history.records.shrink_to_fit();
+        }
+        Some(())
+    }
+
     pub(super) fn identity(&self, key: Key) -> Option<&Identity> {
-        let history = self.histories.get(&plot(key))?;
-        let run = history.partition_point(|(last_serial, _)| *last_serial < key.serial());
-        history.get(run).map(|(_, identity)| identity)
+        let history = self.histories.get(&plot(key)).filter(|history| key.serial() > history.forgotten)?;
+        let run = history.records.partition_point(|(last_serial, _)| *last_serial < key.serial());
+        history.records.get(run).map(|(_, identity)| identity)
     }
 
     /// A free slot for a new entity, unless a fresh one would be better.
     pub(super) fn reuse_slot(&mut self, identity: &Identity, living: usize) -> Option<usize> {
+        let has_too_many = self.free_count > living + SPARE_SLOTS || self.free_spawned_kinds > SPARE_KINDS;
         let kind = if self.free.contains_key(identity) {
             identity.clone()
         } else {
-            self.free.keys().next().filter(|_| self.free_count > living + SPARE_SLOTS)?.clone()
+            self.free.keys().next().filter(|_| has_too_many)?.clone()
         };
         let slots = self.free.get_mut(&kind)?;
         let slot = slots.pop();
         if slots.is_empty() {
             self.free.remove(&kind);
+            self.free_spawned_kinds -= usize::from(kind.authored_id.is_none());
         }
         self.free_count -= 1;
         slot
@@ -94,7 +145,24 @@ mod tests {
             keys.push((Key::new(serial, slot), kind));
             graves.bury(Key::new(serial, slot), kind.clone());
         }
-        assert_eq!(graves.histories.values().map(Vec::len).sum::<usize>(), 2);
+        assert_eq!(graves.histories.values().map(|it| it.records.len()).sum::<usize>(), 2);
         assert!(keys.into_iter().all(|(key, kind)| graves.identity(key) == Some(kind)));
+    }
+
+    #[test]
+    fn names_that_never_come_back_are_forgotten_oldest_first_and_never_mixed_up() {
+        let named =
+            |serial| Identity { authored_id: None, name: format!("Bullet {serial}").into(), tag: "".into() };
+        let mut graves = Graves::default();
+        let keys = Vec::from_iter((1..100_000).map(|serial| {
+            let key =
+                Key::new(serial, graves.reuse_slot(&named(serial), 0).unwrap_or(graves.histories.len()));
+            graves.bury(key, named(serial));
+            key
+        }));
+        assert!(graves.histories.len() < 2000);
+        assert!(graves.histories.values().map(|it| it.records.len()).sum::<usize>() < 36_000);
+        assert!(keys.iter().all(|key| graves.identity(*key).is_none_or(|it| *it == named(key.serial()))));
+        assert!(keys.iter().rev().take(32_768).all(|key| graves.identity(*key).is_some()));
     }
 }

@@ -48,13 +48,17 @@ impl World {
         subtree
     }
 
-    /// Gives whether the flag changed.
-    pub(crate) fn set_active(&mut self, entity: Entity, active: bool) -> Result<bool, Fault> {
-        let changed = std::mem::replace(&mut self.info_mut(entity)?.active, active) != active;
-        if changed {
+    /// The entity if it passes a test, or else the first below it that does.
+    pub(super) fn first_below(&self, root: Entity, test: impl Fn(&EntityInfo) -> bool) -> Option<Entity> {
+        let passes = |&entity: &Entity| self.info(entity).is_ok_and(&test);
+        Some(root).filter(passes).or_else(|| self.subtree(root).into_iter().find(passes))
+    }
+
+    pub(crate) fn set_active(&mut self, entity: Entity, active: bool) -> Result<(), Fault> {
+        if std::mem::replace(&mut self.info_mut(entity)?.active, active) != active {
             self.restyle(entity);
         }
-        Ok(changed)
+        Ok(())
     }
 
     pub(crate) fn set_parent(

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
+use moonlet_level::Component;
 use moonlet_level::terrain::{Scatter, Terrain};
-use moonlet_level::{Component, Problem};
 
 use super::{Entity, World};
 use crate::{Fault, PackageId};
@@ -63,11 +63,10 @@ impl World {
 
     /// The entity's terrain.
     pub fn terrain(&self, entity: Entity) -> Result<&Rc<Terrain>, Fault> {
-        self.landscapes.get(&entity).and_then(|own| own.first()?.terrain()).ok_or_else(|| {
-            let lack =
-                Problem::error("missing-component", format!("\"{}\" has no terrain", self.name(entity)));
-            self.info(entity).err().unwrap_or(Box::new(lack.with_hint("give it a TERRAIN".to_owned())))
-        })
+        self.landscapes
+            .get(&entity)
+            .and_then(|own| own.first()?.terrain())
+            .ok_or_else(|| self.lacks(entity, "terrain", "TERRAIN"))
     }
 
     /// Its surface at an X and a Z of the world, unless that is beyond its edge.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use moonlet_level::{Color, Component, Data, Light, Mesh, Text};
+use serde::{Deserialize, Serialize};
 
 use super::{Entity, World};
 use crate::fields::Fields;
@@ -14,7 +15,7 @@ pub(crate) const LOOK_TYPES: [&str; 6] =
     ["ENVIRONMENT_LIGHT", "LAYER_MASK", "LOD", "MESH_SHADOWS", "REFLECTION_PROBE", "RENDERING_GROUP"];
 
 /// What a script has set for one entity, over all the materials of its mesh.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Paint {
     /// The base colour, which textures still multiply.
@@ -99,13 +100,12 @@ impl World {
 
     /// The entity if it has a lamp, or else the first below it that has.
     pub fn light_below(&self, entity: Entity) -> Option<Entity> {
-        let has_light = |&part: &Entity| self.info(part).is_ok_and(|info| info.light.is_some());
-        Some(entity).filter(has_light).or_else(|| self.subtree(entity).into_iter().find(has_light))
+        self.first_below(entity, |info| info.light.is_some())
     }
 
     /// Gives the entity another lamp.
     pub fn set_light(&mut self, entity: Entity, light: Light) -> Result<(), Fault> {
-        self.info_mut(entity)?.light = Some(light);
+        self.info_mut(entity)?.light = Some(Box::new(light));
         self.restyle_one(entity);
         Ok(())
     }

@@ -61,10 +61,12 @@ impl World {
     /// Whether the level's file has the entity, as opposed to a script having spawned it.
     pub fn is_authored(&self, entity: Entity) -> bool {
         self.identity(entity).is_some_and(|identity| identity.authored_id.is_some())
+            && !self.revived.contains(&entity)
     }
 
     /// Renames the entity.
     pub(crate) fn set_name(&mut self, entity: Entity, name: Text) -> Result<(), Fault> {
+        self.graves.note_birth(entity.0, self.info(entity)?.identity.clone());
         let former = std::mem::replace(&mut self.info_mut(entity)?.identity.name, name.clone());
         self.by_name.remove(&former, entity);
         self.by_name.insert(&name, entity);
@@ -73,6 +75,7 @@ impl World {
 
     /// Replaces the entity's tag.
     pub(crate) fn set_tag(&mut self, entity: Entity, tag: Text) -> Result<(), Fault> {
+        self.graves.note_birth(entity.0, self.info(entity)?.identity.clone());
         let former = std::mem::replace(&mut self.info_mut(entity)?.identity.tag, tag.clone());
         self.by_tag.remove(&former, entity);
         self.by_tag.insert(&tag, entity);

@@ -5,32 +5,34 @@ mod blocks;
 mod detached;
 mod graves;
 mod hierarchy;
+mod info;
 pub(crate) mod landscape;
 mod looks;
 mod lookup;
 mod models;
 mod populate;
+mod reviving;
 mod surfaces;
 mod transforms;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::rc::Rc;
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use glam::{DAffine3, Vec3};
-use moonlet_level::{Camera, Component, Data, Level, LevelEntity, Light, Pose, Shape, Text};
+use moonlet_level::{Camera, Data, Pose, Text};
 
 pub use self::blocks::{Blocks, BoundBlock, Cell};
 use self::graves::{Graves, Identity, SERIALS_PER_MOD, first_serial};
+pub use self::info::{EntityInfo, Source};
 pub(crate) use self::looks::LOOK_TYPES;
 pub use self::looks::{Face, Paint, Style};
 use self::lookup::Index;
 pub(crate) use self::models::{Parts, Refitting};
+pub(crate) use self::reviving::Copies;
 use self::transforms::Motion;
 use crate::random::spawned_id;
 use crate::slots::{Key, key_type};
 use crate::value::fault;
-use crate::{BehaviorId, Fault, Handle, PackageId, Value};
+use crate::{Fault, Handle, PackageId, Value};
 
 /// Well inside what a handle can address, and more than any frame could serve.
 const MAX_ENTITIES: usize = 4_000_000;
@@ -40,83 +42,6 @@ pub(crate) const UNTAGGED: &str = "Untagged";
 key_type! {
     /// A handle to an entity. It never comes to mean another one.
     Entity
-}
-
-/// All that an entity has besides its pose.
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct EntityInfo {
-    /// The package that made it.
-    pub package: PackageId,
-    /// Its parent.
-    pub parent: Option<Entity>,
-    /// Its own flag. [`World::is_active`] also asks its ancestors.
-    pub active: bool,
-    /// Its own flag. [`World::is_shown`] also asks its ancestors.
-    pub visible: bool,
-    /// Its mesh.
-    pub shape: Option<Shape>,
-    /// What scripts have changed of its materials.
-    pub paint: Option<Box<Paint>>,
-    /// The inputs of its node materials that scripts have set, by name.
-    pub inputs: Vec<(Text, [f32; 4])>,
-    /// What a GUI makes of its mesh.
-    pub face: Option<Box<Face>>,
-    /// The block of a map that it stands for.
-    pub block: Option<Box<BoundBlock>>,
-    pub(crate) is_decal: bool,
-    /// What its MODEL row has come to.
-    pub(crate) model: Option<Rc<crate::simulation::Placed>>,
-    /// For a part of a model: why it must stay where the file has it, if it must.
-    pub(crate) fixture: Option<&'static str>,
-    /// Empty until a clip or a script sets one.
-    morph_weights: Vec<f32>,
-    /// How often its probe was asked to capture again.
-    pub probe_refreshes: u32,
-    /// Its lamp.
-    pub light: Option<Light>,
-    /// Its camera.
-    pub camera: Option<Camera>,
-    /// As they were authored or added: playing never changes a row's fields.
-    pub components: Arc<[Component]>,
-    /// Copies of those whose fields scripts have changed.
-    pub(crate) tuned_rows: Vec<Component>,
-    /// The authored entity that it is, or that it descends from by spawning.
-    pub source: Option<Source>,
-    /// Whether no ancestor's collider takes in its meshes, even if it has no components.
-    pub(crate) keeps_own_meshes: bool,
-    identity: Identity,
-    /// In the order they were made.
-    children: BTreeSet<Entity>,
-    /// For a spawned entity: the copies that stand in for authored ids in its components.
-    copies: Option<Rc<BTreeMap<Text, Entity>>>,
-    pub(crate) behaviors: Vec<BehaviorId>,
-}
-
-/// One entity of a level or prefab.
-#[derive(Clone)]
-pub struct Source {
-    pub(crate) level: Rc<Level>,
-    index: usize,
-}
-
-impl Source {
-    /// The level or prefab that it is in.
-    pub fn level(&self) -> &Rc<Level> {
-        &self.level
-    }
-
-    /// As it was authored.
-    pub fn entity(&self) -> &LevelEntity {
-        &self.level.entities[self.index]
-    }
-}
-
-impl EntityInfo {
-    /// Its components of one type.
-    pub fn rows<'a>(&'a self, type_name: &'a str) -> impl Iterator<Item = &'a Component> {
-        self.components.iter().filter(move |row| &*row.type_name == type_name)
-    }
 }
 
 /// What a view must know to bring the last frame's picture up to date.
@@ -134,6 +59,10 @@ pub struct World {
     seed: u64,
     /// By package, so that what a mod spawns never shifts the ids of the game's.
     made_counts: Vec<u64>,
+    /// From each of these serial numbers on, ids go on from a save's seed and number.
+    numberings: BTreeMap<u64, (u64, u64)>,
+    /// The spawned entities that a save has brought back, and whose ids are therefore stored.
+    revived: HashSet<Entity>,
     /// Kept apart from `infos`, so that moving an entity touches little memory.
     motions: Vec<Motion>,
     infos: Vec<Option<EntityInfo>>,
@@ -164,6 +93,8 @@ impl World {
         Self {
             seed,
             made_counts: vec![0; PackageId::COUNT],
+            numberings: BTreeMap::new(),
+            revived: HashSet::new(),
             motions: Vec::new(),
             infos: Vec::new(),
             count: 0,
@@ -225,7 +156,10 @@ impl World {
     /// Its id, even once it is destroyed.
     pub fn id(&self, entity: Entity) -> Text {
         let authored = self.identity(entity).and_then(|identity| identity.authored_id.clone());
-        authored.unwrap_or_else(|| spawned_id(self.seed, entity.0.serial()))
+        authored.unwrap_or_else(|| {
+            let (seed, number) = self.numbering_of(entity.0.serial());
+            spawned_id(seed, number)
+        })
     }
 
     /// Its name, even once it is destroyed.
@@ -264,8 +198,7 @@ impl World {
 
     /// The entity if it has a camera, or else the first below it that has.
     pub fn camera_below(&self, entity: Entity) -> Option<Entity> {
-        let has_camera = |&part: &Entity| self.info(part).is_ok_and(|info| info.camera.is_some());
-        Some(entity).filter(has_camera).or_else(|| self.subtree(entity).into_iter().find(has_camera))
+        self.first_below(entity, |info| info.camera.is_some())
     }
 
     /// Gives the entity another lens.
@@ -289,6 +222,14 @@ impl World {
         data.resolve(&|id| {
             let target = copies.and_then(|copies| copies.get(id).copied()).or_else(|| self.by_id(id));
             target.map_or(Value::Nil, |target| Value::Reference(Handle::Entity(target)))
+        })
+    }
+
+    /// The fault of asking an entity for something that it needs a component for.
+    pub(crate) fn lacks(&self, entity: Entity, what: &str, component: &str) -> Fault {
+        self.info(entity).err().unwrap_or_else(|| {
+            let problem = fault("missing-component", format!("\"{}\" has no {what}", self.name(entity)));
+            Box::new(problem.with_hint(format!("give it a {component}")))
         })
     }
 
@@ -354,6 +295,7 @@ impl World {
             self.by_id.remove(&self.id(entity));
             self.forget_detachment(entity);
             self.maps.remove(&entity);
+            self.revived.remove(&entity);
             self.landscapes.remove(&entity);
             self.motions[entity.0.slot()] = Motion::VACANT;
             if let Some(info) = self.infos[entity.0.slot()].take() {

@@ -41,7 +41,7 @@ impl World {
             components: authored.components.clone(),
             source: Some(Source { level: level.clone(), index }),
             keeps_own_meshes: authored.keeps_own_meshes,
-            ..blank(Identity {
+            ..EntityInfo::blank(Identity {
                 authored_id: Some(authored.id.clone()),
                 name: authored.name.clone(),
                 tag: tag.clone(),
@@ -153,7 +153,7 @@ impl World {
         }
         let identity =
             Identity { authored_id: None, name, tag: tag.unwrap_or_else(|| self.untagged.clone()) };
-        Ok(self.insert(EntityInfo { package, parent, ..blank(identity) }, pose))
+        Ok(self.insert(EntityInfo { package, parent, ..EntityInfo::blank(identity) }, pose))
     }
 
     /// Copies `template` and all below it, and gives the copies, the root first.
@@ -201,34 +201,5 @@ impl World {
             info.model.iter_mut().for_each(|placed| Rc::make_mut(placed).parts.follow_copy(&by_original));
         }
         self.share_copies(copies, by_authored_id)
-    }
-}
-
-fn blank(identity: Identity) -> EntityInfo {
-    EntityInfo {
-        package: PackageId::GAME,
-        parent: None,
-        active: true,
-        visible: true,
-        shape: None,
-        paint: None,
-        inputs: Vec::new(),
-        face: None,
-        block: None,
-        is_decal: false,
-        model: None,
-        fixture: None,
-        morph_weights: Vec::new(),
-        probe_refreshes: 0,
-        light: None,
-        camera: None,
-        components: Default::default(),
-        tuned_rows: Vec::new(),
-        source: None,
-        keeps_own_meshes: false,
-        identity,
-        children: BTreeSet::new(),
-        copies: None,
-        behaviors: Vec::new(),
     }
 }

@@ -45,14 +45,12 @@ pub(crate) struct DeviceMaterial {
     pub(crate) graph: Option<Rc<DeviceGraph>>,
 }
 
-/// A node material, and a detail map.
-type Extras<'a> = (Option<Rc<DeviceGraph>>, Option<&'a DetailMap>);
-
 impl DeviceMaterial {
-    pub(super) fn finished(
+    pub(super) fn new(
         server: &dyn GraphicsServer,
         source: &Arc<Material>,
-        (graph, detail): Extras,
+        graph: Option<Rc<DeviceGraph>>,
+        detail: Option<&DetailMap>,
         textures: &mut Textures,
         problems: &mut Vec<Problem>,
     ) -> Result<Self, FrameworkError> {

@@ -9,7 +9,7 @@ mod wardrobe;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use fyrox::fxhash::FxHashMap;
+use fyrox::fxhash::{FxHashMap, FxHashSet};
 use fyrox::graphics::error::FrameworkError;
 use fyrox::graphics::framebuffer::ResourceBinding;
 use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
@@ -43,7 +43,7 @@ pub(crate) struct Part {
     pub(crate) own: Option<Rc<ResourceBinding>>,
 }
 
-/// A material with a finish, and those two.
+/// A material and a finish, which keep their addresses taken, and what was made of the two.
 type Finished = (Arc<Material>, Finish, Rc<DeviceMaterial>);
 
 /// Everything is filed by address, along with the `Arc` that keeps the address taken.
@@ -92,7 +92,7 @@ impl Assets {
 
     /// Keeps only these finishes, whose programs take long to compile.
     pub(crate) fn keep_finishes(&mut self, worn: impl Iterator<Item = [usize; 2]>) {
-        let worn = std::collections::HashSet::<_>::from_iter(worn);
+        let worn = FxHashSet::from_iter(worn);
         self.finished
             .retain(|(_, finish), (source, ..)| worn.contains(finish) && Arc::strong_count(source) > 1);
     }
@@ -113,11 +113,11 @@ impl Assets {
     pub(crate) fn refresh<'a>(
         &mut self,
         device: &Device,
-        meshes: impl Iterator<Item = &'a Arc<Mesh>>,
+        mut meshes: impl Iterator<Item = &'a Arc<Mesh>>,
     ) -> Result<(), FrameworkError> {
         self.drop_unused();
         // A broken image in a spawned model is left out here, and `check` names it.
-        meshes.into_iter().try_for_each(|mesh| self.add(device, mesh, &mut Vec::new()))
+        meshes.try_for_each(|mesh| self.add(device, mesh, &mut Vec::new()))
     }
 
     fn add(
@@ -152,13 +152,8 @@ impl Assets {
         if let Some(material) = self.materials.get(&Arc::as_ptr(source)) {
             return Ok(material.clone());
         }
-        let material = Rc::new(DeviceMaterial::finished(
-            &*self.server,
-            source,
-            (None, None),
-            &mut self.textures,
-            problems,
-        )?);
+        let material =
+            Rc::new(DeviceMaterial::new(&*self.server, source, None, None, &mut self.textures, problems)?);
         self.materials.insert(Arc::as_ptr(source), material.clone());
         Ok(material)
     }

@@ -68,9 +68,8 @@ impl Assets {
         if let Some((_, _, material)) = self.finished.get(&key) {
             return Ok(material.clone());
         }
-        let known = self.finished.values().filter_map(|(.., material)| material.graph.as_ref());
-        let known = known
-            .into_iter()
+        let mut graphs = self.finished.values().filter_map(|(.., material)| material.graph.as_ref());
+        let known = graphs
             .find(|it| finish.graph.as_ref().is_some_and(|graph| Rc::ptr_eq(graph, &it.source)))
             .cloned();
         let graph = known.or_else(|| finish.graph.clone().map(|graph| Rc::new(DeviceGraph::new(graph))));
@@ -89,17 +88,18 @@ impl Assets {
             graph.program(occasion.device, occasion.trial).map_err(refuse).is_ok()
         };
         let graph = graph.filter(compiles);
-        let material = DeviceMaterial::finished(
+        let material = DeviceMaterial::new(
             &*self.server,
             source,
-            (graph, finish.detail.as_deref()),
+            graph,
+            finish.detail.as_deref(),
             &mut self.textures,
             problems,
         )?;
         Ok(self.finished.entry(key).or_insert((source.clone(), finish.clone(), Rc::new(material))).2.clone())
     }
 
-    /// It takes no light, and shows what is behind where the GUI has nothing.
+    /// It takes no light, and shows what is behind where the GUI has nothing. All GUIs share it.
     fn screen_material(&mut self, like: &Material) -> Drawn<Rc<DeviceMaterial>> {
         if let Some(material) = &self.screen_material {
             return Ok(material.clone());
@@ -107,7 +107,7 @@ impl Assets {
         let mut source = like.clone();
         (source.base_color, source.emission, source.alpha_mode) =
             (Color::WHITE, Color::BLACK, AlphaMode::Blend);
-        (source.unlit, source.double_sided) = (true, false);
+        (source.unlit, source.double_sided, source.drawing) = (true, false, Default::default());
         let material = DeviceMaterial::of_screen(&*self.server, source.into(), &self.textures)?;
         Ok(self.screen_material.insert(Rc::new(material)).clone())
     }

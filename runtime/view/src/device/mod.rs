@@ -1,14 +1,15 @@
 //! Fyrox's graphics server, with the few things that every pass needs of it.
 
+mod costs;
+mod drawing;
 mod programs;
 
-use std::cell::{Cell, RefCell};
-use std::time::{Duration, Instant};
+use std::cell::RefCell;
 
 use fyrox::core::math::Rect;
 use fyrox::fxhash::FxHashMap;
 use fyrox::graphics::error::FrameworkError;
-use fyrox::graphics::framebuffer::{Attachment, GpuFrameBuffer, ResourceBindGroup, ResourceBinding};
+use fyrox::graphics::framebuffer::{Attachment, GpuFrameBuffer};
 use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
 use fyrox::graphics::gpu_program::GpuProgram;
 use fyrox::graphics::gpu_texture::{GpuTexture, GpuTextureDescriptor, GpuTextureKind, PixelKind};
@@ -16,9 +17,11 @@ use fyrox::graphics::sampler::{
     GpuSampler, GpuSamplerDescriptor, MagnificationFilter, MinificationFilter, WrapMode,
 };
 use fyrox::graphics::server::SharedGraphicsServer;
-use fyrox::graphics::{BlendFactor, BlendFunc, BlendParameters, DrawParameters, ElementRange};
 use fyrox::renderer::cache::uniform::UniformBufferCache;
 
+use self::costs::Costs;
+pub use self::costs::PassCost;
+pub(crate) use self::drawing::{Painter, flat, over};
 pub(crate) use self::programs::{Block, EFFECT_BLOCK, Filter, Member, Program, filter};
 use crate::assets::{max_texture_side, screen_triangle};
 
@@ -27,20 +30,6 @@ pub(crate) type Row = [f32; 4];
 
 /// The rows in one line of a table, as the shaders read them.
 pub(crate) const TABLE_WIDTH: usize = 1024;
-
-/// What one pass of the pictures has taken so far.
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct PassCost {
-    /// Such as "shadows".
-    pub name: &'static str,
-    /// How many pictures had it.
-    pub pictures: u64,
-    /// Draw calls.
-    pub calls: u64,
-    /// Of the processor. A graphics card may take more, or none of it.
-    pub time: Duration,
-}
 
 /// A texture that can be drawn into.
 #[derive(Clone)]
@@ -57,36 +46,12 @@ impl Target {
 
     /// Onto one of the same size.
     pub(crate) fn copy_to(&self, other: &Self, with_depth: bool) {
-        let [width, height] = self.size.map(u32::cast_signed);
-        self.frame_buffer.blit_to(
-            &other.frame_buffer,
-            0,
-            0,
-            width,
-            height,
-            0,
-            0,
-            width,
-            height,
-            true,
-            with_depth,
-            false,
-        );
+        self.stretch_onto(&other.frame_buffer, self.size, with_depth);
     }
-}
 
-/// Lays colours that are multiplied by their alpha over a picture.
-pub(crate) fn over() -> DrawParameters {
-    let blend = BlendParameters {
-        func: BlendFunc::new(BlendFactor::One, BlendFactor::OneMinusSrcAlpha),
-        ..Default::default()
-    };
-    DrawParameters {
-        depth_test: None,
-        depth_write: false,
-        cull_face: None,
-        blend: Some(blend),
-        ..Default::default()
+    pub(crate) fn stretch_onto(&self, other: &GpuFrameBuffer, size: [u32; 2], with_depth: bool) {
+        let [[width, height], [across, up]] = [self.size, size].map(|size| size.map(u32::cast_signed));
+        self.frame_buffer.blit_to(other, 0, 0, width, height, 0, 0, across, up, true, with_depth, false);
     }
 }
 
@@ -110,9 +75,7 @@ pub(crate) struct Device {
     programs: RefCell<FxHashMap<&'static str, GpuProgram>>,
     /// By name, with whether this picture has used it.
     scratch: RefCell<FxHashMap<&'static str, (Target, bool)>>,
-    calls: Cell<u64>,
-    costs: RefCell<Vec<(PassCost, u64)>>,
-    picture: u64,
+    costs: Costs,
 }
 
 impl Device {
@@ -141,16 +104,14 @@ impl Device {
             uniforms: UniformBufferCache::new(server.clone()),
             programs: RefCell::default(),
             scratch: RefCell::default(),
-            calls: Cell::new(0),
-            costs: RefCell::default(),
-            picture: 0,
+            costs: Costs::default(),
             server,
         })
     }
 
     /// Frees what the last picture did not use.
     pub(crate) fn begin_picture(&mut self) {
-        self.picture += 1;
+        self.costs.picture += 1;
         self.uniforms.mark_all_unused();
         self.scratch.get_mut().retain(|_, (_, is_used)| std::mem::take(is_used));
         self.server.invalidate_resource_bindings_cache();
@@ -212,60 +173,5 @@ impl Device {
         let target = self.scratch(name, size, make)?;
         let depth = target.frame_buffer.depth_attachment().map_or(&self.blank, |it| &it.texture).clone();
         Ok((target, depth))
-    }
-
-    /// Fills a target from up to four textures and eight rows of numbers.
-    pub(crate) fn filter(
-        &self,
-        filter: &Filter,
-        target: &Target,
-        sources: &[&GpuTexture],
-        values: &[Row],
-    ) -> Drawn {
-        let sampler = if filter.reads_panorama { &self.panoramic } else { &self.clamped };
-        let source =
-            |slot| ResourceBinding::texture(sources.get(slot).copied().unwrap_or(&self.blank), sampler, slot);
-        let bindings =
-            [source(0), source(1), source(2), source(3), self.bind(&programs::EFFECT_BLOCK, values)?];
-        let parameters =
-            DrawParameters { depth_test: None, depth_write: false, cull_face: None, ..Default::default() };
-        let program = self.program(&filter.program(&[programs::COMMON, programs::FILTER, filter.source]))?;
-        self.count_call();
-        let resources = [ResourceBindGroup { bindings: &bindings }];
-        target
-            .frame_buffer
-            .draw(
-                &self.screen_triangle,
-                target.viewport(),
-                &program,
-                &parameters,
-                &resources,
-                ElementRange::Full,
-            )
-            .map(drop)
-    }
-
-    pub(crate) fn count_call(&self) {
-        self.calls.set(self.calls.get() + 1);
-    }
-
-    /// Books the calls and the time of `work` to a pass, unless it draws nothing.
-    pub(crate) fn measure<T>(&self, name: &'static str, work: impl FnOnce() -> T) -> T {
-        let (started, before) = (Instant::now(), self.calls.get());
-        let result = work();
-        let (calls, costs) = (self.calls.replace(before) - before, &mut *self.costs.borrow_mut());
-        if calls > 0 && costs.iter().all(|(cost, _)| cost.name != name) {
-            costs.push((PassCost { name, pictures: 0, calls: 0, time: Duration::ZERO }, 0));
-        }
-        if let Some((cost, last_picture)) = costs.iter_mut().find(|(cost, _)| cost.name == name && calls > 0)
-        {
-            cost.pictures += u64::from(std::mem::replace(last_picture, self.picture) != self.picture);
-            (cost.calls, cost.time) = (cost.calls + calls, cost.time + started.elapsed());
-        }
-        result
-    }
-
-    pub(crate) fn costs(&self) -> Vec<PassCost> {
-        self.costs.borrow().iter().map(|(cost, _)| cost.clone()).collect()
     }
 }

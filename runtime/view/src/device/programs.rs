@@ -8,8 +8,6 @@ use fyrox::graphics::gpu_program::{
 
 use super::{Device, Drawn, Row};
 
-pub(super) const COMMON: &str = Program::COMMON;
-pub(super) const FILTER: &str = "in vec2 uv;\nout vec4 pixel;\n";
 pub(crate) const EFFECT_BLOCK: Block =
     Block { name: "effect", binding: 0, members: &[Member::Vectors("values", 8)] };
 
@@ -62,13 +60,6 @@ macro_rules! filter {
     };
 }
 pub(crate) use filter;
-
-impl Filter {
-    pub(super) fn program<'a>(&self, fragment: &'a [&'static str]) -> Program<'a> {
-        let textures = &["source", "second", "third", "fourth"];
-        Program { name: self.name, vertex: Program::SCREEN, fragment, textures, blocks: &[EFFECT_BLOCK] }
-    }
-}
 
 impl Device {
     pub(crate) fn program(&self, program: &Program) -> Drawn<GpuProgram> {

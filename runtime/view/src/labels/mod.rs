@@ -1,22 +1,21 @@
 //! Text in the world. It is drawn on the finished picture, so that no effect touches it.
 
-mod fields;
+mod distances;
 mod setting;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use fyrox::graphics::ElementRange;
-use fyrox::graphics::framebuffer::{ResourceBindGroup, ResourceBinding};
+use fyrox::graphics::framebuffer::ResourceBinding;
 use fyrox::graphics::gpu_texture::{GpuTexture, PixelKind};
-use glam::{DAffine3, Vec3, Vec3A};
+use glam::{DAffine3, Vec3, Vec3A, Vec4};
 use moonlet_level::{Data, Problem};
-use moonlet_sim::{Fields as _, MediumId, Simulation, Typeface};
+use moonlet_sim::{Fields, MediumId, Simulation, Typeface};
 
-use self::fields::{Fields, WIDTH};
+use self::distances::{DistanceFields, WIDTH};
 use self::setting::Letters;
 use crate::assets::{Assets, INSTANCE_BUFFER, QuadRows, Sampling};
-use crate::device::{Device, Drawn, EFFECT_BLOCK, Program, Row, Target, over};
+use crate::device::{Device, Drawn, EFFECT_BLOCK, Painter, Program, Row, Target, over};
 use crate::pass::Eye;
 
 const PROGRAM: Program = Program {
@@ -36,8 +35,8 @@ struct Shown {
     quads: Option<Vec<QuadRows>>,
 }
 
-/// The fields of a TTF, or with none of the built-in font, and their texture.
-type Atlas = (Option<Rc<Typeface>>, Fields, Option<GpuTexture>);
+/// A TTF, or none for the built-in font, with its letters so far and their texture.
+type Atlas = (Option<Rc<Typeface>>, DistanceFields, Option<GpuTexture>);
 
 #[derive(Default)]
 pub(crate) struct Labels {
@@ -105,16 +104,16 @@ impl Labels {
                     None
                 };
                 let entry = self.atlases.entry(address(label.typeface.as_ref()));
-                let (_, fields, texture) =
-                    entry.or_insert_with(|| (label.typeface.clone(), Fields::new(font), None));
+                let (_, distances, texture) =
+                    entry.or_insert_with(|| (label.typeface.clone(), DistanceFields::new(font), None));
                 label
                     .quads
-                    .get_or_insert_with(|| setting::set(&label.fields, &mut Letters::Outlines(fields)));
-                if std::mem::take(&mut fields.has_grown) {
+                    .get_or_insert_with(|| setting::set(&label.fields, &mut Letters::Outlines(distances)));
+                if std::mem::take(&mut distances.has_grown) {
                     *texture = Some(device.texture(
-                        [WIDTH as u32, (fields.pixels.len() / WIDTH) as u32],
+                        [WIDTH as u32, (distances.pixels.len() / WIDTH) as u32],
                         PixelKind::R8,
-                        Some(&fields.pixels),
+                        Some(&distances.pixels),
                     )?);
                 }
                 texture.as_ref().map(|texture| ResourceBinding::texture(texture, &device.clamped, 0))
@@ -126,18 +125,8 @@ impl Labels {
                 device.bind(&EFFECT_BLOCK, &values)?,
             ];
             assets.quad.set_buffer_data_of_type(INSTANCE_BUFFER, quads);
-            device.count_call();
-            let (program, resources) =
-                (device.program(&PROGRAM)?, [ResourceBindGroup { bindings: &bindings }]);
-            let _ = picture.frame_buffer.draw_instances(
-                quads.len(),
-                &assets.quad,
-                picture.viewport(),
-                &program,
-                &over(),
-                &resources,
-                ElementRange::Full,
-            )?;
+            let (painter, program) = (Painter::new(device, picture, &bindings), device.program(&PROGRAM)?);
+            painter.draw_instances((&assets.quad, quads.len()), &program, &over(), &[])?;
         }
         Ok(())
     }
@@ -162,7 +151,7 @@ fn values(
         .map(|it| (eye.view_projection * it).into());
     let [fill, stroke] = ["color", "strokeColor"].map(|key| {
         let alpha = fields.get(key).and_then(Data::as_color).map_or(0.0, |color| color.a);
-        fields.color(key).extend(alpha).clamp(glam::Vec4::ZERO, glam::Vec4::ONE).into()
+        fields.color(key).extend(alpha).clamp(Vec4::ZERO, Vec4::ONE).into()
     });
     let [thickness, inset, outset] =
         ["thickness", "strokeInset", "strokeOutset"].map(|key| fields.number(key));

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 use moonlet_level::{BitmapFont, BitmapGlyph, Data};
-use moonlet_sim::Fields as _;
+use moonlet_sim::Fields;
 
-use super::fields::{EM, Fields};
+use super::distances::{DistanceFields, EM};
 use crate::assets::QuadRows;
 
 const MAX_CHARACTERS: usize = 1 << 14;
@@ -12,7 +12,7 @@ const MAX_CHARACTERS: usize = 1 << 14;
 /// Either kind of font, in the pixels of its image.
 pub(super) enum Letters<'a> {
     Bitmap(&'a BitmapFont),
-    Outlines(&'a mut Fields),
+    Outlines(&'a mut DistanceFields),
 }
 
 impl Letters<'_> {
@@ -20,7 +20,7 @@ impl Letters<'_> {
     fn sizes(&self) -> [f32; 2] {
         match self {
             Self::Bitmap(font) => [font.size, font.line_height],
-            Self::Outlines(fields) => [EM, fields.line()[1]],
+            Self::Outlines(distances) => [EM, distances.line()[1]],
         }
     }
 
@@ -30,14 +30,14 @@ impl Letters<'_> {
                 let own = font.glyphs.get(&character).or(font.glyphs.get(&'?').filter(|_| character != ' '));
                 own.copied().unwrap_or(BitmapGlyph { advance: font.size / 4.0, ..Default::default() })
             }
-            Self::Outlines(fields) => fields.glyph(character),
+            Self::Outlines(distances) => distances.glyph(character),
         }
     }
 
     fn kerning(&self, pair: [char; 2]) -> f32 {
         match self {
             Self::Bitmap(font) => font.kernings.get(&pair).copied().unwrap_or_default(),
-            Self::Outlines(fields) => fields.kerning(pair),
+            Self::Outlines(distances) => distances.kerning(pair),
         }
     }
 }

@@ -8,7 +8,7 @@ use moonlet_sim::Viewpoint;
 use super::space::{Extent, Frustum};
 use crate::device::{Block, Member, Row};
 
-/// The other two are towards the picture's edges at a depth of 1, with the near and the far depth.
+/// `right` and `up` lead to the picture's edges at a depth of 1, and end with the near and the far depth.
 pub(super) const EYE_BLOCK: Block = Block {
     name: "eye",
     binding: 1,

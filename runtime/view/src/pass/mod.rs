@@ -8,6 +8,7 @@ mod clusters;
 mod copies;
 mod eye;
 mod lamps;
+mod lighting;
 mod masks;
 mod painter;
 mod planar;
@@ -30,7 +31,6 @@ use moonlet_sim::Viewpoint;
 use self::eye::EYE_BLOCK;
 pub(crate) use self::eye::Eye;
 use self::masks::Masks;
-use self::painter::Painter;
 use self::planar::Views;
 use self::probes::Probes;
 use self::programs::Slot;
@@ -39,7 +39,7 @@ use self::shot::{Film, Shot};
 pub(crate) use self::space::Extent;
 use crate::assets::{Assets, Occasion, line_buffer};
 use crate::batches::Batch;
-use crate::device::{Device, Drawn, Target};
+use crate::device::{Device, Drawn, Painter, Row, Target};
 use crate::labels::Labels;
 use crate::post::{Effects, Scene};
 use crate::screens::{Layer, Screens};
@@ -158,8 +158,7 @@ impl StagePass {
             shot.draw(&Eye::new(overlay, size, origin), &film, None)?;
         }
         let bindings = [device.bind(&EYE_BLOCK, &eye.rows())?];
-        let painter =
-            Painter { device, target: &light.frame_buffer, viewport: light.viewport(), bindings: &bindings };
+        let painter = Painter::new(device, &light, &bindings);
         device.measure("lines", || painter.draw_lines(&stage.lines, &self.lines, &eye))?;
         Ok(Scene { light, emission, first_depths: first_depths.map(|(_, depths)| depths) })
     }
@@ -181,8 +180,7 @@ impl StagePass {
                 })?;
             }
         }
-        let painter =
-            Painter { device, target: &picture.frame_buffer, viewport: picture.viewport(), bindings: &[] };
+        let painter = Painter::new(device, picture, &[]);
         device.measure("gui", || {
             self.screens.texture(Layer::Front).map_or(Ok(()), |layer| painter.draw_layer(layer, false))
         })
@@ -190,7 +188,7 @@ impl StagePass {
 }
 
 /// Graphs work in the world's own space, and not relative to the camera.
-fn graph_frame(stage: &Stage, eye: &Eye, [width, height]: [u32; 2]) -> Vec<[f32; 4]> {
+fn graph_frame(stage: &Stage, eye: &Eye, [width, height]: [u32; 2]) -> Vec<Row> {
     let ([time, real_time, delta], origin) = (stage.times, eye.origin.as_vec3());
     let view = Mat4::from(eye.view) * Mat4::from_translation(-origin);
     let rest =

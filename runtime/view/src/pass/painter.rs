@@ -1,13 +1,9 @@
 //! Turns groups of copies into draw calls.
 
-use fyrox::core::math::Rect;
-use fyrox::graphics::framebuffer::{GpuFrameBuffer, ResourceBindGroup, ResourceBinding};
+use fyrox::graphics::framebuffer::ResourceBinding;
 use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
-use fyrox::graphics::gpu_program::GpuProgram;
 use fyrox::graphics::gpu_texture::GpuTexture;
-use fyrox::graphics::{
-    BlendFactor, BlendFunc, BlendParameters, CompareFunc, CullFace, DrawParameters, ElementRange,
-};
+use fyrox::graphics::{BlendFactor, BlendFunc, BlendParameters, CompareFunc, CullFace, DrawParameters};
 use glam::Mat4;
 use moonlet_level::AlphaMode;
 use moonlet_sim::Line;
@@ -17,17 +13,7 @@ use super::eye::Eye;
 use super::programs::{self, Pair, Slot};
 use super::space::Frustum;
 use crate::assets::{CopyRows, INSTANCE_BUFFER, LineEnd, Part};
-use crate::device::{Device, Drawn, Program, over};
-
-/// Draws into one rectangle of one frame buffer.
-#[derive(Clone, Copy)]
-pub(super) struct Painter<'a> {
-    pub(super) device: &'a Device,
-    pub(super) target: &'a GpuFrameBuffer,
-    pub(super) viewport: Rect<i32>,
-    /// All that the programs read besides what a material or a group has.
-    pub(super) bindings: &'a [ResourceBinding],
-}
+use crate::device::{Drawn, Painter, Program, flat, over};
 
 /// The copies of a group that a camera sees.
 pub(super) struct Seen<'a> {
@@ -66,7 +52,7 @@ impl Painter<'_> {
                 let material = &part.material.source;
                 let is_cut = group.fades
                     || material.drawing.cuts_shadows.unwrap_or(material.alpha_mode != AlphaMode::Opaque);
-                self.draw(part, &copies, &programs::DEPTHS[usize::from(is_cut)], &parameters, &[])?;
+                self.draw_part(part, &copies, &programs::DEPTHS[usize::from(is_cut)], &parameters, &[])?;
             }
         }
         Ok(())
@@ -81,7 +67,7 @@ impl Painter<'_> {
                 let program = &programs[usize::from(material.alpha_mode != AlphaMode::Opaque)];
                 let cull_face = (!material.double_sided)
                     .then_some(back_face(group.is_mirrored != material.drawing.culls_front));
-                self.draw(
+                self.draw_part(
                     part,
                     &copies,
                     program,
@@ -123,7 +109,7 @@ impl Painter<'_> {
             let inside = part.material.source.double_sided.then_some(back_face(!is_mirrored));
             for cull_face in inside.into_iter().chain([back_face(is_mirrored)]) {
                 parameters.cull_face = Some(cull_face);
-                self.draw(part, &copies, &programs[0], &parameters, seen.bindings)?;
+                self.draw_part(part, &copies, &programs[0], &parameters, seen.bindings)?;
             }
         }
         Ok(())
@@ -132,7 +118,7 @@ impl Painter<'_> {
     /// Fills what no solid covers. `sky` are the bindings for its reflection.
     pub(super) fn draw_background(&self, sky: &[ResourceBinding]) -> Drawn {
         let parameters = DrawParameters { depth_write: false, ..solid() };
-        self.draw_plain(&self.device.screen_triangle, &programs::BACKGROUND, &parameters, sky)
+        self.draw(&self.device.screen_triangle, &programs::BACKGROUND, &parameters, &[sky])
     }
 
     /// Lays a texture of GUIs over the finished picture, or else over the background.
@@ -140,11 +126,11 @@ impl Painter<'_> {
         let parameters =
             DrawParameters { depth_test: is_behind.then_some(CompareFunc::LessOrEqual), ..over() };
         let picture = [ResourceBinding::texture(layer, &self.device.clamped, 0)];
-        self.draw_plain(
+        self.draw(
             &self.device.screen_triangle,
             &programs::LAYERS[usize::from(is_behind)],
             &parameters,
-            &picture,
+            &[&picture],
         )
     }
 
@@ -159,33 +145,10 @@ impl Painter<'_> {
         };
         buffer.set_buffer_data_of_type::<LineEnd>(0, &Vec::from_iter(lines.iter().flat_map(ends)));
         buffer.set_lines(&Vec::from_iter((0..lines.len() as u32).map(|line| [2 * line, 2 * line + 1])));
-        let parameters =
-            DrawParameters { depth_test: None, depth_write: false, cull_face: None, ..Default::default() };
-        self.draw_plain(buffer, &programs::LINES, &parameters, &[])
+        self.draw(buffer, &programs::LINES, &flat(), &[])
     }
 
-    fn draw_plain(
-        &self,
-        geometry: &GpuGeometryBuffer,
-        program: &Program,
-        parameters: &DrawParameters,
-        more: &[ResourceBinding],
-    ) -> Drawn {
-        let resources = [self.bindings, more].map(|bindings| ResourceBindGroup { bindings });
-        self.device.count_call();
-        self.target
-            .draw(
-                geometry,
-                self.viewport,
-                &self.device.program(program)?,
-                parameters,
-                &resources,
-                ElementRange::Full,
-            )
-            .map(drop)
-    }
-
-    fn draw(
+    fn draw_part(
         &self,
         part: &Part,
         copies: &[CopyRows],
@@ -212,30 +175,6 @@ impl Painter<'_> {
             parameters,
             &[more, &part.material.bindings, &bending, own],
         )
-    }
-
-    pub(super) fn draw_instances(
-        &self,
-        (geometry, count): (&GpuGeometryBuffer, usize),
-        program: &GpuProgram,
-        parameters: &DrawParameters,
-        more: &[&[ResourceBinding]],
-    ) -> Drawn {
-        let resources = Vec::from_iter(
-            [&self.bindings].into_iter().chain(more).map(|bindings| ResourceBindGroup { bindings }),
-        );
-        self.device.count_call();
-        self.target
-            .draw_instances(
-                count,
-                geometry,
-                self.viewport,
-                program,
-                parameters,
-                &resources,
-                ElementRange::Full,
-            )
-            .map(drop)
     }
 }
 

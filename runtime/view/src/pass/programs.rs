@@ -5,9 +5,9 @@ use fyrox::graphics::gpu_texture::GpuTexture;
 use fyrox::graphics::sampler::GpuSampler;
 
 use super::eye::EYE_BLOCK;
+use super::lighting::LIGHTING_BLOCK;
 use super::probes::PROBE_BLOCK;
 use super::shadows::SHADOWS_BLOCK;
-use super::shot::LIGHTING_BLOCK;
 use super::sprites::SPRITE_BLOCK;
 use crate::assets::MATERIAL_BLOCK;
 use crate::device::Program;

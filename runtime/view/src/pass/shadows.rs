@@ -17,9 +17,8 @@ use super::cascades;
 use super::copies::Group;
 use super::eye::{EYE_BLOCK, Eye};
 use super::lamps::ActiveLamp;
-use super::painter::Painter;
 use super::programs::Slot;
-use crate::device::{Block, Device, Drawn, Member};
+use crate::device::{Block, Device, Drawn, Member, Painter};
 use crate::stage::Stage;
 
 const MAX_SHADOW_MAPS: usize = 128;

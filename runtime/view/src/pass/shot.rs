@@ -4,49 +4,26 @@ use std::collections::BTreeMap;
 
 use fyrox::core::color::Color;
 use fyrox::core::math::Rect;
-use fyrox::graphics::framebuffer::{BufferDataUsage, ResourceBinding};
+use fyrox::graphics::framebuffer::ResourceBinding;
 use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
 use fyrox::graphics::gpu_texture::{GpuTexture, PixelKind};
 use fyrox::graphics::{BlendFactor, ColorMask, DrawParameters};
-use glam::{DVec3, Vec3, Vec4};
+use glam::DVec3;
 use moonlet_level::Camera;
 use moonlet_sim::{Entity, Fields};
 
-use super::clusters::LampTable;
 use super::copies::Group;
 use super::eye::{EYE_BLOCK, Eye};
 use super::lamps::ActiveLamp;
-use super::painter::{Painter, Seen, blending, solid};
+use super::lighting::{OPEN_SKY, Reflecting, reflecting};
+use super::painter::{Seen, blending, solid};
 use super::planar::Glazing;
-use super::probes::PROBE_BLOCK;
-use super::programs::{self, Slot};
+use super::programs;
 use super::sprites::Sprites;
-use crate::device::{Block, Device, Drawn, Member, Row, TABLE_WIDTH, Target, filter};
+use crate::device::{Device, Drawn, Painter, Row, Target, filter};
 use crate::post::Effects;
 use crate::sky::{Panorama, Surroundings};
 use crate::stage::Stage;
-
-pub(super) const LIGHTING_BLOCK: Block = Block {
-    name: "lighting",
-    binding: 2,
-    members: &[
-        Member::Vector("background"),
-        Member::Vector("ambient"),
-        Member::Vector("sky"),
-        Member::Vector("fogColor"),
-        Member::Vector("fog"),
-        Member::Vector("haze"),
-        Member::Vector("toSun"),
-        Member::Vector("sunlight"),
-        Member::Vector("grid"),
-        Member::Vector("lampLayout"),
-        Member::Vector("screen"),
-    ],
-};
-const FOG_MODES: [&str; 3] = ["LINEAR", "EXP", "EXP2"];
-
-/// A probe or the sky, and whether the meshes receive shadows and the sky's light.
-pub(super) type Reflecting = (Option<Entity>, bool, bool);
 
 /// The particles, and the square that each is drawn with.
 pub(super) type AllSprites<'a> = (&'a [Sprites], &'a GpuGeometryBuffer);
@@ -87,13 +64,12 @@ impl Shot<'_> {
         viewport: Rect<i32>,
         is_drawn: &dyn Fn(Entity) -> bool,
     ) -> Drawn {
-        let (reflections, bindings) =
-            (self.reflections()?, self.lighting(eye, [0.0; 4], [&self.device.blank; 3])?);
+        let (reflections, bindings) = (self.reflections()?, self.plain_lighting(eye)?);
         let painter =
             Painter { device: self.device, target: &target.frame_buffer, viewport, bindings: &bindings };
         let seen = self.seen(eye, &reflections, &|_| true, is_drawn);
         painter.draw_solids(&seen, &programs::SURFACES, &solid())?;
-        painter.draw_background(&reflections[&(None, true, true)])?;
+        painter.draw_background(&reflections[&OPEN_SKY])?;
         painter.draw_blended(&seen, eye, &programs::SURFACES)
     }
 
@@ -119,11 +95,10 @@ impl Shot<'_> {
             let occlusion = occlusion.as_ref().unwrap_or(&device.blank);
 
             let bindings = self.lighting(eye, screen, [occlusion, &device.blank, &device.blank])?;
-            let painter = Painter { device, target: &film.light.frame_buffer, viewport, bindings: &bindings };
+            let painter = Painter::new(device, film.light, &bindings);
             device.measure("solids", || painter.draw_solids(&seen, &programs::SURFACES, &solid()))?;
             if main.is_some() {
-                device
-                    .measure("background", || painter.draw_background(&reflections[&(None, true, true)]))?;
+                device.measure("background", || painter.draw_background(&reflections[&OPEN_SKY]))?;
                 device.measure("gui", || {
                     film.backdrop.map_or(Ok(()), |layer| painter.draw_layer(layer, true))
                 })?;
@@ -141,7 +116,7 @@ impl Shot<'_> {
                     .measure("reflections", || painter.draw_solids(&seen, &programs::MIRRORING, &adding))?;
             }
             if main.is_some() {
-                self.draw_glazing(film.glazing, (eye, film.light), &seen, &reflections[&(None, true, true)])?;
+                self.draw_glazing(film.glazing, (eye, film.light), &seen, &reflections[&OPEN_SKY])?;
             }
             device.measure("see-through", || painter.draw_blended(&seen, eye, &programs::SURFACES))?;
             device.measure("particles", || {
@@ -180,12 +155,7 @@ impl Shot<'_> {
         let (device, settings) = (self.device, effects.and_then(Effects::occlusion));
         if settings.is_some() || self.stage.settings.flag("depthPrepass") {
             let bindings = [device.bind(&EYE_BLOCK, &eye.rows())?];
-            let painter = Painter {
-                device,
-                target: &film.light.frame_buffer,
-                viewport: film.light.viewport(),
-                bindings: &bindings,
-            };
+            let painter = Painter::new(device, film.light, &bindings);
             let parameters = DrawParameters { color_write: ColorMask::all(false), ..solid() };
             device.measure("depth prepass", || painter.draw_solids(seen, &programs::DEPTHS, &parameters))?;
         }
@@ -220,92 +190,5 @@ impl Shot<'_> {
             Seen { group, copies, bindings: &reflections[&reflecting(group)] }
         });
         seen.filter(|seen| !seen.copies.is_empty()).collect()
-    }
-
-    pub(super) fn reflections(&self) -> Drawn<BTreeMap<Reflecting, Vec<ResourceBinding>>> {
-        let (device, mut all) = (self.device, BTreeMap::new());
-        for key @ (probe, receives, is_lit) in self.groups.iter().map(reflecting).chain([(None, true, true)])
-        {
-            if all.contains_key(&key) {
-                continue;
-            }
-            let probe = probe.and_then(|entity| self.probes.get(&entity)).filter(|_| is_lit);
-            let [position, center, half_size] = probe.map(|it| it.1).unwrap_or_default();
-            let switches = [f32::from(receives), f32::from(is_lit), f32::from(probe.is_some()), 0.0];
-            let panorama = probe.map(|it| &it.0).or(self.sky.panorama.as_ref());
-            let bindings = vec![
-                device.bind(&PROBE_BLOCK, &[position, center, half_size, switches])?,
-                Slot::SharpReflection.bind(panorama.map_or(&device.blank, |it| &it.sharp), &device.panoramic),
-                Slot::BlurredReflection
-                    .bind(panorama.map_or(&device.blank, |it| &it.blurred), &device.wrapped),
-            ];
-            all.insert(key, bindings);
-        }
-        Ok(all)
-    }
-
-    /// `pictures` are the screen's occlusion, light and depths, and `screen` the numbers for them.
-    pub(super) fn lighting(
-        &self,
-        eye: &Eye,
-        screen: Row,
-        pictures: [&GpuTexture; 3],
-    ) -> Drawn<Vec<ResourceBinding>> {
-        let (device, settings, sky) = (self.device, &self.stage.settings, self.sky);
-        let unclustered = if settings.flag("clusterPunctualLights") {
-            settings.number("lightBudget") as usize
-        } else {
-            usize::MAX
-        };
-        let table = LampTable::new(self.lamps, eye, unclustered);
-        let fog = settings.get("fog");
-        let fog_mode = FOG_MODES.iter().position(|&mode| fog.is_some_and(|fog| fog.text("mode") == mode));
-        let [density, start, end] =
-            ["density", "start", "end"].map(|key| fog.map_or(0.0, |fog| fog.number(key)));
-        let (air, (sine, cosine)) = (sky.atmosphere.as_ref(), sky.turn.sin_cos());
-        let rows = [
-            sky.tint.map_or(settings.color("clearColor").extend(0.0), |tint| tint.extend(1.0)),
-            settings.color("ambientColor").extend(self.stage.sky_light()),
-            Vec4::new(
-                if sky.panorama.is_some() { sky.intensity } else { 0.0 },
-                cosine,
-                sine,
-                f32::from(self.stage.has_real_ambient),
-            ),
-            fog.map_or(Vec3::ZERO, |fog| fog.color("color"))
-                .extend(fog_mode.map_or(0.0, |index| index as f32 + 1.0)),
-            Vec4::new(density, start, end, f32::from(sky.is_fogged)),
-            air.map_or(Vec4::ZERO, |air| air.dimming().extend(1.0)),
-            air.map_or(Vec4::ZERO, |air| air.to_sun.extend(0.0)),
-            air.map_or(Vec4::ZERO, |air| air.sunlight().extend(0.0)),
-        ];
-        let rows = [&rows.map(Row::from)[..], &[table.grid, table.layout, screen]].concat();
-        let own = [
-            device.bind(&EYE_BLOCK, &eye.rows())?,
-            device.bind(&LIGHTING_BLOCK, &rows)?,
-            Slot::LampTable.bind(&device.table(TABLE_WIDTH, table.rows)?, &device.clamped),
-            Slot::BlurredSky
-                .bind(sky.panorama.as_ref().map_or(&device.blank, |it| &it.blurred), &device.wrapped),
-            Slot::ScreenOcclusion.bind(pictures[0], &device.clamped),
-            Slot::ScreenLight.bind(pictures[1], &device.clamped),
-            Slot::ScreenDepth.bind(pictures[2], &device.clamped),
-        ];
-        Ok(self.bindings.iter().map(copy_binding).chain(own).collect())
-    }
-}
-
-fn reflecting(group: &Group) -> Reflecting {
-    (group.probe, group.style.receives_shadows, group.style.is_sky_lit)
-}
-
-/// Fyrox does not make them `Clone`.
-fn copy_binding(binding: &ResourceBinding) -> ResourceBinding {
-    match binding {
-        ResourceBinding::Texture { texture, sampler, binding } => {
-            ResourceBinding::texture(texture, sampler, *binding)
-        }
-        ResourceBinding::Buffer { buffer, binding, .. } => {
-            ResourceBinding::buffer(buffer, *binding, BufferDataUsage::UseEverything)
-        }
     }
 }

@@ -9,10 +9,10 @@ use moonlet_particles::{Blend, Facing, Sprite};
 use moonlet_sim::Style;
 
 use super::eye::Eye;
-use super::painter::{Painter, blending};
+use super::painter::blending;
 use super::programs;
 use crate::assets::{Assets, Encoding, INSTANCE_BUFFER, QuadRows, Sampling};
-use crate::device::{Block, Device, Drawn, Member, Row};
+use crate::device::{Block, Device, Drawn, Member, Painter, Row};
 use crate::stage::Stage;
 
 pub(super) const SPRITE_BLOCK: Block =

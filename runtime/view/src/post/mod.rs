@@ -2,6 +2,8 @@
 
 mod halos;
 
+use std::rc::Rc;
+
 use fyrox::graphics::gpu_texture::{GpuTexture, PixelKind};
 use glam::Vec3;
 use moonlet_level::{Camera, ColorTable, Data, Lens, Problem, Quality};
@@ -196,7 +198,7 @@ impl Post {
 fn table<'a>(
     known: &'a mut Decoded<DeviceTable>,
     device: &Device,
-    file: Option<&std::rc::Rc<SideFile>>,
+    file: Option<&Rc<SideFile>>,
     problems: &mut Vec<Problem>,
 ) -> Option<&'a DeviceTable> {
     known.of((file.cloned().as_slice(), "colour table"), problems, |bytes| {

@@ -1,4 +1,4 @@
-// What lies between the camera and all that it sees. pass/shot.rs fills the block.
+// What lies between the camera and all that it sees. pass/lighting.rs fills the block.
 
 #define IS_PERSPECTIVE (eye.forward.w > 0.0)
 #define SKY_INTENSITY lighting.sky.x

@@ -63,7 +63,7 @@ impl Cache {
     }
 
     /// Gives nothing unless all is as it was. Searching again also tells hot reload which names matter.
-    pub(super) fn read(&self, search: Search) -> Option<(Vec<u8>, Vec<Omission>)> {
+    pub(super) fn read(&self, search: &mut Search) -> Option<(Vec<u8>, Vec<Omission>)> {
         let read = |path| self.files.contains(path).then(|| self.files.read(path).ok()).flatten();
         let record: Record = serde_json::from_slice(&read(&self.record)?).ok()?;
         let is_fresh = (record.format, &*record.moonlet) == (FORMAT, env!("CARGO_PKG_VERSION"))

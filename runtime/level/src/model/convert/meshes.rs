@@ -12,6 +12,7 @@ use super::nodes::{index_of, within};
 use super::obj::unescaped;
 use super::progress::{BAKED, Progress, SHAPED};
 use super::{Imported, refuse, vector};
+use crate::color::from_srgb;
 use crate::model::deformation::MAX_INFLUENCES;
 
 /// What the conversion holds for a corner of a face, before it is joined with its equals.
@@ -258,6 +259,5 @@ fn narrow(vector: DVec3) -> [f32; 3] {
 
 /// Vertex colours are stored as sRGB.
 fn linear(color: [f32; 3]) -> [f32; 3] {
-    let decode = |it: f32| if it <= 0.04045 { it / 12.92 } else { ((it + 0.055) / 1.055).powf(2.4) };
-    color.map(|channel| decode(channel.clamp(0.0, 1.0)))
+    color.map(|channel| from_srgb(channel.clamp(0.0, 1.0)))
 }

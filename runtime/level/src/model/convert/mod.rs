@@ -22,7 +22,7 @@ use self::materials::Materials;
 use self::meshes::Meshes;
 use self::progress::Progress;
 use self::search::Search;
-use super::{Imported, refuse};
+use super::{Imported, refuse, refuse_lfs_pointer};
 use crate::{AssetPath, Files, Problem};
 
 /// An OBJ or FBX file as a glb that needs no other file.
@@ -32,6 +32,8 @@ pub struct Conversion {
     pub glb: Vec<u8>,
     /// What is missing from it.
     pub warnings: Vec<Problem>,
+    /// The MTL files and the images that went into it, of those among the files.
+    pub(crate) ingredients: Vec<AssetPath>,
 }
 
 impl Conversion {
@@ -52,13 +54,17 @@ impl Conversion {
 
     fn get(files: &Files, path: &AssetPath, may_reuse: bool) -> Imported<Self> {
         let source = files.read(path)?;
-        let cache = Cache::of(files, path, &source);
-        let reused = cache.as_ref().filter(|_| may_reuse).and_then(|it| it.read(Search::new(files, path)));
+        // A pack holds the conversion under the model's own name.
+        if source.starts_with(b"glTF") {
+            return Ok(Self { glb: source, warnings: Vec::new(), ingredients: Vec::new() });
+        }
+        let (cache, mut search) = (Cache::of(files, path, &source), Search::new(files, path));
+        let reused = cache.as_ref().filter(|_| may_reuse).and_then(|it| it.read(&mut search));
         let name = files.name_of(path);
         let (glb, omissions) = match reused {
             Some(reused) => reused,
             None => {
-                let mut search = Search::new(files, path);
+                search = Search::new(files, path);
                 let progress = Progress::new(&name, source.len());
                 let glb = convert(&source, path, &mut search, &progress);
                 let glb = glb.map_err(|problem| Box::new(problem.in_file(&name)))?;
@@ -69,14 +75,12 @@ impl Conversion {
         };
         let listing = Listing::new(files);
         let warnings = omissions.into_iter().map(|it| it.into_warning(files, &listing).in_file(&name));
-        Ok(Self { glb, warnings: warnings.collect() })
+        Ok(Self { glb, warnings: warnings.collect(), ingredients: search.ingredients })
     }
 }
 
 fn convert(source: &[u8], path: &AssetPath, search: &mut Search, progress: &Progress) -> Imported<Vec<u8>> {
-    if source.starts_with(b"version https://git-lfs") {
-        return Err(refuse("this is a Git LFS pointer, not the model; run `git lfs pull`"));
-    }
+    refuse_lfs_pointer(source)?;
     let is_obj = path.ends_with(".obj");
     let scene = if is_obj { obj::read(source, search, progress) } else { fbx::read(source, progress) }?;
     let mut glb = Glb::new(source.len());

@@ -45,6 +45,7 @@ pub(super) struct Search<'a> {
     read_bytes: u64,
     pub(super) inputs: Vec<Input>,
     pub(super) omissions: Vec<Omission>,
+    pub(super) ingredients: Vec<AssetPath>,
 }
 
 impl<'a> Search<'a> {
@@ -58,6 +59,7 @@ impl<'a> Search<'a> {
             read_bytes: 0,
             inputs: Vec::new(),
             omissions: Vec::new(),
+            ingredients: Vec::new(),
         }
     }
 
@@ -77,7 +79,7 @@ impl<'a> Search<'a> {
     }
 
     /// Whether the same searches still give the same. An image from outside is embedded so that it may go.
-    pub(super) fn finds_again(mut self, inputs: &[Input]) -> bool {
+    pub(super) fn finds_again(&mut self, inputs: &[Input]) -> bool {
         inputs.len() <= MAX_SEARCHES
             && inputs.iter().all(|input| match self.fetch(&input.stored) {
                 Ok(None) if input.is_outside => self.may_leave,
@@ -135,6 +137,7 @@ impl<'a> Search<'a> {
                     self.authors
                         .extend((self.authors.len() <= super::obj::MAX_LIBRARIES).then(|| path.clone()));
                 }
+                self.ingredients.push(path.clone());
                 self.files.read(path).map_err(|problem| problem.message)
             }
             Place::Outside(file) if file.metadata().is_ok_and(|it| it.len() > MAX_OUTSIDE_BYTES) => {

@@ -1,7 +1,7 @@
 //! A row's `parts` and `attachments`.
 
 use super::matching::{Finder, NODE, PARENT};
-use super::{ModelFile, Part, Seat, flag, text};
+use super::{ModelFile, Part, Seat};
 use crate::problem::excerpt;
 use crate::{Data, Pose, Problem, Text};
 
@@ -13,7 +13,7 @@ pub(super) fn apply(
 ) -> Option<Text> {
     let (mut moves, mut rearranged) = (Vec::new(), None);
     for edit in ModelFile::edits(row, "parts") {
-        let name = excerpt(text(edit, "node"));
+        let name = excerpt(edit.text_at("node"));
         let index = finder.find(edit, NODE).unwrap_or_else(|| {
             let message =
                 format!("the node \"{name}\" is gone from the model, so its part is a plain entity");
@@ -22,12 +22,12 @@ pub(super) fn apply(
             parts.len() - 1
         });
         let part = &mut parts[index];
-        part.entity.visible = flag(edit, "visible").unwrap_or(part.entity.visible);
-        if let Some((shape, casts)) = part.entity.shape.as_mut().zip(flag(edit, "castShadows")) {
+        part.entity.visible = edit.flag_at("visible").unwrap_or(part.entity.visible);
+        if let Some((shape, casts)) = part.entity.shape.as_mut().zip(edit.flag_at("castShadows")) {
             shape.casts_shadows = casts;
         }
-        let is_at_root = flag(edit, "atRoot") == Some(true);
-        let has_parent = !is_at_root && !text(edit, "parent").is_empty();
+        let is_at_root = edit.flag_at("atRoot") == Some(true);
+        let has_parent = !is_at_root && !edit.text_at("parent").is_empty();
         let pose = posed(edit, part.entity.pose);
         if !is_at_root && !has_parent && pose == part.entity.pose {
             continue;
@@ -48,7 +48,7 @@ pub(super) fn apply(
         moves.extend(has_parent.then_some((index, edit, name)));
     }
     for (index, edit, name) in moves {
-        let (parent, wanted) = (finder.find(edit, PARENT), excerpt(text(edit, "parent")));
+        let (parent, wanted) = (finder.find(edit, PARENT), excerpt(edit.text_at("parent")));
         let is_loop = std::iter::successors(parent, |&at| parts[at].entity.parent).any(|at| at == index);
         if parent.is_some() && !is_loop {
             parts[index].entity.parent = parent;
@@ -66,7 +66,7 @@ pub(super) fn seats((row, finder): (&Data, &Finder), warnings: &mut Vec<Problem>
     let seat = |edit| {
         let part = finder.find(edit, NODE);
         if part.is_none() {
-            let name = excerpt(text(edit, "node"));
+            let name = excerpt(edit.text_at("node"));
             let message =
                 format!("the node \"{name}\" is gone, so what was attached to it moves to the model's root");
             warnings.push(Problem::warning("lost-attachment", message));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::overrides::redress;
-use super::{ModelFile, Pins, text};
+use super::{ModelFile, Pins};
 use crate::{Field, Files, Level, Problem};
 
 pub(crate) fn material_files() -> Field {
@@ -24,7 +24,9 @@ pub(crate) fn link_materials(
 ) {
     level.linked = base.map(|base| base.linked.clone()).unwrap_or_default();
     for row in ModelFile::edits(&level.settings, "materialFiles").iter().filter(|_| base.is_none()) {
-        let (Ok(path), name) = (level.path.sibling(text(row, "file")), text(row, "name")) else { continue };
+        let (Ok(path), name) = (level.path.sibling(row.text_at("file")), row.text_at("name")) else {
+            continue;
+        };
         let mut found = Vec::new();
         let material = Pins::read_file(files, &path, &mut found).map(|pins| Arc::new(pins.material(name)));
         problems.extend(found.into_iter().map(Problem::into_warning));

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{ModelFile, text};
+use super::ModelFile;
 use crate::{Data, Text};
 
 pub(super) const NODE: [&str; 2] = ["node", "index"];
@@ -54,7 +54,7 @@ impl Names {
     }
 
     fn listed_in(row: &Data) -> Self {
-        Self::new(row.get("nodes").map_or(&[][..], Data::items).iter().filter_map(Data::as_text))
+        Self::new(row.items_at("nodes").iter().filter_map(Data::as_text))
     }
 
     fn index(&self, (name, before): &Key) -> Option<usize> {
@@ -150,8 +150,7 @@ impl<'a> Finder<'a> {
     }
 
     fn key(&self, edit: &Data, [name, index]: [&str; 2]) -> (Key, Option<usize>) {
-        let (name, index) =
-            (text(edit, name), edit.get(index).and_then(Data::as_number).map(|it| it as usize));
+        let (name, index) = (edit.text_at(name), edit.number_at(index).map(|it| it as usize));
         let key = self.listed.key(name, index).or_else(|| self.now.key(name, index));
         (key.unwrap_or_else(|| (name.into(), 0)), index)
     }

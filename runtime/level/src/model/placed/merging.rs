@@ -19,7 +19,7 @@ pub(super) fn refusal(parts: &[Part], rearranged: Option<Text>) -> Option<String
         parts.iter().find(|part| test(part)).map(|part| format!("\"{}\" {reason}", part.entity.name))
     };
     let vertices = parts.iter().filter_map(|part| part.entity.shape.as_ref()).map(|shape| {
-        vertex_count(&shape.mesh.primitives).saturating_mul(shape.instances.as_ref().map_or(1, |it| it.len()))
+        shape.mesh.vertex_count().saturating_mul(shape.instances.as_ref().map_or(1, |it| it.len()))
     });
     let is_huge = vertices.fold(0, usize::saturating_add) > MAX_VERTICES;
     first(&|part| has_skin(part) == Some(true), "is skinned")
@@ -27,10 +27,6 @@ pub(super) fn refusal(parts: &[Part], rearranged: Option<Text>) -> Option<String
         .or_else(|| first(&|part| has_skin(part) == Some(false), "morphs"))
         .or(rearranged.map(|name| format!("\"{name}\" is rearranged")))
         .or(is_huge.then(|| format!("it would have over {MAX_VERTICES} vertices")))
-}
-
-pub(super) fn vertex_count(primitives: &[Primitive]) -> usize {
-    primitives.iter().map(|primitive| primitive.positions.len()).sum()
 }
 
 /// The parts to have in place of these, and their count of vertices. Lamps, cameras and seats keep their places.

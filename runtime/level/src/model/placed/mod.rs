@@ -8,7 +8,8 @@ mod outline;
 mod overrides;
 mod pins;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 pub(crate) use self::links::{link_materials, material_files};
 use self::matching::Finder;
@@ -41,9 +42,9 @@ pub struct Part {
     /// Its index in the file. What was merged has none, nor has an edited part whose node is gone.
     pub node: Option<usize>,
     /// Whether a skin hangs on it.
-    pub is_joint: bool,
+    is_joint: bool,
     /// Whether a clip moves it.
-    pub is_animated: bool,
+    is_animated: bool,
 }
 
 /// Where one of a row's attachments goes.
@@ -113,13 +114,10 @@ impl ModelFile {
 
     /// The warning for each of its images that cannot be decoded.
     pub fn broken_images(&self) -> Vec<Problem> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         let primitives = self.nodes.iter().flat_map(|it| &it.entity.shape).flat_map(|it| &it.mesh.primitives);
         let images = primitives.flat_map(|it| it.material.textures()).map(|texture| &texture.image);
-        images
-            .filter(|it| seen.insert(std::sync::Arc::as_ptr(it)))
-            .filter_map(|it| Some(*it.decode().err()?))
-            .collect()
+        images.filter(|it| seen.insert(Arc::as_ptr(it))).filter_map(|it| Some(*it.decode().err()?)).collect()
     }
 
     /// Applies a MODEL row, whose overrides have been read apart since they name files.
@@ -132,7 +130,7 @@ impl ModelFile {
         let mut parts = arranging::parents_first(parts, &mut seats);
 
         let merge_refusal = merging::refusal(&parts, rearranged);
-        let is_wanted = row.get("mergeStatic") == Some(&Data::Bool(true));
+        let is_wanted = row.flag_at("mergeStatic") == Some(true);
         let is_merged = is_wanted && merge_refusal.is_none();
         if is_merged {
             (parts, copied_vertices) = merging::merged(&parts, &mut seats);
@@ -144,13 +142,13 @@ impl ModelFile {
     }
 
     /// Whether a row's edits were made for another file than the one that it names.
-    pub fn starts_fresh(row: &Data) -> bool {
+    fn starts_fresh(row: &Data) -> bool {
         row.get("madeFor").is_some_and(|made_for| Some(made_for) != row.get("file"))
     }
 
     /// The entries of one of a row's lists that count.
     pub fn edits<'a>(row: &'a Data, list: &str) -> &'a [Data] {
-        let edits = row.get(list).filter(|_| !Self::starts_fresh(row)).map_or(&[][..], Data::items);
+        let edits = if Self::starts_fresh(row) { &[] } else { row.items_at(list) };
         &edits[..edits.len().min(MAX_EDITS)]
     }
 }
@@ -202,12 +200,4 @@ impl Part {
         };
         Self { entity, node: None, is_joint: false, is_animated: false }
     }
-}
-
-fn text<'a>(fields: &'a Data, key: &str) -> &'a str {
-    fields.get(key).and_then(Data::as_text).map_or("", |text| text)
-}
-
-fn flag(fields: &Data, key: &str) -> Option<bool> {
-    fields.get(key)?.as_bool()
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::merging::{MAX_VERTICES, vertex_count};
+use super::merging::MAX_VERTICES;
 use super::{ModelFile, Part, Pins, Renames};
 use crate::model::tangents;
 use crate::problem::excerpt;
@@ -87,7 +87,7 @@ pub(super) fn apply(
     let (mut made, mut copied) = (HashMap::new(), 0);
     for (node, layers) in layers {
         let Some(shape) = &mut parts[node].entity.shape else { continue };
-        if copied + vertex_count(&shape.mesh.primitives) > MAX_VERTICES {
+        if copied + shape.mesh.vertex_count() > MAX_VERTICES {
             let message = format!("some overrides are dropped: they would copy over {MAX_VERTICES} vertices");
             warnings.push(Problem::warning("limit", message));
             break;
@@ -104,7 +104,7 @@ pub(super) fn apply(
             };
             made.entry(key).or_insert_with(make).clone()
         });
-        copied += vertex_count(&shape.mesh.primitives);
+        copied += shape.mesh.vertex_count();
     }
     copied
 }

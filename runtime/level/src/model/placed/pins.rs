@@ -2,7 +2,6 @@
 
 use glam::{Affine2, Vec2};
 
-use super::{flag, text};
 use crate::json::syntax_problem;
 use crate::model::{Image, Topology};
 use crate::{
@@ -95,13 +94,13 @@ impl Pins {
         for (slot, (key, _)) in
             textures.iter_mut().zip(TEXTURES).filter(|(_, (key, _))| fields.get(key).is_some())
         {
-            if text(fields, key).is_empty() {
+            let name = fields.text_at(key);
+            if name.is_empty() {
                 *slot = Some(None);
                 continue;
             }
             let refuse = |cause| Box::new(Problem::error("bad-path", cause).in_file(files.name_of(origin)));
-            match origin.sibling(text(fields, key)).map_err(refuse).and_then(|path| Image::read(files, &path))
-            {
+            match origin.sibling(name).map_err(refuse).and_then(|path| Image::read(files, &path)) {
                 Ok(image) if image.size().is_none() => {
                     problems.extend(image.decode().err().map(|problem| *problem));
                     return None;
@@ -132,13 +131,13 @@ impl Pins {
 
     pub(super) fn apply(&self, material: &mut Material) {
         let fields = &self.fields;
-        let number = |key| fields.get(key).and_then(Data::as_number).map(|it| it as f32);
+        let number = |key| fields.number_at(key).map(|it| it as f32);
         let color = |key| fields.get(key).and_then(Data::as_color);
         let alpha = number("alpha").or(color("color").map(|it| it.a.max(0.0)).filter(|&alpha| alpha < 1.0));
         let own = material.base_color;
         material.base_color = Color { a: alpha.unwrap_or(own.a), ..color("color").unwrap_or(own) };
         material.emission = color("emission").unwrap_or(material.emission);
-        material.unlit = flag(fields, "unlit").unwrap_or(material.unlit);
+        material.unlit = fields.flag_at("unlit").unwrap_or(material.unlit);
         for (key, own) in [
             ("metallic", &mut material.metallic),
             ("roughness", &mut material.roughness),
@@ -148,7 +147,7 @@ impl Pins {
         ] {
             *own = number(key).unwrap_or(*own);
         }
-        material.alpha_mode = match (text(fields, "alphaMode"), material.alpha_mode) {
+        material.alpha_mode = match (fields.text_at("alphaMode"), material.alpha_mode) {
             ("OPAQUE", _) => AlphaMode::Opaque,
             ("BLEND", _) => AlphaMode::Blend,
             (_, AlphaMode::Mask(own)) => AlphaMode::Mask(number("alphaCutoff").unwrap_or(own)),
@@ -156,11 +155,11 @@ impl Pins {
             _ if alpha.is_some_and(|alpha| alpha < 1.0) => AlphaMode::Blend,
             (_, own) => own,
         };
-        if let culling @ ("BACK" | "FRONT" | "NONE") = text(fields, "culling") {
+        if let culling @ ("BACK" | "FRONT" | "NONE") = fields.text_at("culling") {
             (material.double_sided, material.drawing.culls_front) = (culling == "NONE", culling == "FRONT");
         }
-        material.drawing.cuts_shadows = flag(fields, "cutOutShadows").or(material.drawing.cuts_shadows);
-        material.drawing.topology = match text(fields, "primitiveType") {
+        material.drawing.cuts_shadows = fields.flag_at("cutOutShadows").or(material.drawing.cuts_shadows);
+        material.drawing.topology = match fields.text_at("primitiveType") {
             "TRIANGLES" => Topology::Triangles,
             "LINES" => Topology::Lines,
             "POINTS" => Topology::Points,

@@ -1,5 +1,6 @@
 //! The CHARACTER component: what a character wants, and what becomes of it in a step.
 
+mod saved;
 mod stride;
 mod sweep;
 
@@ -8,6 +9,7 @@ use moonlet_level::Data;
 use rapier3d::math::Pose;
 use rapier3d::prelude::SharedShape;
 
+pub(super) use self::saved::SavedCharacter;
 use self::sweep::Brush;
 use super::geometry::Geometry;
 use super::settings::MIN_MASS;
@@ -159,11 +161,8 @@ impl Character {
 impl Physics<'_> {
     /// The entity's character.
     pub fn character(&mut self, entity: Entity) -> Result<&mut Character, Fault> {
-        if !self.is_character(entity) {
-            return Err(self.missing(entity, "character", "CHARACTER"));
-        }
         let character = self.space.bodies.get_mut(&entity).and_then(|body| body.character.as_deref_mut());
-        character.ok_or_else(|| crate::value::fault("missing-component", "there is no character"))
+        character.ok_or_else(|| self.world.lacks(entity, "character", "CHARACTER"))
     }
 
     /// Whether the entity has a character.

@@ -18,7 +18,8 @@ const MAX_ENTITIES: usize = 20_000;
 impl Simulation {
     /// Does nothing unless a map or a rule has come, changed or gone.
     pub(in crate::simulation) fn bind_blocks_if_due(&self) {
-        if self.maps.is_binding_due.take() {
+        // While a save is loading, the rules that bind blocks may not be back yet.
+        if !self.is_restoring() && self.maps.is_binding_due.take() {
             let maps = Vec::from_iter(self.world().block_maps().map(|(entity, _)| entity));
             for (map, fault) in maps.into_iter().filter_map(|map| Some((map, self.bind_blocks(map).err()?))) {
                 self.report_of_map(map, fault);
@@ -123,7 +124,7 @@ impl Simulation {
         outcome
     }
 
-    fn make_entity(&self, cell: Cell, kind: Arc<BlockKind>, turn: Turn) -> Result<Entity, Fault> {
+    pub(super) fn make_entity(&self, cell: Cell, kind: Arc<BlockKind>, turn: Turn) -> Result<Entity, Fault> {
         let is_trigger = Data::Bool(matches!(kind.solid, BlockSolid::Nothing));
         let mut rows =
             vec![self.registry.make("COLLIDER", &Data::record([("isTrigger", is_trigger)]), &[])?];

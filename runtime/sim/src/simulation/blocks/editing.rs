@@ -23,6 +23,10 @@ impl Simulation {
         cell: Cell,
         block: Option<(&str, Turn)>,
     ) -> Result<(), Fault> {
+        // A `main` that starts again for a save's sake has done this before.
+        if self.is_restoring() {
+            return Ok(());
+        }
         let (maker, tally) = (self.maker(package), |blocks: &Blocks| {
             let grid = blocks.map.grid();
             grid.count() + BLOCKS_PER_CHUNK * usize::from(grid.chunk(ChunkId::of(cell.at)).is_some())

@@ -90,7 +90,7 @@ pub(super) fn furnish(gui: &mut Gui, simulation: &Simulation, Recipe { row, orig
 impl Simulation {
     /// Tells the world how the entity's first GUI on a mesh, or its button, makes it look.
     pub(super) fn follow_face(&self, entity: Entity) {
-        let rows = self.world().info(entity).map(|info| info.components.clone()).unwrap_or_default();
+        let rows = self.rows_of(entity).unwrap_or_default();
         let face_of = |screen| {
             self.media.guis.with(screen, |gui| {
                 let Some(button) = &gui.button else {

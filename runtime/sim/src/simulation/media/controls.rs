@@ -1,14 +1,15 @@
 //! Scripts' handles to controls, and their listeners.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use moonlet_gui::{Control, Event, Screen};
 use moonlet_level::{Data, Text, did_you_mean};
 
+use super::ledger::Ledger;
 use super::{Gui, MediumId};
-use crate::timers::{Task, Topic};
+use crate::timers::Topic;
 use crate::value::fault;
-use crate::{Action, Fault, Handle, Hook, Simulation, TimeBase, TimerId, Value};
+use crate::{Action, Fault, Handle, Hook, Simulation, TimerId, Value};
 
 /// What a screen's root hears besides the events of controls.
 const CLOSE: &str = "close";
@@ -30,58 +31,6 @@ impl ControlId {
     /// The handle that gave these bits.
     pub fn from_bits(bits: u64) -> Self {
         Self { screen: MediumId(bits >> 32), serial: bits as u32 }
-    }
-}
-
-/// What scripts know of a screen and have done to it, by the serial numbers of their handles.
-#[derive(Default)]
-pub(super) struct Ledger {
-    /// The controls that stand for those of earlier trees.
-    heirs: BTreeMap<u32, Control>,
-    inherited: HashMap<Control, u32>,
-    /// Any other control's handle is this much above its own number.
-    first_serial: u32,
-    /// These two are kept only for a screen from a file.
-    added: BTreeMap<u32, Data>,
-    written: BTreeMap<(u32, Text), Data>,
-    pub(super) listened: BTreeSet<u32>,
-    pub(super) is_closing: bool,
-}
-
-impl Ledger {
-    pub(super) fn serial_of(&self, control: Control) -> u32 {
-        self.inherited.get(&control).copied().unwrap_or(self.first_serial.wrapping_add(control.to_bits()))
-    }
-
-    fn control_of(&self, serial: u32) -> Option<Control> {
-        self.heirs.get(&serial).copied().or(serial.checked_sub(self.first_serial).map(Control::from_bits))
-    }
-
-    /// Finds each control again by its name, or else by its place, and repeats what scripts have done.
-    pub(super) fn carry_over(&mut self, former: &Screen, screen: &mut Screen) {
-        let (mut heirs, mut pending) = (BTreeMap::new(), vec![(former.root(), Some(screen.root()))]);
-        let mut last_serial = self.first_serial;
-        while let Some((old, new)) = pending.pop() {
-            last_serial = last_serial.max(self.serial_of(old));
-            heirs.extend(new.map(|new| (self.serial_of(old), new)));
-            for (index, &child) in former.children(old).iter().enumerate() {
-                let name = former.get(child, "name").ok().and_then(|name| name.as_text().cloned());
-                let name =
-                    name.filter(|name| !name.is_empty() && former.find(former.root(), name) == Some(child));
-                let heir = match (self.added.get(&self.serial_of(child)), name) {
-                    (Some(description), _) => new.and_then(|parent| screen.add(parent, description).ok()),
-                    (None, Some(name)) => screen.find(screen.root(), &name),
-                    (None, None) => new.and_then(|parent| screen.children(parent).get(index).copied()),
-                };
-                pending.push((child, heir.filter(|&heir| screen.class(heir) == former.class(child))));
-            }
-        }
-        self.written.retain(|(serial, key), value| {
-            heirs.get(serial).is_some_and(|&heir| screen.set(heir, key, value).is_ok())
-        });
-        screen.focus(former.focused().and_then(|old| heirs.get(&self.serial_of(old)).copied()));
-        self.inherited = heirs.iter().map(|(&serial, &heir)| (heir, serial)).collect();
-        (self.heirs, self.first_serial) = (heirs, last_serial.saturating_add(1));
     }
 }
 
@@ -236,18 +185,23 @@ impl Simulation {
 
     /// Does `action` with the control at each such event, while the running behavior lasts.
     pub fn listen_to_control(&self, id: ControlId, event: &str, action: Action) -> Result<TimerId, Fault> {
+        let topic = self.control_topic(id, event)?;
+        let owner = self
+            .current_behavior()
+            .ok_or_else(|| bad_argument("a listener needs an owner: add it in a hook".to_owned()))?;
+        self.add_listener(owner, topic, action)
+    }
+
+    /// The topic of a control's event, which is then known to have listeners.
+    pub(in crate::simulation) fn control_topic(&self, id: ControlId, event: &str) -> Result<Topic, Fault> {
         let names = || Event::ALL.iter().map(|event| event.name()).chain([CLOSE]);
         let event = names().find(|name| *name == event).ok_or_else(|| {
             let hint = did_you_mean(event, names())
                 .unwrap_or_else(|| format!("there are: {}", Vec::from_iter(names()).join(", ")));
             bad_argument(format!("there is no event \"{event}\"")).with_hint(hint)
         })?;
-        let owner = self
-            .current_behavior()
-            .ok_or_else(|| bad_argument("a listener needs an owner: add it in a hook".to_owned()))?;
-        self.check_action(owner, &action)?;
         self.edit_control(id, |gui, _| Ok(gui.ledger.listened.insert(id.serial)))?;
-        self.schedule(owner, TimeBase::Unscaled, 0.0, Task::Listener(Topic::Control(id, event), action))
+        Ok(Topic::Control(id, event))
     }
 
     pub(super) fn cancel_control_listeners(&self, screen: MediumId, serials: impl Iterator<Item = u32>) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use moonlet_level::{AssetPath, Data, Files, Image, Level, Problem, Text, did_you_mean};
 use moonlet_shading::{InputKind, NodeMaterial};
 
-use super::{Origin, sibling};
+use super::sibling;
 use crate::value::fault;
 use crate::{Entity, Fault, Fields, Simulation, Value};
 
@@ -49,10 +49,6 @@ impl Simulation {
         for row in ["materials", "detailMaps"].into_iter().flat_map(|key| level.settings.rows(key)) {
             let _ = (self.node_material(level, row.text("name")), self.detail_map(level, row.text("name")));
         }
-    }
-
-    pub(super) fn origin_in(&self, level: &Level) -> Origin {
-        Origin { package: self.owner_of(level), manifest: level.path.clone() }
     }
 
     /// The value of an input of the entity's node materials.

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec2, Vec3};
 use moonlet_gui::Input as GuiInput;
 use moonlet_level::Mesh;
 
-use super::navigation::Repeater;
+use super::focus::Repeater;
 use super::{ControlId, MediumId, Placement};
 use crate::{Control, Entity, Filter, InputEvent, Simulation, Viewpoint};
 

@@ -82,6 +82,13 @@ impl<T: Medium> Roster<T> {
         self.attached.borrow().get(&(entity, index)).copied()
     }
 
+    /// The other way round.
+    pub(super) fn row_of(&self, id: MediumId) -> Option<(Entity, usize)> {
+        let items = self.items.borrow();
+        let (recipe, _) = items.get(&id).filter(|(recipe, _)| recipe.is_attached)?;
+        Some((recipe.entity?, recipe.row.index))
+    }
+
     /// The entity's, or those of them whose row has this label or whose file has this stem.
     pub(super) fn named(&self, entity: Entity, name: Option<&str>) -> Vec<MediumId> {
         let items = self.items.borrow();

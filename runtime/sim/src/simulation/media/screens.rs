@@ -8,7 +8,7 @@ use moonlet_gui::{Assets, Screen};
 use moonlet_level::{AssetPath, Data, Files, JsonFile, Problem};
 
 use super::buttons::{self, Button};
-use super::controls::Ledger;
+use super::ledger::Ledger;
 use super::{ControlId, Medium, MediumId, Recipe, sibling};
 use crate::{Entity, Fault, Fields, InputMapId, PackageId, Simulation, Value};
 

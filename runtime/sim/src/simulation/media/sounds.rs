@@ -1,31 +1,28 @@
-//! Sounds: their clocks, fades and buses. The view makes the samples.
+//! Sounds: their clocks and fades. The view makes the samples.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::DVec3;
-use moonlet_level::{AssetPath, Data, Files, Problem, Recording, Text};
+use moonlet_level::{AssetPath, Data, Files, Problem, SoundFile, Text};
+use serde::{Deserialize, Serialize};
 
+use super::buses::MASTER;
 use super::{Medium, MediumId, Recipe, sibling};
 use crate::clock::TOLERANCE;
 use crate::ramp::Ramp;
 use crate::simulation::Ending;
-use crate::value::fault;
 use crate::{
     Action, BehaviorId, Entity, Fault, Fields, Handle, Hook, PackageId, Simulation, TimeBase, Value,
 };
 
 /// Four octaves up.
 pub const MAX_PITCH: f32 = 16.0;
-const MASTER: &str = "master";
-const STANDARD_BUSES: [&str; 3] = [MASTER, "music", "effects"];
-const MAX_BUSES: usize = 32;
 
 /// One sound, which may be playing.
 #[non_exhaustive]
 pub struct Sound {
     /// None if its file cannot be played. It then ends at once.
-    pub recording: Option<Rc<Recording>>,
+    pub sound_file: Option<Rc<SoundFile>>,
     /// Multiplies its speed and pitch.
     pub pitch: f32,
     /// Whether it starts over at its end.
@@ -42,16 +39,16 @@ pub struct Sound {
     pub jumps: u32,
     /// What is heard of it in this frame, buses and fades included. None while it stands still.
     pub gain: Option<f32>,
-    state: State,
-    volume: Ramp,
+    pub(super) state: State,
+    pub(super) volume: Ramp,
     /// Its fade in or out.
-    envelope: Ramp,
+    pub(super) envelope: Ramp,
     /// Whether it outlives its level.
-    persists: bool,
+    pub(super) persists: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum State {
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum State {
     Stopped,
     Playing,
     Paused,
@@ -73,16 +70,14 @@ pub struct SoundOptions {
     pub persists: bool,
 }
 
-pub(super) type Buses = BTreeMap<Text, f32>;
-
-pub(crate) fn read_recording(
+pub(crate) fn read_sound_file(
     fields: &Data,
     files: &Files,
     manifest: &AssetPath,
     problems: &mut Vec<Problem>,
-) -> Option<Recording> {
+) -> Option<SoundFile> {
     let path = sibling(manifest, fields.text("file"), problems)?;
-    Recording::read(files, &path, problems).map_err(|problem| problems.push(*problem)).ok()
+    SoundFile::read(files, &path, problems).map_err(|problem| problems.push(*problem)).ok()
 }
 
 impl Medium for Sound {
@@ -92,7 +87,7 @@ impl Medium for Sound {
     fn new(simulation: &Simulation, recipe: &Recipe) -> Self {
         let fields = recipe.fields();
         let mut sound = Self {
-            recording: None,
+            sound_file: None,
             pitch: fields.number("playbackRate").min(MAX_PITCH),
             loops: fields.flag("loop"),
             bus: fields.text("bus").into(),
@@ -113,8 +108,9 @@ impl Medium for Sound {
 
     fn reload(&mut self, simulation: &Simulation, Recipe { origin, row, .. }: &Recipe) {
         let read =
-            |files: &Files, problems: &mut _| read_recording(&row.fields, files, &origin.manifest, problems);
-        self.recording = simulation.media.recordings.get(simulation, (origin, row.fields.text("file")), read);
+            |files: &Files, problems: &mut _| read_sound_file(&row.fields, files, &origin.manifest, problems);
+        self.sound_file =
+            simulation.media.sound_files.get(simulation, (origin, row.fields.text("file")), read);
     }
 }
 
@@ -148,7 +144,7 @@ impl Sound {
 
     /// In seconds, at a pitch of 1.
     pub fn duration(&self) -> f64 {
-        self.recording.as_ref().map_or(0.0, |recording| recording.seconds)
+        self.sound_file.as_ref().map_or(0.0, |sound_file| sound_file.seconds)
     }
 
     /// Whether it has been started, and is neither paused nor over.
@@ -250,43 +246,19 @@ impl Simulation {
         own.rev().skip(Sound::LIMIT.0 / 4).for_each(|(_, sound)| sound.stop(0.0));
     }
 
-    /// Does `action` once, at that end of a sound.
+    /// Does `action` once, at that end of a sound. If there is none to wait for, that is in the next frame.
     pub fn await_sound(
         &self,
         owner: BehaviorId,
         (id, ending): (MediumId, Ending),
         action: Action,
     ) -> Result<(), Fault> {
-        if self.sound(id, |sound| sound.state != State::Stopped) == Some(true) {
+        // A row's sound that is stopped may yet be played to its end.
+        let can_end = |sound: &mut Sound| sound.state != State::Stopped || ending == Ending::Finished;
+        if self.sound(id, can_end) == Some(true) {
             return self.await_ending(owner, (id.0, ending), action);
         }
         self.after(owner, 0.0, TimeBase::Unscaled, action).map(drop)
-    }
-
-    /// The standard buses, and then each that has been named.
-    pub fn buses(&self) -> Vec<Text> {
-        let buses = self.media.buses.borrow();
-        let named = buses.keys().filter(|name| !STANDARD_BUSES.contains(&&***name)).cloned();
-        STANDARD_BUSES.into_iter().map(Text::from).chain(named).collect()
-    }
-
-    /// 1 unless it was set.
-    pub fn bus_volume(&self, bus: &str) -> f32 {
-        self.media.buses.borrow().get(bus).copied().unwrap_or(1.0)
-    }
-
-    /// It lasts from level to level.
-    pub fn set_bus_volume(&self, bus: &Text, volume: f32) -> Result<(), Fault> {
-        self.note_bus(bus);
-        let too_many = || fault("limit", format!("there can be at most {MAX_BUSES} buses"));
-        self.media.buses.borrow_mut().get_mut(bus).map(|own| *own = volume).ok_or_else(too_many)
-    }
-
-    fn note_bus(&self, bus: &Text) {
-        let buses = &mut *self.media.buses.borrow_mut();
-        if buses.len() < MAX_BUSES || STANDARD_BUSES.contains(&&**bus) {
-            buses.entry(bus.clone()).or_insert(1.0);
-        }
     }
 
     /// Counts the frame that has just been heard, and tells of the sounds that ended in it.
@@ -313,7 +285,7 @@ impl Simulation {
             (!recipe.is_attached && sound.state == State::Stopped)
                 || (self.is_orphan(recipe) && (is_bound || self.rank(recipe.maker).is_none()))
         };
-        self.media.ended.borrow_mut().extend(self.media.sounds.remove(is_over).into_iter().map(|(id, _)| id));
+        self.remove_sounds(is_over);
         let (world, is_paused) = (self.world(), self.clock().is_paused());
         for (recipe, sound) in self.media.sounds.items.borrow_mut().values_mut() {
             let entity = recipe.entity.filter(|&entity| world.contains(entity));
@@ -331,8 +303,9 @@ impl Simulation {
         }
     }
 
-    pub(super) fn leave_sounds(&self) {
-        let gone = self.media.sounds.remove(|_, _, sound| !sound.persists);
+    /// Whoever waits for them is let go in the next frame.
+    pub(super) fn remove_sounds(&self, is_over: impl FnMut(MediumId, &Recipe, &Sound) -> bool) {
+        let gone = self.media.sounds.remove(is_over);
         self.media.ended.borrow_mut().extend(gone.into_iter().map(|(id, _)| id));
     }
 }

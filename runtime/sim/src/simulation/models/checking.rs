@@ -7,7 +7,7 @@ use moonlet_level::{Data, Files, Level, ModelFile, Override, Pins, Problem};
 
 use super::MODEL;
 use crate::Fields;
-use crate::check::Place;
+use crate::check::{Place, add_new};
 
 /// Adds what is wrong with each row's files, and the edits that no longer fit them.
 pub fn check_models(level: &Level, files: &Files, problems: &mut Vec<Problem>) {
@@ -35,9 +35,7 @@ pub fn check_models(level: &Level, files: &Files, problems: &mut Vec<Problem>) {
             })
         };
         let overrides = Vec::from_iter(ModelFile::edits(&row.fields, "overrides").iter().filter_map(read));
-        for problem in found {
-            problems.extend((!problems.contains(&problem)).then_some(problem));
-        }
+        add_new(problems, found);
         let assemble = |it: &ModelFile| it.assemble(&row.fields, &overrides, &it.renames(&row.fields, None));
         let warnings = model.iter().flat_map(|model| assemble(model).warnings);
         Place::Component(place)

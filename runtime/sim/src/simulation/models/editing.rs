@@ -7,7 +7,7 @@ use moonlet_level::{Data, Text};
 
 use super::super::Simulation;
 use super::super::changes::Made;
-use super::super::media::{Origin, root_of};
+use super::super::origins::{Origin, root_of};
 use super::{MODEL, Placed};
 use crate::value::fault;
 use crate::{Entity, Fault, Fields, PackageId};
@@ -15,8 +15,8 @@ use crate::{Entity, Fault, Fields, PackageId};
 /// A package has at most one override for each submesh, and one say in merging. Later ones win.
 #[derive(Clone, Default)]
 pub(super) struct Edits {
-    overrides: Vec<(Origin, Data)>,
-    merges: Vec<(PackageId, bool)>,
+    pub(super) overrides: Vec<(Origin, Data)>,
+    pub(super) merges: Vec<(PackageId, bool)>,
 }
 
 impl Edits {

@@ -2,6 +2,7 @@
 
 mod checking;
 mod editing;
+mod saved;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet};
@@ -13,10 +14,12 @@ use moonlet_level::{
 
 pub use self::checking::check_models;
 use self::editing::Edits;
+pub(crate) use self::saved::SavedModel;
 use super::Simulation;
 use super::allowances::Footprint;
-use super::media::{Origin, Shelf};
+use super::origins::Origin;
 use super::reloading::IsChanged;
+use super::shelf::Shelf;
 use crate::check::Place;
 use crate::physics::Arrival;
 use crate::world::{Parts, Refitting};

@@ -9,11 +9,11 @@ use moonlet_sim::{Entity, Fields};
 use super::reflect::Window;
 use super::{Image, bind_image, unbent};
 use crate::assets::INSTANCE_BUFFER;
-use crate::device::{Block, Drawn, Member, Program};
+use crate::device::{Block, Drawn, Member, Painter, Program};
 use crate::pass::eye::{EYE_BLOCK, Eye};
-use crate::pass::painter::{Painter, Seen, blending};
+use crate::pass::lighting::LIGHTING_BLOCK;
+use crate::pass::painter::{Seen, blending};
 use crate::pass::programs::SURFACES;
-use crate::pass::shot::LIGHTING_BLOCK;
 use crate::pass::space::Extent;
 use crate::stage::Stage;
 

@@ -10,17 +10,18 @@ mod water;
 use fyrox::core::color::Color;
 use fyrox::graphics::framebuffer::ResourceBinding;
 use fyrox::graphics::gpu_texture::GpuTexture;
-use glam::{Vec2, Vec4};
+use glam::Vec4;
 use moonlet_sim::{Entity, Fields};
 
 use self::mirror::Mirror;
 use self::reflect::Window;
 use self::water::Pool;
 use super::eye::Eye;
-use super::painter::{Painter, solid};
+use super::lighting::OPEN_SKY;
+use super::painter::{Seen, solid};
 use super::programs::{self, Slot};
-use super::shot::Shot;
-use crate::device::{Device, Drawn, Row, Target};
+use super::shot::{AllSprites, Shot};
+use crate::device::{Device, Drawn, Painter, Row, Target};
 use crate::stage::Stage;
 
 /// Each draws the world again, so a picture has no more reflections than these.
@@ -150,16 +151,15 @@ impl<'a> Planner<'a, '_> {
 
 impl Shot<'_> {
     /// With no effects, and all groups as one.
-    pub(super) fn draw_reflection(&self, reflection: &Reflection, sprites: super::shot::AllSprites) -> Drawn {
+    pub(super) fn draw_reflection(&self, reflection: &Reflection, sprites: AllSprites) -> Drawn {
         let (device, Reflection { eye, target, owner, .. }) = (self.device, reflection);
-        let (skies, viewport) = (self.reflections()?, target.viewport());
-        let bindings = self.lighting(eye, [0.0; 4], [&device.blank; 3])?;
-        let painter = Painter { device, target: &target.frame_buffer, viewport, bindings: &bindings };
+        let (skies, bindings) = (self.reflections()?, self.plain_lighting(eye)?);
+        let painter = Painter::new(device, target, &bindings);
         let is_mirror = reflection.bounces.is_some();
         let seen = self.seen(eye, &skies, &|_| true, &|entity| !is_mirror || entity != *owner);
-        target.frame_buffer.clear(viewport, Some(Color::TRANSPARENT), Some(1.0), None);
+        target.frame_buffer.clear(target.viewport(), Some(Color::TRANSPARENT), Some(1.0), None);
         painter.draw_solids(&seen, &programs::SURFACES, &solid())?;
-        let sky = &skies[&(None, true, true)];
+        let sky = &skies[&OPEN_SKY];
         if is_mirror {
             painter.draw_background(sky)?;
         }
@@ -174,20 +174,15 @@ impl Shot<'_> {
         &self,
         glazing: &Glazing,
         (eye, target): (&Eye, &Target),
-        seen: &[super::painter::Seen],
+        seen: &[Seen],
         sky: &[ResourceBinding],
     ) -> Drawn {
         if glazing.mirrors.is_empty() && glazing.pools.is_empty() {
             return Ok(());
         }
         let device = self.device;
-        let bindings = self.lighting(eye, [0.0; 4], [&device.blank; 3])?;
-        let painter = Painter {
-            device,
-            target: &target.frame_buffer,
-            viewport: target.viewport(),
-            bindings: &bindings,
-        };
+        let bindings = self.plain_lighting(eye)?;
+        let painter = Painter::new(device, target, &bindings);
         for (mirror, image) in &glazing.mirrors {
             device.measure("mirrors", || mirror.draw(&painter, image.as_ref(), seen, sky))?;
         }
@@ -211,9 +206,4 @@ fn bind_image(device: &Device, image: Option<&Image>) -> ([Row; 4], ResourceBind
 /// Binds nothing to the tables that bend meshes.
 fn unbent(device: &Device) -> [ResourceBinding; 2] {
     [Slot::BendTable, Slot::PoseTable].map(|slot| slot.bind(&device.blank, &device.clamped))
-}
-
-/// A point of the ground's plane and two more numbers.
-fn row(pair: Vec2, z: f32, w: f32) -> Row {
-    [pair.x, pair.y, z, w]
 }

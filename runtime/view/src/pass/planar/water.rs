@@ -1,20 +1,20 @@
 //! Draws water. It has no mesh: each pixel's ray is followed to the waves, so they have their true height
 //! at any distance, and the same pass fades what is seen from under them.
 
-use fyrox::graphics::framebuffer::{ResourceBindGroup, ResourceBinding};
-use fyrox::graphics::{DrawParameters, ElementRange};
-use glam::{DVec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
-use moonlet_level::{Data, Quality};
+use fyrox::graphics::DrawParameters;
+use fyrox::graphics::framebuffer::ResourceBinding;
+use glam::{Affine3A, DVec2, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
+use moonlet_level::{AlphaMode, Data, Quality};
 use moonlet_sim::{Entity, Fields, Water, Wave};
 
-use super::{Image, bind_image, row};
-use crate::device::{Block, Drawn, Member, Program, Row, Target};
+use super::{Image, bind_image};
+use crate::device::{Block, Drawn, Member, Painter, Program, Row, Target};
 use crate::pass::eye::{EYE_BLOCK, Eye};
-use crate::pass::painter::{Painter, Seen, solid};
+use crate::pass::lighting::LIGHTING_BLOCK;
+use crate::pass::painter::{Seen, solid};
 use crate::pass::probes::PROBE_BLOCK;
 use crate::pass::programs::SURFACES;
 use crate::pass::shadows::SHADOWS_BLOCK;
-use crate::pass::shot::LIGHTING_BLOCK;
 use crate::pass::space::Extent;
 use crate::stage::Stage;
 
@@ -86,10 +86,10 @@ pub(super) fn seen<'a>(stage: &'a Stage, eye: &Eye) -> Vec<Pool<'a>> {
             None => (Extent::around(Vec3A::Y * center.y, Vec3A::new(SEA_REACH, swell, SEA_REACH)), SEA_REACH),
         };
         let body = Extent { min: surface.min - Vec3A::Y * depth, ..surface };
-        let lens = eye.slice([eye.near; 2], &glam::Affine3A::IDENTITY);
+        let lens = eye.slice([eye.near; 2], &Affine3A::IDENTITY);
         // A sea goes on past the far plane, to the horizon.
         let ahead = if water.lake.is_none() && eye.is_perspective {
-            !eye.slice([eye.near, SEA_REACH], &glam::Affine3A::IDENTITY).intersection(surface).is_empty()
+            !eye.slice([eye.near, SEA_REACH], &Affine3A::IDENTITY).intersection(surface).is_empty()
         } else {
             eye.frustum.touches(&surface)
         };
@@ -141,21 +141,19 @@ impl Pool<'_> {
             ResourceBinding::texture(&depths, &device.clamped, 2),
             device.bind(&WATER_BLOCK, &[rows.as_slice(), &self.rows(eye)].concat())?,
         ];
-        let resources = [painter.bindings, sky, &own].map(|bindings| ResourceBindGroup { bindings });
-        let (program, parameters) = (device.program(&WATER)?, DrawParameters { cull_face: None, ..solid() });
-        device.count_call();
-        let triangle = &device.screen_triangle;
-        painter
-            .target
-            .draw(triangle, painter.viewport, &program, &parameters, &resources, ElementRange::Full)
-            .map(drop)
+        painter.draw(
+            &device.screen_triangle,
+            &WATER,
+            &DrawParameters { cull_face: None, ..solid() },
+            &[sky, &own],
+        )
     }
 
     fn beyond<'a>(&self, seen: &[Seen<'a>], eye: &Eye) -> Vec<Seen<'a>> {
         let side = eye.height_over(Vec3::Y.extend(-self.center.y));
         let blends = |it: &&Seen| {
             let mut materials = it.group.parts.iter().map(|part| part.material.source.alpha_mode);
-            it.group.fades || materials.any(|mode| mode == moonlet_level::AlphaMode::Blend)
+            it.group.fades || materials.any(|mode| mode == AlphaMode::Blend)
         };
         let narrowed = seen.iter().filter(blends).map(|it| {
             let copies =
@@ -186,7 +184,7 @@ impl Pool<'_> {
         };
         let head = [
             self.center.extend(water.swell() as f32).into(),
-            row(water.right.as_vec2(), number("steepness"), (time * 0.2).fract() as f32),
+            row(water.right.as_vec2(), 0.0, (time * 0.2).fract() as f32),
             water.lake.map_or([0.0; 4], |lake| lake.as_vec3().extend(1.0).into()),
             self.fields.color("color").extend(0.0).into(),
             self.fields.color("shallowColor").min(Vec3::ONE).extend(number("clarity")).into(),
@@ -194,4 +192,9 @@ impl Pool<'_> {
         ];
         head.into_iter().chain(water.waves.iter().flat_map(wave)).chain(RIPPLES.map(ripple)).collect()
     }
+}
+
+/// A point of the ground's plane and two more numbers.
+fn row(pair: Vec2, z: f32, w: f32) -> Row {
+    [pair.x, pair.y, z, w]
 }

@@ -1,0 +1,4 @@
+fn add(left, right) {
+    let sum = left + right;
+    sum
+}
