@@ -82,6 +82,18 @@ fn a_recording_that_cannot_be_written_is_an_error() {
     record(&game, 1, &["--replay", "game.replay"]).exits(2).says(&["cannot be used with"]);
 }
 
+#[test]
+fn a_game_that_cannot_start_leaves_an_older_recording_alone() {
+    let game = recorded_yard();
+    let older = fs::read(game.path("game.replay")).unwrap();
+    for flags in [["--load", "missing"], ["--audio", "scripts"]] {
+        record(&game, 1, &flags).exits(2).says(&[flags[1]]);
+        assert_eq!(fs::read(game.path("game.replay")).unwrap(), older);
+    }
+    game.play_with(1, &["--record", "new.replay", "--load", "missing"]).exits(2);
+    assert!(!game.path("new.replay").exists());
+}
+
 #[cfg(unix)]
 #[test]
 fn a_full_disk_ends_the_recording_and_not_the_game() {

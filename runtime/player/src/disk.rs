@@ -39,6 +39,16 @@ pub(crate) fn create(path: &Path) -> io::Result<File> {
     File::create(path)
 }
 
+/// Whether [`create`] would succeed. A file that is there stays as it is, and none is left otherwise.
+pub(crate) fn check_writable(path: &Path) -> Result<(), Fault> {
+    let outcome = if path.symlink_metadata().is_ok() {
+        File::options().create(true).append(true).open(path).map(drop)
+    } else {
+        create(path).map(drop).and_then(|()| std::fs::remove_file(path))
+    };
+    outcome.map_err(|error| Box::new(unwritable(path, error)))
+}
+
 pub(crate) fn unwritable(path: &Path, cause: impl Display) -> Problem {
     Problem::error("unwritable-file", format!("it cannot be written: {cause}")).in_file(path.display())
 }

@@ -11,13 +11,15 @@ use moonlet_sim::{Fault, InputEvent, Setup, Simulation, TimeStops};
 use super::checksums::Notary;
 use super::entry::{Entry, Game, Length, is_sound};
 use super::writer::Writer;
-use crate::disk::unwritable;
+use crate::disk::{check_writable, unwritable};
 use crate::input::MAX_SIDE;
 
 pub(crate) struct Recorder {
     path: PathBuf,
     clip: Option<Text>,
-    /// Missing until the game has loaded, and after a failure.
+    /// What comes before the start. It waits, so that a game that cannot start leaves an older recording alone.
+    preface: RefCell<Option<Vec<Entry>>>,
+    /// Missing until the game starts, and after a failure.
     writer: RefCell<Option<Writer>>,
     /// Kept until the simulation can be told.
     failure: Cell<Option<Problem>>,
@@ -33,6 +35,7 @@ impl Recorder {
         Self {
             path: path.to_owned(),
             clip: clip.map(Text::from),
+            preface: RefCell::default(),
             writer: RefCell::default(),
             failure: Cell::default(),
             notary: RefCell::default(),
@@ -51,14 +54,18 @@ impl Recorder {
             clip: self.clip.clone(),
             debug: project.debug,
         };
-        let writer =
-            Writer::create(&self.path, &Entry::Game(game)).map_err(|error| unwritable(&self.path, error))?;
-        self.writer.replace(Some(writer));
-        Ok(())
+        self.preface.replace(Some(vec![Entry::Game(game)]));
+        check_writable(&self.path)
     }
 
     pub(super) fn start(&self, simulation: &Simulation) {
-        self.act(simulation, &Entry::Start, || simulation.start());
+        let mut preface = self.preface.take().into_iter().flatten();
+        match preface.next().map(|game| Writer::create(&self.path, &game)).transpose() {
+            Ok(writer) => _ = self.writer.replace(writer),
+            Err(error) => self.fail(error),
+        }
+        preface.for_each(|entry| self.keep(entry));
+        self.act(simulation, Entry::Start, || simulation.start());
         self.note_checksums(simulation, false);
     }
 
@@ -66,7 +73,7 @@ impl Recorder {
     pub(super) fn step(&self, simulation: &Simulation, seconds: f64, events: &[InputEvent]) {
         let (length, events) =
             (Length::near(seconds), Vec::from_iter(events.iter().filter(|it| is_sound(it)).cloned()));
-        self.act(simulation, &Entry::Frame(length, events.clone()), || {
+        self.act(simulation, Entry::Frame(length, events.clone()), || {
             simulation.step(length.seconds(), &events)
         });
         self.note_checksums(simulation, false);
@@ -78,31 +85,34 @@ impl Recorder {
         package: &str,
         line: &str,
     ) -> Result<String, Fault> {
-        self.act(simulation, &Entry::Line(package.into(), line.into()), || simulation.evaluate(package, line))
+        self.act(simulation, Entry::Line(package.into(), line.into()), || simulation.evaluate(package, line))
     }
 
     pub(super) fn stop(&self, simulation: &Simulation) {
         self.note_checksums(simulation, true);
-        self.act(simulation, &Entry::Stop, || simulation.stop());
+        self.act(simulation, Entry::Stop, || simulation.stop());
         self.write(Writer::finish);
         simulation.report_all(self.failure.take());
     }
 
     /// Adds an entry that must be kept even if the game dies right after.
-    pub(super) fn keep(&self, entry: &Entry) {
-        self.write(|writer| writer.add(entry).and_then(|()| writer.flush()));
+    pub(super) fn keep(&self, entry: Entry) {
+        match &mut *self.preface.borrow_mut() {
+            Some(preface) => preface.push(entry),
+            None => self.write(|writer| writer.add(&entry).and_then(|()| writer.flush())),
+        }
     }
 
-    fn act<T>(&self, simulation: &Simulation, act: &Entry, work: impl FnOnce() -> T) -> T {
+    fn act<T>(&self, simulation: &Simulation, act: Entry, work: impl FnOnce() -> T) -> T {
         self.note_changes(simulation);
         self.keep(act);
         let (result, TimeStops { checks, stops }) = simulation.with_time_stops(TimeStops::default(), work);
         if checks > self.most_checks.get() {
             self.most_checks.set(checks.next_power_of_two());
-            self.keep(&Entry::Checks(self.most_checks.get()));
+            self.keep(Entry::Checks(self.most_checks.get()));
         }
         if !stops.is_empty() {
-            self.keep(&Entry::Stops(stops));
+            self.keep(Entry::Stops(stops));
         }
         self.sources.replace(Some((simulation.reloads(), Rc::downgrade(&simulation.level()))));
         simulation.report_all(self.failure.take());
@@ -113,13 +123,13 @@ impl Recorder {
         let size =
             simulation.input().devices.window_size.as_uvec2().to_array().map(|side| side.clamp(1, MAX_SIDE));
         if self.size.replace(size) != size {
-            self.keep(&Entry::Size(size));
+            self.keep(Entry::Size(size));
         }
         let is_stale = |(reloads, level): (u64, Weak<Level>)| {
             reloads != simulation.reloads() || level.as_ptr() != Rc::as_ptr(&simulation.level())
         };
         if self.sources.take().is_some_and(is_stale) {
-            self.keep(&Entry::Edit);
+            self.keep(Entry::Edit);
             let problem = Problem::warning(
                 "edited-game",
                 "the game was edited while it was recorded, so a replay may differ",
@@ -141,9 +151,13 @@ impl Recorder {
     fn write(&self, work: impl FnOnce(&mut Writer) -> io::Result<()>) {
         let writer = &mut *self.writer.borrow_mut();
         if let Some(Err(error)) = writer.as_mut().map(work) {
-            let hint = "the game goes on, and the recording ends here".to_owned();
-            self.failure.set(Some(unwritable(&self.path, error).with_hint(hint)));
+            self.fail(error);
             *writer = None;
         }
+    }
+
+    fn fail(&self, error: io::Error) {
+        let hint = "the game goes on, and the recording ends here".to_owned();
+        self.failure.set(Some(unwritable(&self.path, error).with_hint(hint)));
     }
 }

@@ -117,7 +117,7 @@ impl TapedStorage {
         let answer = real();
         if let Tape::Recording(recorder) = &self.tape {
             let kept = answer.as_ref().map(|it| serde_json::value::to_raw_value(it).unwrap_or_default());
-            recorder.keep(&Entry::Answer(question.to_owned(), kept.map_err(|fault| Failure::of(fault))));
+            recorder.keep(Entry::Answer(question.to_owned(), kept.map_err(|fault| Failure::of(fault))));
         }
         answer
     }
