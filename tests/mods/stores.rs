@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use crate::support::{Game, Outcome};
+use serde_json::json;
+
+use crate::support::{Game, Outcome, scripted};
 use crate::{both, empty_game, lua_file};
 
 fn play(game: &Game) -> Outcome {
@@ -75,6 +77,26 @@ fn a_changed_setting_is_announced_and_kept() {
             .script("mods/m/main", main);
         play(&game).clean().prints(&["2", "speed is 4"]);
         play(&game).clean().prints(&["4"]);
+    }
+}
+
+#[test]
+fn a_replacement_reads_and_hears_the_games_settings_and_its_mods() {
+    let replacement = both(
+        "function S:OnStart() settings:Set('speed', settings:Get('speed') + 1) settings:Set('size', settings:Get('size') + 1) end
+        function S:OnSettingChanged(name, value) print(`{name} is {value}`) end",
+        r#"fn OnStart() { settings.Set("speed", settings.Get("speed") + 1); settings.Set("size", settings.Get("size") + 1); }
+        fn OnSettingChanged(name, value) { print(`${name} is ${value}`); }"#,
+    );
+    let main = lua_file("function S:OnUpdate() print(settings:Get('speed'), settings:Get('size', 'm')) end");
+    for replacement in &replacement {
+        let game = Game::new(json!([scripted("Cube", "A")]))
+            .file("moonlet.toml", "level = 'levels/Main.scene.json'\n[settings]\nspeed = 2")
+            .file("main.lua", &main)
+            .file("scripts/A.lua", lua_file(""))
+            .with_mod("m", "[settings]\nsize = 7")
+            .script("mods/m/scripts/A", replacement);
+        play(&game).clean().prints(&["speed is 3", "size is 8", "3\t8"]);
     }
 }
 

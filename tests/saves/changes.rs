@@ -138,6 +138,25 @@ fn an_upgraded_main_adds_its_new_set_up_to_the_saved_one() {
 }
 
 #[test]
+fn an_upgraded_main_in_rhai_does_so_too() {
+    let with_main = |game: Game, version: &str, start: &str| {
+        let game = jumping(game, version, "");
+        fs::remove_file(game.path("mods/m/main.lua")).unwrap();
+        let methods = "fn More(jumper, inner) { inner.Call() + game.state.bonus }
+            fn Twice(jumper, inner) { inner.Call() * game.state.factor }
+            fn OnMigrate(version) { print(version); }";
+        game.file("mods/m/main.rhai", format!("{methods}\nfn OnStart() {{ {start} }}"))
+    };
+    let game =
+        with_main(jumper(), "1.0.0", r#"game.state.bonus = 10; mods.Wrap("Jumper", "Height", "More");"#);
+    play(&game, 2).clean().prints(&["11"]);
+
+    let start = r#"game.state.bonus = 0; game.state.factor = 2;
+        mods.Wrap("Jumper", "Height", "More"); mods.Wrap("Jumper", "Height", "Twice");"#;
+    resume(&with_main(game, "2.0.0", start), 2).clean().prints(&["1.0.0", "22"]);
+}
+
+#[test]
 fn named_wrappers_keep_their_order_among_functions_and_cancelled_ones_stay_so() {
     let main = "function M:More(_, inner) return inner:Call() + 10 end
         function M:Never() return 0 end
