@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use super::media;
@@ -27,6 +28,7 @@ pub fn run(player: &Path, (folder, source): (&Path, &Path), project: Option<&Pat
         fs::remove_dir_all(folder)?;
     }
     write_marking_mod(&folder.join("mods/soak"))?;
+    fs::write(folder.join("keys.json"), restless_keys().to_string())?;
     let games = match project {
         Some(project) => vec![(project.display().to_string(), project.to_owned())],
         None => vec![
@@ -60,6 +62,7 @@ fn play(player: &Path, game: &Path, folder: &Path) -> Result<Peaks> {
     command.env("MIMALLOC_ALLOW_THP", "0");
     command.arg("run").arg(game).args(["--headless", "--frames", &FRAMES.to_string()]);
     command.arg("--mods").arg(folder.join("mods")).arg("--data").arg(folder.join("data"));
+    command.arg("--input").arg(folder.join("keys.json"));
     let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn()?;
     let (mut peaks, mut frame) = (Peaks::default(), 0);
     for line in BufReader::new(child.stdout.take().context("no stdout")?).lines() {
@@ -85,6 +88,20 @@ fn resident_megabytes(process: u32) -> Option<f64> {
         }
     };
     Some(kibibytes.trim().parse::<f64>().ok()? * 1024.0 / 1e6)
+}
+
+/// Someone who accepts what a menu offers, and then runs about and jumps.
+fn restless_keys() -> Value {
+    const STEERING: [&str; 7] = ["w", "w", "d", "w", "a", "w", "s"];
+    let presses = (1..FRAMES / 60).flat_map(|second| {
+        let (frame, steering) = (second * 60, STEERING[second as usize % STEERING.len()]);
+        [("enter", frame, 2), (steering, frame + 5, 55), ("space", frame + 10 + second % 23, 20)]
+    });
+    presses
+        .flat_map(|(key, frame, length)| {
+            [json!({"frame": frame, "down": key}), json!({"frame": frame + length, "up": key})]
+        })
+        .collect()
 }
 
 /// A mod that says how far any game has come.
