@@ -21,6 +21,7 @@ impl Vm {
         });
         let prepare = |stack: Stack| {
             self.push_from_prelude(stack, |prelude| &prelude.save);
+            stack.compile_natively();
             self.push_value(stack, &Value::List(instances.collect()));
             stack.push_bool(is_own);
         };
@@ -48,6 +49,8 @@ impl Vm {
         let instances =
             Value::List(behaviors.iter().map(|id| Value::Reference(Handle::Behavior(*id))).collect());
         let arguments = |stack: Stack| {
+            // `helper` has just pushed the function.
+            stack.compile_natively();
             self.push_value(stack, heap);
             self.push_value(stack, &instances);
             stack.push_bool(is_own);

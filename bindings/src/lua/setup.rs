@@ -182,11 +182,13 @@ impl Vm {
     fn run_prelude(&self, stack: Stack) -> Result<Prelude, Fault> {
         let (globals, natives) =
             (self.machine.pin(stack, GLOBALS), self.machine.pin(stack, self.push_natives(stack)));
-        let run = |text: &str, argument: &Pin| {
+        let run_as = |text: &str, argument: &Pin, is_native: bool| {
             let bytecode = modules::compile(text)?;
             let prepare = |stack: Stack| {
                 stack.push_chunk("=moonlet", &bytecode, None);
-                stack.compile_natively();
+                if is_native {
+                    stack.compile_natively();
+                }
                 stack.push_pinned(&natives);
                 stack.push_pinned(argument);
             };
@@ -194,9 +196,11 @@ impl Vm {
                 self.call(Default::default(), prepare, |stack| Ok(Some(self.machine.pin(stack, 1))))?;
             result.ok_or_else(|| script_error("the prelude is incomplete"))
         };
+        let run = |text: &str, argument: &Pin| run_as(text, argument, true);
         let describe = run(include_str!("text.luau"), &globals)?;
         let prelude = run(include_str!("prelude.luau"), &run(include_str!("modules.luau"), &globals)?)?;
-        stack.push_pinned(&run(include_str!("saves.luau"), &prelude)?);
+        // Making native code is most of a VM's start, so this gets its own when a save first needs it.
+        stack.push_pinned(&run_as(include_str!("saves.luau"), &prelude, false)?);
         let prelude = stack.top();
         let pin = |name: &str| self.machine.pin(stack, stack.push_field(prelude, name));
         Ok(Prelude {
