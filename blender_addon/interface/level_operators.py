@@ -1,5 +1,6 @@
-"""Operators on the whole level: export it, validate it and play it."""
+"""Operators on the whole level: export it, validate it, play it and pack it."""
 
+import sys
 from pathlib import Path
 from typing import ClassVar
 
@@ -170,6 +171,35 @@ class Play(_LevelOperator):
         self.tell(session.play(level, f"{preference('flags')} {self.flags}"))
 
 
+@with_properties(filepath=_FILE_PROPERTIES["filepath"])
+class Pack(_LevelOperator):
+    """Export the level, and write its project as one executable or as a .moonpak"""
+
+    bl_idname = "moonlet.pack"
+    bl_label = "Pack Game"
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        if self.filepath or not (folder := project.project_of(context.scene)):
+            return self.execute(context)
+        self.filepath = str(folder / (folder.name + (".exe" if sys.platform == "win32" else "")))
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        level = _level(context)
+        if not (level and (folder := project.project_around(level))):
+            raise MoonletError("This scene is in no project yet. Create one first")
+        if not self.filepath:
+            raise MoonletError("Say where to, with filepath='NAME'")
+        session.export(level)
+        result = player.run("pack", folder, "--output", project.absolute(self.filepath), seconds=600)
+        lines = result.stderr.strip().splitlines()
+        if result.returncode:
+            errors = [line for line in lines if line.startswith("error")]
+            raise MoonletError("\n".join(["The game was not packed.", *errors[:10]]))
+        self.report({"INFO"}, lines[-1])
+
+
 class _GameOperator(_LevelOperator):
     @classmethod
     def poll(cls, _context: bpy.types.Context) -> bool:
@@ -217,4 +247,4 @@ class FollowViewport(_LevelOperator):
         session.follows_viewport = not session.follows_viewport
 
 
-CLASSES = [ExportLevel, ExportPrefab, Validate, CreateProject, Play, Stop, Pause, Step, FollowViewport]
+CLASSES = [ExportLevel, ExportPrefab, Validate, CreateProject, Play, Pack, Stop, Pause, Step, FollowViewport]

@@ -40,11 +40,11 @@ class Palette:
 
 
 def linear(color: int) -> Triple:
-    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in _channels(color))
+    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels(color))
     return red, green, blue
 
 
-def _channels(color: int) -> list[float]:
+def channels(color: int) -> list[float]:
     return [byte / 255 for byte in color.to_bytes(3)]
 
 
@@ -81,7 +81,7 @@ def plain(
 def _painted(name: str, painter: Painter, width: int, height: int) -> bpy.types.Material:
     image = bpy.data.images.new(name, width, height)
     colors = (painter((x + 0.5) / width, (y + 0.5) / height) for y in range(height) for x in range(width))
-    image.pixels = [channel for color in colors for channel in (*_channels(color), 1)]
+    image.pixels = [channel for color in colors for channel in (*channels(color), 1)]
     image.pack()
 
     material = plain(name, 0xFFFFFF)

@@ -10,7 +10,7 @@ from mathutils import Vector
 import models
 import pictures
 import scenery
-from level import Level, script
+from level import Level, lens, script
 from palette import Palette, linear
 from shapes import ORIGIN, Triple
 from themes import Theme
@@ -61,10 +61,8 @@ class Landscape:
         effects.vignette.weight = 0.5
 
     def add_camera(self, at: Triple, target: Triple, degrees: float) -> bpy.types.Object:
-        lens = bpy.data.cameras.new("Camera")
-        lens.sensor_fit, lens.angle_y = "VERTICAL", math.radians(degrees)
-        lens.clip_start, lens.clip_end = 0.3, 900
-        bpy.context.scene.camera = self.level.add_aimed("Camera", lens, at, target)
+        camera = lens("Camera", degrees, (0.3, 900))
+        bpy.context.scene.camera = self.level.add_aimed("Camera", camera, at, target)
         return bpy.context.scene.camera
 
     def add_island(self, at: Vector, radius: float) -> bpy.types.Object:

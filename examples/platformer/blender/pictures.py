@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
+from palette import channels
 from themes import Theme
 
 Pixels = NDArray[np.float64]
@@ -16,14 +17,14 @@ ICON_SIDE = 128
 def paint_sky(theme: Theme, file: Path) -> None:
     """A panorama, with an aurora at night."""
     around, up = np.meshgrid(np.linspace(0, 2 * np.pi, 1024, endpoint=False), np.linspace(-90, 90, 512))
-    stops = np.array([_channels(color) for color in theme.sky.values()])
+    stops = np.array([channels(color) for color in theme.sky.values()])
     sky = np.dstack([np.interp(up, list(theme.sky), stops[:, channel]) for channel in range(3)])
     if theme.is_night:
         for base, waves, color in [(7, 4, 0x2BE8B0), (13, 3, 0x5A70F0)]:
             above = up - base - 3 * np.sin(waves * around + base) - 1.2 * np.sin(11 * around)
             rays = 0.8 + 0.1 * np.sin(61 * around + 3 * np.sin(17 * around)) + 0.2 * np.sin(7 * around)
             curtain = np.exp(-np.maximum(above, 0) / 5) / (1 + np.exp(-1.8 * above)) * rays
-            sky += 0.6 * curtain[..., None] * _channels(color)
+            sky += 0.6 * curtain[..., None] * channels(color)
     _save(np.dstack([sky, np.ones_like(up)]), file)
 
 
@@ -55,12 +56,8 @@ def _icon(file: Path, *layers: tuple[Pixels, int]) -> None:
     picture = np.ones((ICON_SIDE, ICON_SIDE, 4)) * (1, 1, 1, 0)
     for distance, color in layers:
         cover = np.clip(0.5 - distance * ICON_SIDE / 3, 0, 1)[..., None]
-        picture += cover * ((*_channels(color), 1) - picture)
+        picture += cover * ((*channels(color), 1) - picture)
     _save(picture, file)
-
-
-def _channels(color: int) -> Pixels:
-    return np.array([byte / 255 for byte in color.to_bytes(3)])
 
 
 def _save(pixels: Pixels, file: Path) -> None:

@@ -46,7 +46,7 @@ static ALLOCATOR: CountingAllocator<mimalloc::MiMalloc> = CountingAllocator(mima
 #[command(
     name = "moonlet",
     version,
-    after_help = "Exit status: 0 all is well, 1 an error was reported, 2 it could not start."
+    after_help = commands::Status::HELP
 )]
 struct Arguments {
     #[command(subcommand)]

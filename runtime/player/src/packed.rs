@@ -16,7 +16,7 @@ use crate::sources::{ModFolders, is_mod};
 #[command(
     version,
     args_conflicts_with_subcommands = true,
-    after_help = "Exit status: 0 all is well, 1 an error was reported, 2 it could not start."
+    after_help = Status::HELP
 )]
 struct Arguments {
     #[command(subcommand)]

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::level::glb_of;
+use super::measure::best_of;
 use super::statistics::{FRAMES, cell, in_window};
 use crate::process;
 
@@ -31,8 +32,7 @@ pub fn run(player: &Path, folder: &Path, rounds: u32) -> Result<()> {
     for Case { name, manifest, systems, pass } in cases() {
         eprintln!("Measuring {name}");
         fs::write(folder.join("Main.scene.json"), manifest.to_string())?;
-        let mut best = f64::INFINITY;
-        for _ in 0..rounds {
+        let best = best_of(rounds, || {
             let table = process::read_stderr(&mut in_window(player, &folder.join("Main.scene.json")))?;
             let total = |system: &&str| {
                 cell(&table, ("system", system), 1).with_context(|| format!("no \"{system}\" in:\n{table}"))
@@ -40,8 +40,8 @@ pub fn run(player: &Path, folder: &Path, rounds: u32) -> Result<()> {
             let calls = cell(&table, ("pass", pass.0), 1);
             ensure!(calls.is_some_and(|calls| calls <= pass.1), "{name}: too many calls, or none:\n{table}");
             let frames = if systems == ["load"] { 1.0 } else { f64::from(FRAMES) };
-            best = best.min(systems.iter().map(total).sum::<Result<f64>>()? / frames);
-        }
+            Ok(systems.iter().map(total).sum::<Result<f64>>()? / frames)
+        })?;
         println!("| {name} | {best:.2} |");
     }
     Ok(())

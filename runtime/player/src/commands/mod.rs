@@ -23,6 +23,9 @@ pub(crate) enum Status {
 }
 
 impl Status {
+    pub(crate) const HELP: &str =
+        "Exit status: 0 all is well, 1 an error was reported, 2 it could not start.";
+
     pub(crate) fn of(could_start: bool, has_error: bool) -> Self {
         match (could_start, has_error) {
             (false, _) => Self::CouldNotStart,

@@ -11,7 +11,7 @@ mod tree;
 use moonlet_level::{Problem, Seal, Text};
 
 pub(crate) use self::contents::*;
-pub(crate) use self::names::{BehaviorName, ControlName, Name, RowName, row_names};
+pub(crate) use self::names::{BehaviorName, ControlName, Name, RowName, counted, row_names};
 pub(crate) use self::patch::Patch;
 pub(crate) use self::tree::Tree;
 use crate::Fault;

@@ -1,5 +1,7 @@
 //! What a save calls things. No name depends on a handle, a row's place or which mods are there.
 
+use std::collections::BTreeMap;
+
 use moonlet_level::{Component, Text};
 use serde::{Deserialize, Serialize};
 
@@ -62,11 +64,11 @@ fn kind_of(row: &Component) -> &str {
     if &*row.type_name == "SCRIPT" { script_name(row) } else { &row.type_name }
 }
 
-fn counted(stems: impl Iterator<Item = Text>) -> impl Iterator<Item = Text> {
-    let mut seen = Vec::new();
-    stems.map(move |stem| {
-        let earlier = seen.iter().filter(|other| **other == stem).count();
-        seen.push(stem.clone());
-        if earlier == 0 { stem } else { format!("{stem}#{earlier}").into() }
+/// Each name, with a count if an earlier one is the same.
+pub(crate) fn counted(stems: impl Iterator<Item = Text>) -> impl Iterator<Item = Text> {
+    let mut counts = BTreeMap::new();
+    stems.map(move |stem| match *counts.entry(stem.clone()).and_modify(|count| *count += 1).or_insert(0) {
+        0 => stem,
+        earlier => format!("{stem}#{earlier}").into(),
     })
 }

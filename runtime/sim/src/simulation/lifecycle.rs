@@ -200,9 +200,9 @@ impl Simulation {
         if !self.should_run(id) {
             return self.set_phase(id, Phase::Dormant);
         }
-        if let Some(entry) = self.behaviors.borrow_mut().get_mut(id) {
+        self.edit_entry(id, |entry| {
             (entry.phase, entry.awaits_post_ready) = (Phase::Running, true);
-        }
+        });
         self.resume_timers(id);
         let has_failed = !self.call_hook(id, Hook::Start, &[]);
         self.edit_entry(id, |entry| entry.has_failed_to_start = has_failed);

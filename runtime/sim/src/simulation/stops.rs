@@ -214,10 +214,10 @@ impl Simulation {
         for id in
             ids.into_iter().filter(|&id| self.script_of(id).is_some_and(|script| is_chosen(id, &script)))
         {
-            if let Some(entry) = self.behaviors.borrow_mut().get_mut(id) {
+            self.edit_entry(id, |entry| {
                 entry.is_stopped = true;
                 entry.phase = if entry.phase == Phase::Running { Phase::Suspended } else { entry.phase };
-            }
+            });
             self.pause_timers(id);
         }
     }

@@ -6,7 +6,7 @@ use moonlet_level::{Data, Text};
 
 use super::super::origins::root_of;
 use super::{Edits, MODEL};
-use crate::save::records;
+use crate::save::{counted, records};
 use crate::{Entity, Fields, Simulation};
 
 records! {
@@ -55,13 +55,8 @@ impl Simulation {
 
     /// Each part, destroyed or not, with its name in the file and a count if an earlier one has that too.
     pub(in crate::simulation) fn named_parts(&self, holder: Entity) -> Vec<(Text, Entity)> {
-        let (Some(placed), mut counts) = (self.placed(holder), HashMap::new()) else { return Vec::new() };
-        let named = placed.parts.assembly.parts.iter().zip(&placed.parts.entities).map(|(part, entity)| {
-            let name = &part.entity.name;
-            let earlier = *counts.entry(name).and_modify(|count| *count += 1).or_insert(0);
-            let name = if earlier == 0 { name.clone() } else { format!("{name}#{earlier}").into() };
-            (name, entity.unwrap_or(Entity::from_bits(0)))
-        });
-        named.collect()
+        let Some(placed) = self.placed(holder) else { return Vec::new() };
+        let names = counted(placed.parts.assembly.parts.iter().map(|part| part.entity.name.clone()));
+        names.zip(placed.parts.entities.iter().map(|part| part.unwrap_or(Entity::from_bits(0)))).collect()
     }
 }

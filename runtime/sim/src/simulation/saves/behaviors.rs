@@ -161,10 +161,10 @@ impl Simulation {
     }
 
     fn restore_phase(&self, id: BehaviorId, saved: &SavedBehavior) {
-        if let Some(entry) = self.behaviors.borrow_mut().get_mut(id) {
+        self.edit_entry(id, |entry| {
             (entry.is_enabled, entry.is_starting) =
                 (!saved.is_disabled, saved.is_dormant || entry.script.is_main());
-        }
+        });
         let started = if self.should_run(id) { Phase::Running } else { Phase::Suspended };
         self.set_phase(id, if saved.is_dormant { Phase::Dormant } else { started });
         if self.phase_of(id) == Some(Phase::Running) {
