@@ -86,7 +86,11 @@ fn a_block_with_no_shape_is_a_trigger_of_its_cell() {
 fn a_mods_binding_is_undone_when_the_mod_is_removed() {
     let attach = lua(&format!("function S:OnStart() level:Attach('Pad', {{ block = '{POST}' }}) end"));
     let sink = lua("function S:OnStart() self.entity.position -= vec3(0, 0.5, 0) end");
-    let game = game(&row_of_three()).with_mod("m", "main.lua", attach).with_mod("m", "scripts/Pad.lua", sink);
+    let game = game(&row_of_three()).with_mod_file("m", "main.lua", attach).with_mod_file(
+        "m",
+        "scripts/Pad.lua",
+        sink,
+    );
     let mut live = Live::start(game);
     let state = format!("{ENTITY} ~= nil, {}", crate::reloading::height(1.5));
     live.reaches(&state, "true 0.5");

@@ -113,7 +113,7 @@ fn a_mod_adds_and_replaces_blocks_with_nothing_but_a_palette() {
     let map = Map::new().put(SLAB, [0, 0, 0]).put("mod.step.aabb", [1, 0, 0]).put(STONE, [2, 0, 0]);
     // Even under the name of the game's own file, it leaves the game's other blocks.
     for (path, file) in [("blocks/more.glb", glb(&meshes)), (PALETTE, babylon(&meshes))] {
-        let game = game(&map).with_mod("steps", path, file);
+        let game = game(&map).with_mod_file("steps", path, file);
         game.moonlet(&["check"]).exits(0).reports(0);
         cues().see(1, &[0.5, 1.5, 2.5].map(|x| top(x, -0.5)).join(" | "), "0.75 0.25 1").passes(&game);
     }

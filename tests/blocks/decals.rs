@@ -113,7 +113,8 @@ fn the_oldest_goes_beyond_256_and_a_mod_pushes_out_only_its_own() {
         local mark = level:SpawnDecal(vec3(0, 2, 0), vec3(0, -1, 0), 5)
         mark.name, mark.tag = mods.current.name, tostring(time.frame)
     end");
-    let game = Game::new(json!([plain()])).file("main.lua", &spray).with_mod("paint", "main.lua", &spray);
+    let game =
+        Game::new(json!([plain()])).file("main.lua", &spray).with_mod_file("paint", "main.lua", &spray);
     let outcome = game.play(300).clean();
     for owner in ["Test", "paint"] {
         assert_eq!((outcome.entities(owner).len(), &outcome.entity(owner)["tag"]), (256, &json!("45")));

@@ -78,8 +78,7 @@ fn lua(hooks: &str) -> String {
 
 impl Game {
     /// Adds a mod of one file.
-    fn with_mod(self, name: &str, path: &str, contents: impl AsRef<[u8]>) -> Self {
-        self.file(&format!("mods/{name}/{path}"), contents)
-            .file(&format!("mods/{name}/mod.toml"), format!("name = \"{name}\"\nversion = \"1.0.0\"\n"))
+    fn with_mod_file(self, name: &str, path: &str, contents: impl AsRef<[u8]>) -> Self {
+        self.with_mod(name, "").file(&format!("mods/{name}/{path}"), contents)
     }
 }

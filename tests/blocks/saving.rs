@@ -84,7 +84,7 @@ fn a_copy_is_the_same_map() {
 #[test]
 fn a_mod_saves_among_its_own_data_and_cannot_name_a_path() {
     let code = "map:Clear(vec3(0, 0, 0)) print(map:Save()) map:Save('levels/map.json')";
-    let game = first_version().with_mod("vandal", "main.lua", starting(code));
+    let game = first_version().with_mod_file("vandal", "main.lua", starting(code));
     let outcome = game.play(0).exits(1).reports(1).says(&["a mod cannot name the file"]);
     assert_eq!(fs::read_to_string(game.path(MAP)).unwrap(), VERSION_1);
     let place = game.path(outcome.stdout.trim());
@@ -120,7 +120,7 @@ fn a_mod_cannot_have_the_games_own_code_write_for_it() {
     let game = first_version()
         .file("scripts/Scribe.lua", scribe)
         .file("main.lua", starting("map.entity:AddComponent('SCRIPT', { script = 'Scribe' })"))
-        .with_mod("vandal", "main.lua", starting(code));
+        .with_mod_file("vandal", "main.lua", starting(code));
     assert!(game.play(0).clean().stdout.contains("mod-vandal"));
     assert_eq!(fs::read_to_string(game.path(MAP)).unwrap(), VERSION_1);
     assert!(!game.path("other.json").exists());

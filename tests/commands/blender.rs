@@ -2,20 +2,11 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use crate::support::{Game, assert_near, read_json, repository, samples};
-
-fn blender<'a>(script: &str, arguments: impl IntoIterator<Item = &'a Path>) {
-    let python = std::env::var_os("MOONLET_PYTHON");
-    assert!(python.is_some(), "this test needs Blender: run it with `cargo xtask test`");
-    let mut command = Command::new(python.unwrap());
-    let output = command.arg("-B").arg(repository().join(script)).args(arguments).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-}
+use crate::support::{Game, assert_near, blender, read_json, repository, samples};
 
 fn assert_models_match_blender(models: &[PathBuf]) {
     let game = Game::new(json!([]));

@@ -30,18 +30,14 @@ fn magnets() -> String {
 }
 
 fn run(program: &Path, folder: &Game, arguments: &[&str]) -> Outcome {
-    let mut command = Command::new(program);
-    Outcome::of(
-        command.args(arguments).current_dir(folder.path("")).env("XDG_DATA_HOME", folder.path(".data")),
-    )
+    Outcome::of(&mut folder.command_of(program, arguments))
 }
 
 #[test]
 fn both_languages_call_its_function_which_reads_its_component() {
     let folder = Game::new(json!([]));
     let arguments = ["run", &magnets(), "--headless", "--frames", "60", "--dump", "dump.json"];
-    let mut outcome = run(&EXAMPLE, &folder, &arguments).clean().prints(&[GAUGE]);
-    outcome.dump = read_json(&folder.path("dump.json"));
+    let outcome = folder.dumped(&mut folder.command_of(&EXAMPLE, &arguments)).clean().prints(&[GAUGE]);
     assert_near(&outcome.entity("Near")["position"], &[3.0, 0.0, 0.0], 1e-4);
     assert_near(&outcome.entity("Far")["position"], &[-9.0, 0.0, 0.0], 0.0);
 }
@@ -49,10 +45,11 @@ fn both_languages_call_its_function_which_reads_its_component() {
 #[cfg(target_os = "linux")]
 #[test]
 fn it_plays_in_a_window() {
-    let (folder, example) = (Game::new(json!([])), EXAMPLE.display().to_string());
-    let arguments =
-        ["-a", &example, "run", &magnets(), "--frames", "2", "--size", "64x64", "--screenshot", "x.png"];
-    assert!(run(Path::new("xvfb-run"), &folder, &arguments).exits(0).stdout.contains(GAUGE));
+    let folder = Game::new(json!([]));
+    let mut command = crate::support::xvfb::xvfb_run(&folder.path(""));
+    command.env("XDG_DATA_HOME", folder.path(".data")).arg(&*EXAMPLE);
+    command.args(["run", &magnets(), "--frames", "2", "--size", "64x64", "--screenshot", "x.png"]);
+    assert!(Outcome::of(&mut command).exits(0).stdout.contains(GAUGE));
     assert_eq!(image::image_dimensions(folder.path("x.png")).unwrap(), (64, 64));
 }
 

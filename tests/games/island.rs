@@ -1,21 +1,17 @@
 //! The files of `examples/island`. Its play is tested by its own scripts.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::json;
 
-use crate::support::{Game, Outcome, read_json, repository};
+use crate::support::{Game, blender, read_json, repository};
 
 #[test]
 fn it_is_what_its_script_exports() {
-    let python = std::env::var_os("MOONLET_PYTHON");
-    assert!(python.is_some(), "this test needs Blender: run it with `cargo xtask test`");
     let example = repository().join("examples/island");
     let game = Game::new(json!([]));
     fs::remove_dir_all(game.path("levels")).unwrap();
-    let mut blender = Command::new(python.unwrap());
-    Outcome::of(blender.arg("-B").arg(example.join("blender/build_island.py")).arg(game.path(""))).exits(0);
+    blender("examples/island/blender/build_island.py", [&*game.path("")]);
 
     let manifest = "levels/Main.scene.json";
     assert_eq!(read_json(&game.path(manifest)), read_json(&example.join(manifest)));

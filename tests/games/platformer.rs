@@ -2,11 +2,10 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Game, Outcome, read_json, repository};
+use crate::support::{Game, Outcome, blender, read_json, repository};
 
 const EXECUTABLE: &str = if cfg!(windows) { "game/moonhop.exe" } else { "game/moonhop" };
 
@@ -35,12 +34,8 @@ fn the_packed_game_is_played_from_title_to_ending_in_two_sittings() {
 
 #[test]
 fn it_is_what_its_script_exports() {
-    let python = std::env::var_os("MOONLET_PYTHON");
-    assert!(python.is_some(), "this test needs Blender: run it with `cargo xtask test`");
     let (example, fresh) = (repository().join("examples/platformer"), Game::empty());
-    let mut blender = Command::new(python.unwrap());
-    Outcome::of(blender.arg("-B").arg(example.join("blender/build_platformer.py")).arg(fresh.path("")))
-        .exits(0);
+    blender("examples/platformer/blender/build_platformer.py", [&*fresh.path("")]);
 
     for level in
         ["levels/Title", "levels/Day", "levels/Night", "levels/Ending", "mods/glider/prefabs/Parasol"]
@@ -68,8 +63,7 @@ fn sit(home: &Game, keys: &Value, frames: u64) -> Outcome {
     fs::write(home.path("keys.json"), keys.to_string()).unwrap();
     let flags =
         ["--headless", "--input", "keys.json", "--dump", "dump.json", "--frames", &frames.to_string()];
-    let outcome = Outcome::of(&mut home.command_of(&home.path(EXECUTABLE), &flags)).clean();
-    Outcome { dump: read_json(&home.path("dump.json")), ..outcome }
+    home.dumped(&mut home.command_of(&home.path(EXECUTABLE), &flags)).clean()
 }
 
 fn names_in(folder: &Path) -> Vec<String> {

@@ -1,12 +1,11 @@
 //! `examples/playground`, played through `--input`.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::json;
 
 use crate::route::{Route, START};
-use crate::support::{Game, Outcome, assert_near, read_json, repository};
+use crate::support::{Game, Outcome, assert_near, blender, read_json, repository};
 use crate::{assert_close, play, position, yaw};
 
 /// A copy that a test may add files to.
@@ -38,12 +37,8 @@ fn it_is_clean_and_is_what_its_script_exports() {
     game.moonlet(&["check"]).exits(0).says(&["0 errors, 0 warnings"]);
     let committed = game.play(0).clean().dump;
 
-    let python = std::env::var_os("MOONLET_PYTHON");
-    assert!(python.is_some(), "this test needs Blender: run it with `cargo xtask test`");
     fs::remove_dir_all(game.path("levels")).unwrap();
-    let mut blender = Command::new(python.unwrap());
-    Outcome::of(blender.arg("-B").arg(example.join("blender/build_playground.py")).arg(game.path("")))
-        .exits(0);
+    blender("examples/playground/blender/build_playground.py", [&*game.path("")]);
 
     let manifest = "levels/Main.scene.json";
     assert_eq!(read_json(&game.path(manifest)), read_json(&example.join(manifest)));

@@ -41,12 +41,4 @@ impl Game {
         let settings = std::fs::read_to_string(self.path("moonlet.toml")).unwrap();
         self.file("moonlet.toml", format!("{settings}[actions]\n{name} = [\"{control}\"]"))
     }
-
-    /// Adds a mod, with more lines for its `mod.toml`.
-    fn with_mod(self, name: &str, rest: &str) -> Self {
-        self.file(
-            &format!("mods/{name}/mod.toml"),
-            format!("name = \"{name}\"\nversion = \"1.0.0\"\n{rest}\n"),
-        )
-    }
 }

@@ -1,11 +1,11 @@
 //! What goes into a pack, and what stops one from being made.
 
 use std::fs;
-use std::io::{Cursor, Write};
+use std::io::Cursor;
 
 use serde_json::json;
 
-use crate::support::Game;
+use crate::support::{Game, mod_file, zip_of};
 use crate::{PAK, archive, small_game, starting, unzipped, write_mod};
 
 const SETTINGS: &str = "level = \"levels/Main.scene.json\"\n[pack]\n";
@@ -97,18 +97,13 @@ fn models_are_converted_and_images_that_only_they_use_stay_out() {
 
 #[test]
 fn a_zipped_mod_ships_like_any_other() {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    let files = [
-        ("mod.toml", "name = \"z\"\nversion = \"1.0.0\"".to_owned()),
-        ("main.lua", starting("print(level:Spawn('a.obj').name)")),
-        ("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3".to_owned()),
-        ("a.blend", String::new()),
-    ];
-    for (path, text) in files {
-        zip.start_file(format!("z/{path}"), zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
-    }
-    let game = small_game().file("mods/z.zip", zip.finish().unwrap().into_inner());
+    let zip = zip_of(&[
+        ("z/mod.toml", &mod_file("z", "")),
+        ("z/main.lua", &starting("print(level:Spawn('a.obj').name)")),
+        ("z/a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"),
+        ("z/a.blend", ""),
+    ]);
+    let game = small_game().file("mods/z.zip", zip);
     assert_eq!(further_files(&game), ["mods/z.zip/a.obj", "mods/z.zip/main.lua", "mods/z.zip/mod.toml"]);
     game.play_with(1, &[PAK]).clean().prints(&["game", "a"]);
 }

@@ -48,12 +48,13 @@ fn archive(game: &Game) -> Vec<u8> {
 /// The files of a `.moonpak`, as any zip reader finds them.
 fn unzipped(pack: &[u8]) -> Vec<(String, Vec<u8>)> {
     let mut zip = zip::ZipArchive::new(Cursor::new(pack)).unwrap();
+    let count = zip.len();
     let read = |index| {
         let (mut entry, mut bytes) = (zip.by_index(index).unwrap(), Vec::new());
         entry.read_to_end(&mut bytes).unwrap();
         (String::from_utf8(entry.name_raw().to_vec()).unwrap(), bytes)
     };
-    (0..zip::ZipArchive::new(Cursor::new(pack)).unwrap().len()).map(read).collect()
+    (0..count).map(read).collect()
 }
 
 /// A packed game on a machine that has nothing of its project.

@@ -49,7 +49,6 @@ fn state_that_is_no_entitys_counts() {
 #[test]
 fn variables_count_in_both_languages() {
     let game = recorded_yard().file("scripts/Walker.lua", WALKER.replace("+= 1", "+= 2"));
-    let game = game.file("scripts/Dice.rhai", DICE);
     replay(&game, &[]).exits(1).says(&["frame 10, in \"Walker\""]);
     let cheat = DICE.replace("math.random();", "math.random(); if time.frame == 41 { this.total += 1.0; }");
     let game = game.file("scripts/Walker.lua", WALKER).file("scripts/Dice.rhai", cheat);

@@ -16,12 +16,11 @@ mod tests;
 #[cfg(target_os = "linux")]
 mod window;
 
-use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 
 use serde_json::json;
-use support::{Game, Outcome, read_json, scripted};
+use support::{Game, Outcome, scripted};
 
 const WALKER: &str = r#"local Walker = { steps = 0 }
 function Walker:OnUpdate(dt)
@@ -57,19 +56,22 @@ fn set_main(game: Game, methods: &str) -> Game {
     game.file("main.lua", format!("local Main = {{}}\n{methods}\nreturn Main"))
 }
 
+fn with_budgets(game: Game, budgets: &str) -> Game {
+    game.file(
+        "moonlet.toml",
+        format!("name = \"Test\"\nlevel = \"levels/Main.scene.json\"\n[budgets]\n{budgets}"),
+    )
+}
+
 fn record(game: &Game, frames: u32, flags: &[&str]) -> Outcome {
     game.play_with(frames, &[&["--record", "game.replay"], flags].concat())
 }
 
 /// Plays `game.replay` to its end, with a dump.
 fn replay(game: &Game, flags: &[&str]) -> Outcome {
-    let _ = fs::remove_file(game.path("dump.json"));
-    let mut outcome = game
-        .moonlet(&[&["run", "--headless", "--replay", "game.replay", "--dump", "dump.json"], flags].concat());
-    if game.path("dump.json").exists() {
-        outcome.dump = read_json(&game.path("dump.json"));
-    }
-    outcome
+    game.dumped(
+        game.command(&["run", "--headless", "--replay", "game.replay", "--dump", "dump.json"]).args(flags),
+    )
 }
 
 #[track_caller]

@@ -6,7 +6,9 @@ use std::io::Write;
 use serde_json::json;
 
 use crate::support::assert_near;
-use crate::{assert_alike, await_line, record, record_until, replay, set_main, with_main, yard};
+use crate::{
+    assert_alike, await_line, record, record_until, replay, set_main, with_budgets, with_main, yard,
+};
 
 #[test]
 fn the_input_and_the_seed_are_kept() {
@@ -77,10 +79,9 @@ fn the_level_and_the_mods_are_the_recordings() {
 fn a_packed_games_recording_plays_in_its_project() {
     let game = set_main(yard(), "function Main:OnStart() print(level.debugEnabled) end");
     game.moonlet(&["pack", "-o", "out/game"]).exits(0);
-    let mut packed =
-        std::process::Command::new(game.path("out/game").with_extension(std::env::consts::EXE_EXTENSION));
-    packed.args(["--headless", "--frames", "40", "--input", "input.json", "--record", "game.replay"]);
-    crate::Outcome::of(packed.current_dir(game.path(""))).clean().prints(&["false"]);
+    let packed = game.path("out/game").with_extension(std::env::consts::EXE_EXTENSION);
+    let flags = ["--headless", "--frames", "40", "--input", "input.json", "--record", "game.replay"];
+    crate::Outcome::of(&mut game.command_of(&packed, &flags)).clean().prints(&["false"]);
     let replayed = replay(&game, &[]).clean().prints(&["false"]);
     assert_near(&replayed.entity("Walker")["position"], &[1.0, 0.0, 0.0], 1e-5);
 }
@@ -119,14 +120,12 @@ fn a_killed_games_recording_plays_into_the_frame_that_hung() {
         game.state.roll = math.random()
         if time.frame == 5 then print("hanging") while true do end end
     end"#;
-    let settings =
-        |ms| format!("name = \"Test\"\nlevel = \"levels/Main.scene.json\"\n[budgets]\ncall_ms = {ms}");
-    let game = with_main(main).file("moonlet.toml", settings(60_000));
+    let game = with_budgets(with_main(main), "call_ms = 60000");
     let mut child = record_until(&game, "hanging");
     child.kill().unwrap();
     child.wait().unwrap();
 
-    let game = game.file("moonlet.toml", settings(50));
+    let game = with_budgets(game, "call_ms = 50");
     let replayed = replay(&game, &[]).prints(&["hanging"]).reports(2);
     replayed.says(&["warning[unfinished-recording]", "frame 5", "over-budget", "main.lua:4"]);
 

@@ -3,14 +3,7 @@
 use serde_json::json;
 
 use crate::support::{Game, scripted};
-use crate::{assert_alike, record, replay, set_main, with_main};
-
-fn with_budgets(game: Game, budgets: &str) -> Game {
-    game.file(
-        "moonlet.toml",
-        format!("name = \"Test\"\nlevel = \"levels/Main.scene.json\"\n[budgets]\n{budgets}"),
-    )
-}
+use crate::{assert_alike, record, replay, set_main, with_budgets, with_main};
 
 #[test]
 fn a_loop_is_stopped_after_the_same_turn_in_both_languages() {
@@ -37,9 +30,7 @@ fn a_mod_that_used_up_its_frame_is_stopped_alike() {
     let busy = "return { OnStart = function(self)
         for _ = 1, 5 do self:After(0, function() while true do game.state.turns = (game.state.turns or 0) + 1 end end) end
     end }";
-    let game = with_main("")
-        .file("mods/busy/mod.toml", "name = \"busy\"\nversion = \"1.0.0\"")
-        .file("mods/busy/main.lua", busy);
+    let game = with_main("").with_mod("busy", "").file("mods/busy/main.lua", busy);
     let game = with_budgets(game, "call_ms = 5000\nframe_ms = 40");
     let recorded = record(&game, 4, &[]).says(&["took too long in one frame"]);
     assert_alike(&recorded, &replay(&game, &[]).says(&["took too long in one frame"]));

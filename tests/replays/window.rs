@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::support::xvfb::xvfb_run;
-use crate::support::{Game, MOONLET, Outcome, read_json};
+use crate::support::{Game, MOONLET, Outcome};
 use crate::{assert_alike, record, replay, set_main, yard};
 
 const MAIN: &str = r#"function Main:OnStart() level:SpawnPrimitive("sphere").body.velocity = vec3(1, 9, 0) end
@@ -17,8 +17,9 @@ fn in_window(game: &Game, script: &str) -> Outcome {
     command
         .env("XDG_DATA_HOME", game.path(".data"))
         .args(["timeout", "120", "sh", "-c", script, "sh", MOONLET]);
-    let outcome = Outcome::of(&mut command).exits(0);
-    Outcome { dump: read_json(&game.path("dump.json")), ..outcome }
+    let outcome = game.dumped(&mut command).exits(0);
+    assert!(outcome.dump.is_object());
+    outcome
 }
 
 #[test]

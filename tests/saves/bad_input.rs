@@ -93,7 +93,7 @@ fn a_mod_has_a_few_slots_of_its_own() {
         end";
     let game = Game::new(json!([]))
         .file("main.lua", saving_at(1, ""))
-        .file("mods/m/mod.toml", "name = \"m\"\nversion = \"1.0.0\"")
+        .with_mod("m", "")
         .file("mods/m/main.lua", lua(greedy));
     play(&game, 700).clean();
     assert_eq!(fs::read_dir(game.path("data/saves/mod-m")).unwrap().count(), 8);

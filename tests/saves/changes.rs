@@ -93,7 +93,7 @@ fn a_save_in_the_level_of_a_mod_that_is_gone_keeps_the_games_state() {
     let main = "function M:OnStart() print(level.name, game.state.score) game.state.score = 5 end";
     let game = Game::new(json!([]))
         .file("main.lua", saving_at(3, main))
-        .file("mods/m/mod.toml", "name = \"m\"\nversion = \"1.0.0\"")
+        .with_mod("m", "")
         .file("mods/m/Bonus.scene.json", r#"{"prefab": 1, "entities": [{"name": "Prize"}]}"#)
         .file(
             "mods/m/main.lua",
@@ -210,7 +210,7 @@ fn a_copy_of_a_script_in_a_mod_has_the_games_slots_store_settings_and_actions() 
     let game = Game::new(json!([scripted("Stage", "Stage")])).file("moonlet.toml", settings);
     let game = game.file("scripts/Stage.lua", &in_lua);
     play(&game, 1).clean().prints(&["3\t0\tPause\t0"]);
-    let game = game.file("mods/m/mod.toml", "name = \"m\"\nversion = \"1.0.0\"");
+    let game = game.with_mod("m", "");
     let game = game.file("mods/m/scripts/Stage.lua", &in_lua);
     play(&game, 1).clean().prints(&["4\t1\tPause\t1"]);
     fs::remove_file(game.path("mods/m/scripts/Stage.lua")).unwrap();

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Game, Outcome, read_json, repository, scripted};
+use crate::support::{Game, repository, scripted};
 use crate::{DATA, assert_alike, busy_game, lua, play, resume, saving_at};
 
 /// What `Busy.lua` has set up, as it prints it.
@@ -52,15 +52,14 @@ fn the_first_format_still_opens() {
 #[test]
 fn each_example_goes_on() {
     for example in ["hello", "playground", "arena", "island", "gallery"] {
-        let saver = Game::new(json!([]))
-            .file("mods/saver/mod.toml", "name = \"saver\"\nversion = \"1.0.0\"")
-            .file("mods/saver/main.lua", saving_at(20, ""));
+        let saver = Game::new(json!([])).with_mod("saver", "").file("mods/saver/main.lua", saving_at(20, ""));
         let run = |more: &[&str]| {
             let mut command =
                 saver.command(&["run", "--headless", "--no-watch", "--mods", "mods", "--dump", "dump.json"]);
-            Outcome::of(command.arg(repository().join("examples").join(example)).args(DATA).args(more))
-                .clean();
-            read_json(&saver.path("dump.json"))["entities"].take()
+            command.arg(repository().join("examples").join(example)).args(DATA).args(more);
+            let entities = saver.dumped(&mut command).clean().dump["entities"].take();
+            assert!(entities.is_array());
+            entities
         };
         let whole = run(&["--frames", "40"]);
         assert_alike(
@@ -142,7 +141,7 @@ fn a_main_with_no_on_load_gets_its_functions_back_and_does_nothing_twice() {
     let game = Game::new(json!([scripted("A", "A")]))
         .file("main.lua", saving_at(3, ""))
         .file("scripts/A.lua", lua(hitter))
-        .file("mods/m/mod.toml", "name = \"m\"\nversion = \"1.0.0\"")
+        .with_mod("m", "")
         .file("mods/m/main.lua", lua(main));
     let whole = play(&game, 7).clean().prints(&["5\t5\ttrue\ttrue"]);
     let resumed = resume(&game, 4).clean().prints(&["5\t5\ttrue\ttrue"]);

@@ -70,6 +70,16 @@ impl Game {
         self
     }
 
+    /// Adds a mod, with more lines for its `mod.toml`.
+    pub fn with_mod(self, name: &str, settings: &str) -> Self {
+        self.file(&format!("mods/{name}/mod.toml"), mod_file(name, settings))
+    }
+
+    /// Adds a mod that is only this `main.lua`.
+    pub fn lua_mod(self, name: &str, settings: &str, main: &str) -> Self {
+        self.with_mod(name, settings).file(&format!("mods/{name}/main.lua"), main)
+    }
+
     /// Changes the main manifest.
     pub fn edit_manifest(self, edit: impl FnOnce(&mut Value)) -> Self {
         let mut manifest = read_json(&self.path("levels/Main.scene.json"));
@@ -104,15 +114,43 @@ impl Game {
     }
 
     pub fn play_with(&self, frames: u32, flags: &[&str]) -> Outcome {
-        let _ = fs::remove_file(self.path("dump.json"));
         let frames = frames.to_string();
-        let mut outcome = self
-            .moonlet(&[&["run", "--headless", "--frames", &frames, "--dump", "dump.json"], flags].concat());
+        self.dumped(
+            self.command(&["run", "--headless", "--frames", &frames, "--dump", "dump.json"]).args(flags),
+        )
+    }
+
+    /// Runs a command that writes `dump.json` here. An earlier run's cannot pass for its own.
+    pub fn dumped(&self, command: &mut Command) -> Outcome {
+        let _ = fs::remove_file(self.path("dump.json"));
+        let mut outcome = Outcome::of(command);
         if self.path("dump.json").exists() {
             outcome.dump = read_json(&self.path("dump.json"));
         }
         outcome
     }
+}
+
+pub fn mod_file(name: &str, rest: &str) -> String {
+    format!("name = \"{name}\"\nversion = \"1.0.0\"\n{rest}\n")
+}
+
+/// A zip of these paths and texts.
+pub fn zip_of(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (path, text) in files {
+        archive.start_file(*path, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut archive, text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+/// Runs one of the repository's Python scripts in Blender.
+pub fn blender<'a>(script: &str, arguments: impl IntoIterator<Item = &'a Path>) {
+    let python = std::env::var_os("MOONLET_PYTHON");
+    assert!(python.is_some(), "this test needs Blender: run it with `cargo xtask test`");
+    Outcome::of(Command::new(python.unwrap()).arg("-B").arg(repository().join(script)).args(arguments))
+        .exits(0);
 }
 
 pub fn read_json(path: &Path) -> Value {
