@@ -5,8 +5,8 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use serde_json::{Value, json};
 
 use crate::cube;
-use crate::model::{Track, hold, slide, track};
 use crate::support::cues::Cues;
+use crate::support::model::{Track, hold, slide, track};
 use crate::support::{Game, assert_near, scripted};
 
 const PLACE: &str = "this.entity.position";

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::cube;
-use crate::model::{hold, slide};
 use crate::support::Game;
 use crate::support::cues::Cues;
+use crate::support::model::{hold, slide};
 
 const STATE: &str = "this.rig.currentState";
 

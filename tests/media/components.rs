@@ -5,8 +5,8 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::heard::tone;
-use crate::model::slide;
 use crate::support::cues::Cues;
+use crate::support::model::slide;
 use crate::support::{Game, repository};
 use crate::{cube, gui};
 

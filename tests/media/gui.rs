@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::model::floats;
 use crate::support::cues::{Cues, LANGUAGES};
+use crate::support::model::floats;
 use crate::support::{Game, read_json, repository, samples};
 use crate::{camera, cube, empty_game};
 

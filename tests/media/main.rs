@@ -10,7 +10,6 @@ mod gui;
 mod heard;
 mod language;
 mod menus;
-mod model;
 mod particles;
 mod reloading;
 mod sound;

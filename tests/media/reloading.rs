@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use crate::gui::{button, layout, showing};
 use crate::heard::{self, tone};
-use crate::model::{MODEL, add_clip, hold};
 use crate::support::cues::{Cues, LANGUAGES, Language};
 use crate::support::live::Live;
+use crate::support::model::{MODEL, add_clip, hold};
 use crate::support::{Game, read_json};
 use crate::{animator, cube, empty_game, particles};
 

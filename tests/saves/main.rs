@@ -5,6 +5,8 @@
 mod bad_input;
 mod changes;
 mod continuing;
+mod parts;
+mod rhai;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -8,6 +8,7 @@ pub mod cues;
 pub mod heights;
 mod level;
 pub mod live;
+pub mod model;
 pub mod xvfb;
 
 use std::fs;

@@ -70,7 +70,7 @@ records! {
         position: Option<DVec3>,
         rotation: Option<Quat>,
         scale: Option<Vec3>,
-        /// Its pose in the world, if its parent is a mod's and so may not be there.
+        /// Its pose in the world, if its parent is a mod's or a model's part, and so may not be there.
         adrift: Option<Box<(DVec3, Quat, Vec3)>>,
         visible: Option<bool>,
         is_inactive: bool,

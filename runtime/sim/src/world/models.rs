@@ -74,6 +74,15 @@ impl Parts {
         })
     }
 
+    pub(crate) fn by_node(&self) -> HashMap<usize, Entity> {
+        self.assembly.parts.iter().zip(&self.entities).filter_map(|(part, it)| part.node.zip(*it)).collect()
+    }
+
+    pub(crate) fn reparented(&self, world: &World, holder: Entity) -> Vec<Entity> {
+        let places = (0..self.entities.len()).filter(|&index| self.is_reparented(world, holder, index));
+        places.filter_map(|index| self.entities[index]).collect()
+    }
+
     fn parent_of(&self, holder: Entity, index: usize) -> Option<Entity> {
         self.assembly.parts[index].entity.parent.map_or(Some(holder), |parent| self.entities[parent])
     }
@@ -196,8 +205,7 @@ impl World {
             return;
         }
         let followed = former.follow_nodes(&now.names);
-        let parts = now.assembly.parts.iter().zip(&now.entities);
-        let by_node = HashMap::<_, _>::from_iter(parts.filter_map(|(part, entity)| part.node.zip(*entity)));
+        let by_node = now.by_node();
         for &(rider, node) in &former.riders {
             let is_waiting = self.info(rider).is_ok_and(|info| info.parent == Some(holder));
             let Some(node) = followed[node].filter(|_| is_waiting) else { continue };

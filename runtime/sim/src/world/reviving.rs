@@ -61,15 +61,14 @@ impl World {
 
     /// Gives its former id to an entity that a model or a map has just made.
     pub(crate) fn restore_id(&mut self, entity: Entity, id: &Text) {
-        let former = self.id(entity);
+        let (former, is_authored) = (self.id(entity), self.is_authored(entity));
         if self.by_id(id).is_none()
-            && !self.is_authored(entity)
             && let Ok(info) = self.info_mut(entity)
         {
             info.identity.authored_id = Some(id.clone());
             self.by_id.remove(&former);
             self.by_id.insert(id.clone(), entity);
-            self.revived.insert(entity);
+            self.revived.extend((!is_authored).then_some(entity));
         }
     }
 

@@ -25,7 +25,9 @@ impl Edits {
     }
 
     /// Has the overrides follow their nodes to the names that those have now.
-    pub(super) fn rename(&mut self, names: &HashMap<&str, &Text>) {
+    pub(super) fn rename(&mut self, former: &[Text], followed: &[Option<usize>], now: &[Text]) {
+        let pairs = former.iter().zip(followed).filter_map(|(name, at)| Some((&**name, &now[(*at)?])));
+        let names = HashMap::<_, _>::from_iter(pairs.rev());
         for (_, fields) in &mut self.overrides {
             let node = fields.text("node");
             if let Some(&now) = names.get(node).filter(|now| !node.is_empty() && now[..] != *node) {

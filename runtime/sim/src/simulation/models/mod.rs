@@ -71,14 +71,7 @@ impl Placed {
         }
         let (names, now) = (&*self.parts.names, file.names());
         let followed = self.parts.follow_nodes(&now);
-        edits.rename(
-            &names
-                .iter()
-                .zip(&followed)
-                .filter_map(|(name, at)| Some((&**name, &now[(*at)?])))
-                .rev()
-                .collect(),
-        );
+        edits.rename(names, &followed, &now);
         Rc::new(file.renames(row, Some(LastVersion { names, followed: &followed, renames: &self.renames })))
     }
 

@@ -1,6 +1,6 @@
 //! Saves what each entity was made from, and how it has come to differ from that.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -25,6 +25,7 @@ struct Origins {
     /// Each with its model's entity and its name, and the same by its source.
     parts: HashMap<Entity, (Text, Text)>,
     part_sources: HashMap<*const moonlet_level::LevelEntity, (Text, Text)>,
+    reparented_parts: HashSet<Entity>,
     solids: HashMap<*const Mesh, (Solid, [f32; 4])>,
 }
 
@@ -58,6 +59,7 @@ impl Simulation {
         }
         for holder in self.model_holders() {
             let (world, id) = (self.world(), self.world().id(holder));
+            origins.reparented_parts.extend(self.reparented_parts(holder));
             for (name, part) in self.named_parts(holder) {
                 let source = world.info(part).ok().and_then(|info| info.source.as_ref());
                 origins
@@ -117,7 +119,9 @@ impl Simulation {
             (Origin::Level, Some(source)) => {
                 changed(parent, &source.parent_id().cloned()).map(Option::unwrap_or_default)
             }
-            (Origin::Part(..), _) => Some(parent.unwrap_or_default()),
+            (Origin::Part(..), _) => {
+                origins.reparented_parts.contains(&entity).then(|| parent.unwrap_or_default())
+            }
             _ => parent,
         };
         // What a script has put somewhere stays there, even if that is where the file had it.
@@ -131,7 +135,9 @@ impl Simulation {
         let is_anothers = |above: &EntityInfo| above.package.is_mod() && above.package != info.package;
         let adrift = info
             .parent
-            .filter(|&it| world.info(it).is_ok_and(is_anothers))
+            .filter(|it| {
+                world.info(*it).is_ok_and(is_anothers) || (parent.is_some() && origins.parts.contains_key(it))
+            })
             .and_then(|_| world.world_pose(entity).ok());
 
         let (light, camera) =

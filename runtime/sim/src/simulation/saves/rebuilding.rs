@@ -37,10 +37,15 @@ impl Simulation {
         let doomed = destroyed.iter().filter_map(|id| self.world().by_id(id)).collect();
         let mut builder =
             Builder { simulation: self, rows: self.read_rows(present), places, unmade_models, parts, doomed };
-        let (mut rebuilt, mut shared) = (Rebuilt::new(), Vec::new());
+        let (mut rebuilt, mut shared, mut lost_parts) = (Rebuilt::new(), Vec::new(), HashMap::new());
         for &(package, section) in present {
             for saved in &section.entities {
-                let Some(entity) = builder.make(package, saved) else { continue };
+                let Some(entity) = builder.make(package, saved) else {
+                    if let Origin::Part(holder, _) = &saved.origin {
+                        lost_parts.insert(&saved.id, holder);
+                    }
+                    continue;
+                };
                 builder.furnish(entity, saved, section);
                 rebuilt.push((entity, saved));
                 shared.extend(saved.copies.and_then(|place| Some((entity, section.copies.get(place)?))));
@@ -57,7 +62,7 @@ impl Simulation {
             let entity = self.world().by_id(id);
             entity.into_iter().for_each(|entity| self.add_rows(entity, &[], rows.clone()));
         }
-        self.rebuild_hierarchy(&rebuilt, builder.doomed);
+        self.rebuild_hierarchy(&rebuilt, &lost_parts, builder.doomed);
         rebuilt.retain(|(entity, _)| self.world().contains(*entity));
         rebuilt
     }
@@ -113,11 +118,24 @@ impl Simulation {
         Rc::new(BTreeMap::from_iter(ids.iter().map(|(original, id)| (original.clone(), copy(id)))))
     }
 
-    fn rebuild_hierarchy(&self, rebuilt: &Rebuilt, mut doomed: Vec<Entity>) {
-        let mut moves = Vec::new();
+    /// `lost_parts` has the id of each part that its model no longer has, with that of the model's entity.
+    fn rebuild_hierarchy(
+        &self,
+        rebuilt: &Rebuilt,
+        lost_parts: &HashMap<&Text, &Text>,
+        mut doomed: Vec<Entity>,
+    ) {
+        let (mut moves, mut stranded) = (Vec::new(), Vec::new());
         for &(entity, saved) in rebuilt {
-            let pose = self.saved_pose(entity, saved);
-            let world = &mut *self.world_mut();
+            if let Some(reason) = self.new_fixture(entity, saved) {
+                let name = self.world().name(entity);
+                let message = format!("\"{name}\" {reason}, so it goes back to where the file has it");
+                self.report(Problem::warning("fixed-part", message));
+                continue;
+            }
+            let mut world = self.world_mut();
+            let holder = saved.parent.as_ref().and_then(|id| world.by_id(lost_parts.get(id)?));
+            stranded.extend(holder.map(|holder| (entity, holder)));
             let parent = saved.parent.as_ref().map(|id| (id.is_empty(), world.by_id(id)));
             match parent {
                 // What was put below something that has left the level's file goes with it, unless the file places it.
@@ -132,19 +150,32 @@ impl Simulation {
                 }
                 _ => {}
             }
-            pose.into_iter().for_each(|pose| _ = world.set_pose(entity, pose));
+            drop(world);
+            let pose = self.saved_pose(entity, saved);
+            pose.into_iter().for_each(|pose| _ = self.world_mut().set_pose(entity, pose));
         }
         let world = &mut *self.world_mut();
         moves.into_iter().for_each(|(entity, parent)| _ = world.set_parent(entity, parent, false));
+        stranded.into_iter().for_each(|(entity, holder)| _ = world.set_parent(entity, Some(holder), true));
         doomed.into_iter().for_each(|entity| world.remove(entity));
     }
 
-    /// Relative to its parent. It has none if it was below something that has left the level's file.
+    /// Why a part cannot go where the save has it, if it has since become a joint or gained keyframes.
+    fn new_fixture(&self, entity: Entity, saved: &SavedEntity) -> Option<&'static str> {
+        let (world, parent) = (self.world(), saved.parent.as_ref()?);
+        let info = world.info(entity).ok()?;
+        info.fixture.filter(|_| info.parent != world.by_id(parent))
+    }
+
+    /// Relative to its parent. It has none if it cannot be below the parent that it had, and has another.
     pub(super) fn saved_pose(&self, entity: Entity, saved: &SavedEntity) -> Option<Pose> {
         let world = self.world();
-        let authored = world.info(entity).ok()?.source.as_ref().map_or(Pose::IDENTITY, |it| it.entity().pose);
+        let info = world.info(entity).ok().filter(|_| self.new_fixture(entity, saved).is_none())?;
+        let authored = info.source.as_ref().map_or(Pose::IDENTITY, |it| it.entity().pose);
         let (position, rotation, scale) = match &saved.parent {
-            Some(id) if !id.is_empty() && world.by_id(id).is_none() => **saved.adrift.as_ref()?,
+            Some(id) if !id.is_empty() && world.by_id(id).is_none() => {
+                **saved.adrift.as_ref().filter(|_| info.parent.is_none())?
+            }
             _ => (
                 saved.position.unwrap_or(authored.position),
                 saved.rotation.unwrap_or(authored.rotation),

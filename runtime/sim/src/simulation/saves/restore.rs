@@ -166,6 +166,7 @@ impl Simulation {
             return;
         }
         saved.tuned.iter().for_each(|(type_name, key, value)| _ = self.tune(entity, (type_name, key), value));
+        saved.model.iter().for_each(|model| self.restore_riders(entity, model));
         for (name, medium) in &saved.media {
             let row = self.find_row(&(saved.id.clone(), name.clone()));
             row.into_iter().for_each(|(_, row)| self.restore_medium(entity, row.index, medium));

@@ -3,7 +3,7 @@
 use base64::Engine;
 use serde_json::{Value, json};
 
-use crate::support::{Game, read_json};
+use super::{Game, read_json};
 
 pub const MODEL: &str = "levels/Main.gltf";
 
