@@ -179,7 +179,8 @@ class Pack(_LevelOperator):
     bl_label = "Pack Game"
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        if self.filepath or not (folder := project.project_of(context.scene)):
+        level = _level(context)
+        if self.filepath or not (level and (folder := project.project_around(level))):
             return self.execute(context)
         self.filepath = str(folder / (folder.name + (".exe" if sys.platform == "win32" else "")))
         context.window_manager.fileselect_add(self)
@@ -191,7 +192,7 @@ class Pack(_LevelOperator):
             raise MoonletError("This scene is in no project yet. Create one first")
         if not self.filepath:
             raise MoonletError("Say where to, with filepath='NAME'")
-        session.export(level)
+        self.tell(session.export(level))
         result = player.run("pack", folder, "--output", project.absolute(self.filepath), seconds=600)
         lines = result.stderr.strip().splitlines()
         if result.returncode:
