@@ -1,4 +1,4 @@
-const { assert, scenario } = require("./editor");
+const { assert, fs, scenario, sleep } = require("./editor");
 
 const BELL = "scripts/Bell.rhai";
 
@@ -69,4 +69,17 @@ scenario("an endless loop can be paused and mended", async (editor) => {
     await editor.evaluate("this.spins = false");
     await editor.go("continue", "breakpoint");
     assert.equal(await editor.evaluate("time.frame"), "2");
+});
+
+scenario("a stop costs no time, and a spent budget stops the game", async (editor) => {
+    fs.appendFileSync(editor.path("moonlet.toml"), "[budgets]\ncall_ms = 50\n");
+    await editor.launchTo(BELL, "let lists");
+    await editor.setExceptionBreakpointsRequest({ filters: ["errors"] });
+    // Longer than the budget, even as a debugger stretches it.
+    await sleep(1500);
+    await editor.go("continue", "breakpoint");
+    await editor.evaluate("this.spins = true");
+    await editor.breakAt(BELL);
+    await editor.go("continue", "exception");
+    assert.equal((await editor.exceptionInfoRequest({ threadId: 1 })).body.exceptionId, "over-budget");
 });

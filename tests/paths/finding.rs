@@ -2,6 +2,8 @@
 
 use serde_json::json;
 
+use crate::support::Game;
+use crate::support::cues::Cues;
 use crate::{block_map, finish, game, solid, trial, with_block_map};
 
 #[test]
@@ -151,4 +153,15 @@ fn rhai_finds_paths_and_holds_precise_points() {
         print(`${nav.FindPath(goal, precise.Add(goal, vec3(0, 0, 3))).len()} ${precise.Distance(route.precisePoints[-1], goal) < 0.001}`);
     }"#;
     crate::Game::new(json!([])).file("main.rhai", source).play(0).clean().prints(&["2 true"]);
+}
+
+#[test]
+fn rhai_has_the_same_queries_and_far_points() {
+    let cues = Cues::main()
+        .at(1, "nav.DrawMesh(vec3.zero)")
+        .see(1, "(nav.NearestPoint(vec3(2, 30, 1)) - vec3(2, 0, 1)).Length() < 0.1", true)
+        .see(1, "(nav.NearestPoint(vec3(11, 0, 0), #{ radius: 2 }) - vec3(8, 0, 0)).Length() < 1", true)
+        .see(1, "precise.Lerp(#{ x: 1000000, y: 0, z: 0 }, vec3.zero, 0.25).x", 750_000)
+        .see(1, "precise.Offset(#{ x: 1000000, y: 0, z: 0 }, #{ x: 1000000.002, y: 0, z: 0 }).x * 1000", 2);
+    cues.passes(&Game::new(json!([solid("Floor", [0.0, -0.5, 0.0], [20.0, 1.0, 20.0], "BOX")])));
 }

@@ -96,6 +96,21 @@ fn ripples_bend_what_lies_below_and_foam_gathers_at_shores_and_crests() {
 }
 
 #[test]
+fn ripples_drift_at_their_speed() {
+    let moves = |speed: f64| {
+        let fields =
+            json!({"color": BLACK, "clarity": 1000, "ripples": 1, "refraction": 1, "rippleSpeed": speed});
+        let [early, late] = [1, 20].map(|frames| {
+            let mut scene = from_above(fields.clone());
+            scene.square("Bed", [0.0, -1.0, 0.0], 3.0, unlit(RED))["rotation"] = lying();
+            scene.play_cleanly(frames)
+        });
+        !early.differences(&late).is_empty()
+    };
+    assert_eq!([moves(0.0), moves(2.0)], [false, true]);
+}
+
+#[test]
 fn a_sea_reaches_the_horizon_and_reflects_by_fresnels_law() {
     let scene = |reflection| {
         let mut scene = from_the_side(1.0, merged(opaque(BLUE), json!({"reflection": reflection})));

@@ -219,7 +219,9 @@ fn both(rhai: &str) -> [String; 2] {
             return piece.to_owned();
         }
         let code = swaps.iter().fold(piece.to_owned(), |code, (from, to)| code.replace(from, to));
-        ('A'..='Z').fold(code, |code, initial| code.replace(&format!(".{initial}"), &format!(":{initial}")))
+        let calls = ('A'..='Z')
+            .fold(code, |code, initial| code.replace(&format!(".{initial}"), &format!(":{initial}")));
+        calls.replace("precise:", "precise.")
     };
     // In Rhai `loop` is a keyword, so as a key it needs quotes.
     let unquoted = rhai.replace("\"loop\":", "loop:");

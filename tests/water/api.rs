@@ -128,3 +128,18 @@ fn waters_past_the_cap_warn_and_destroyed_ones_make_room() {
     );
     game.play(2).exits(0).says(&["can have 64 of WATER"]).reports(1);
 }
+
+#[test]
+fn a_saved_level_changes_mirrors_buoyancy_and_scattering() {
+    let rows = |number: u32| {
+        let rocks = json!({"type": "SCATTER", "preset": "ROCK", "count": number});
+        let own = json!([{"type": "MIRROR", "bounces": number}, {"type": "RIGIDBODY"}, {"type": "BUOYANCY", "drag": number}]);
+        json!([{"name": "Box", "components": own}, {"name": "Rocks", "mesh": false, "components": [rocks]}])
+    };
+    let fields = "level:ByName('Box').mirror.bounces, level:ByName('Box').buoyancy.drag, level:ByName('Rocks'):GetAttachment('SCATTER').count";
+    let (path, edited) = ("levels/Main.scene.json", Game::new(rows(3)));
+    let mut live = Live::start(Game::new(rows(1)));
+    live.reaches(fields, "1 1 1");
+    live.save(path, fs::read(edited.path(path)).unwrap());
+    live.reaches(fields, "3 3 3");
+}
